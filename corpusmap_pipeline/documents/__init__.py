@@ -1,0 +1,1 @@
+"""Turns the files of each source into documents."""

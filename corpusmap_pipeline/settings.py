@@ -1,0 +1,125 @@
+"""`corpusmap.toml`: what it may hold, and how it is checked."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, field, inspect
+
+from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
+
+FILE_NAME = "corpusmap.toml"
+Names = Annotated[list[str], Meta(min_length=2)]
+
+
+class Section(msgspec.Struct, frozen=True, kw_only=True):
+    """A table of the settings file."""
+
+
+class Fields(Section, frozen=True):
+    """Which field of a record plays each part, where the usual names are not used."""
+
+    id: str | None = None
+    title: str | None = None
+    text: str | list[str] | None = None
+    date: str | None = None
+    author: str | None = None
+    url: str | None = None
+    channel: str | None = None
+    thread: str | None = None
+    readers: str | None = None
+
+
+class Source(Section, frozen=True):
+    path: str
+    include: list[str] = []
+    exclude: list[str] = []
+    fields: Fields = Fields()
+    date_order: Literal["day-first", "month-first"] | None = None
+    encoding: str | None = None
+    extractor: str | None = None
+    readers: list[str] | None = None
+    restrict: dict[str, list[str]] = {}
+
+
+class Audience(Section, frozen=True):
+    groups: list[str]
+    map: str | None = None
+
+
+class Corrections(Section, frozen=True):
+    merge: list[Names] = []
+    keep_apart: list[Names] = []
+    rename: dict[str, str] = {}
+    retype: dict[str, str] = {}
+    suppress: list[str] = []
+
+
+class KnownEntity(Section, frozen=True):
+    name: str
+    type: str | None = None
+    aliases: list[str] = []
+
+
+class Schedule(Section, frozen=True):
+    cron: str = "0 2 * * *"
+    timezone: str = "UTC"
+
+
+class Workers(Section, frozen=True):
+    processes: Annotated[int, Meta(ge=1)] | None = None
+    scheduler: str | None = None
+    seconds_per_file: Annotated[float, Meta(gt=0)] = 120
+    memory_gb: Annotated[float, Meta(gt=0)] = 4
+
+
+class Settings(Section, frozen=True):
+    corpus: str | None = None
+    extractor: str | None = None
+    catalog: str | None = None
+    grace_hours: Annotated[float, Meta(ge=0)] = 1
+    readable_by: Literal["owner", "group", "everyone"] = "owner"
+    sources: dict[str, Source] = {}
+    audiences: dict[str, Audience] = {}
+    corrections: Corrections = field(default_factory=Corrections)
+    entities: list[KnownEntity] = []
+    schedule: Schedule = Schedule()
+    workers: Workers = Workers()
+
+
+def load(path: Path) -> Settings:
+    try:
+        raw = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        _reject_unknown_keys(raw, inspect.type_info(Settings), ())
+        settings = msgspec.convert(raw, Settings)
+    except OSError as error:
+        raise CorpusMapError(f"{path}: cannot read the settings: {error.strerror}") from None
+    except (ValueError, msgspec.ValidationError) as error:
+        raise CorpusMapError(f"{path.name}: {error}") from None
+    for name in (*settings.sources, *settings.audiences):
+        if not re.fullmatch(r"\w[\w-]*", name):
+            raise CorpusMapError(f'{path.name}: name "{name}" may hold letters, digits, _ and -')
+    return settings
+
+
+def _reject_unknown_keys(value: object, expected: inspect.Type, where: tuple[str, ...]) -> None:
+    match expected, value:
+        case inspect.StructType(fields=fields), Mapping():
+            types = {each.name: each.type for each in fields}
+            for key, inner in value.items():
+                if key not in types:
+                    table = f" in [{'.'.join(where)}]" if where else ""
+                    raise ValueError(f'unknown key "{key}"{table}; {did_you_mean(key, types)}')
+                _reject_unknown_keys(inner, types[key], (*where, key))
+        case inspect.DictType(value_type=kind), Mapping():
+            for key, inner in value.items():
+                _reject_unknown_keys(inner, kind, (*where, key))
+        case inspect.ListType(item_type=kind), list():
+            for inner in value:
+                _reject_unknown_keys(inner, kind, where)
+        case inspect.UnionType(types=kinds), _:
+            for kind in kinds:
+                _reject_unknown_keys(value, kind, where)

@@ -1,0 +1,1 @@
+"""Immutable files, and one manifest that says which of them are the map."""

@@ -1,0 +1,90 @@
+"""The map's folder and its manifest. Readers need nothing else of storage."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from corpusmap_pipeline.errors import CorpusMapError
+
+FORMAT = 1
+
+
+class Manifest(msgspec.Struct):
+    """One consistent state of the map."""
+
+    format: int = FORMAT
+    published_at: float = 0
+    # File names under `data`, by entry. An entry is "TABLE", or "TABLE:SOURCE" if partitioned.
+    files: dict[str, list[str]] = {}
+    # By step: a digest of each entry that it read, and under "" of its code and settings.
+    steps: dict[str, dict[str, str]] = {}
+    # Small values that a stage keeps from run to run.
+    notes: dict[str, Any] = {}
+
+    def entries(self, name: str) -> dict[str, list[str]]:
+        """The entry `name`, or every partition of the table `name`."""
+        return {
+            entry: files
+            for entry, files in sorted(self.files.items())
+            if name in (entry, entry.partition(":")[0])
+        }
+
+    def file_names(self) -> set[str]:
+        return {name for names in self.files.values() for name in names}
+
+
+@dataclass(frozen=True)
+class MapFolder:
+    root: Path
+
+    @property
+    def internal(self) -> Path:
+        return self.root / ".corpusmap"
+
+    @property
+    def data(self) -> Path:
+        return self.internal / "data"
+
+    @property
+    def published(self) -> Path:
+        return self.internal / "manifest.json"
+
+    @property
+    def staged(self) -> Path:
+        return self.internal / "staged.json"
+
+    def manifest(self) -> Manifest:
+        """The published state. Its files outlive the next build by the grace period."""
+        if manifest := read_manifest(self.published):
+            return manifest
+        raise CorpusMapError(f"{self.root}: no map has been built here; run corpusmap build CORPUS")
+
+    def paths(self, manifest: Manifest, name: str) -> list[Path]:
+        return [self.data / file for files in manifest.entries(name).values() for file in files]
+
+
+def read_manifest(path: Path) -> Manifest | None:
+    try:
+        manifest = msgspec.json.decode(path.read_bytes(), type=Manifest)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except msgspec.DecodeError as error:
+        raise CorpusMapError(f"{path} is damaged ({error}); build into a new folder") from None
+    if manifest.format > FORMAT:
+        raise CorpusMapError(
+            f"{path}: map format {manifest.format} is newer than {FORMAT}; upgrade corpusmap"
+        )
+    return manifest
+
+
+def write_durably(path: Path, content: bytes | memoryview) -> None:
+    """Replace `path` in one step, with its bytes on the disk first."""
+    draft = path.with_name(f"{path.name}.draft")
+    with draft.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

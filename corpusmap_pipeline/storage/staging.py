@@ -1,0 +1,150 @@
+"""The one writer of a map: it stages files, and publishes them once all steps agree."""
+
+import io
+import os
+import shutil
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import filelock
+import msgspec
+import polars as pl
+import xxhash
+
+from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.storage.digests import digest
+from corpusmap_pipeline.storage.manifest import Manifest, MapFolder, read_manifest, write_durably
+from corpusmap_pipeline.storage.tables import Table
+
+MODES = {"owner": 0o700, "group": 0o750, "everyone": 0o755}
+
+
+def entry(table: Table, source: str | None = None) -> str:
+    return f"{table.name}:{source}" if source else table.name
+
+
+def claim(folder: MapFolder) -> None:
+    """Make the folder a map, unless it already holds something else."""
+    root = folder.root
+    if root.exists() and not folder.internal.is_dir() and (root.is_file() or any(root.iterdir())):
+        raise CorpusMapError(f"{root} is not empty and is not a map; give --map a new folder")
+    if not folder.internal.is_dir():
+        root.mkdir(parents=True, exist_ok=True)
+        root.chmod(MODES["owner"])
+    folder.data.mkdir(parents=True, exist_ok=True)
+
+
+class Staging:
+    def __init__(self, folder: MapFolder) -> None:
+        self.folder = folder
+        self.manifest = (
+            read_manifest(folder.staged) or read_manifest(folder.published) or Manifest()
+        )
+        self.scratch = folder.internal / "scratch"
+
+    @classmethod
+    @contextmanager
+    def open(cls, folder: MapFolder) -> Iterator["Staging"]:
+        claim(folder)
+        lock = filelock.FileLock(folder.internal / "lock", blocking=False)
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise CorpusMapError(
+                f"{folder.root}: another build is writing this map; try again when it ends"
+            ) from None
+        try:
+            staging = cls(folder)
+            shutil.rmtree(staging.scratch, ignore_errors=True)
+            staging.scratch.mkdir()
+            yield staging
+        finally:
+            lock.release()
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        return self.manifest.notes
+
+    def paths(self, name: str) -> list[Path]:
+        return self.folder.paths(self.manifest, name)
+
+    def scan(self, table: Table, source: str | None = None) -> pl.LazyFrame:
+        paths = self.paths(entry(table, source))
+        return pl.scan_parquet(paths, glob=False) if paths else table.empty().lazy()
+
+    def read(self, table: Table, source: str | None = None) -> pl.DataFrame:
+        return self.scan(table, source).collect()
+
+    def parts(self, table: Table, source: str | None = None) -> Iterator[pl.LazyFrame]:
+        """The table a file at a time, for work in bounded memory."""
+        return (pl.scan_parquet(path, glob=False) for path in self.paths(entry(table, source)))
+
+    def put(self, stem: str, suffix: str, content: bytes | memoryview) -> str:
+        """Store bytes under a name of their own, and return it. No entry lists it yet."""
+        name = f"{stem}-{xxhash.xxh3_128_hexdigest(content)}{suffix}"
+        if not (self.folder.data / name).exists():
+            write_durably(self.folder.data / name, content)
+        return name
+
+    def put_part(self, table: Table, frame: pl.DataFrame) -> str:
+        content = io.BytesIO()
+        table.conform(frame).write_parquet(content, compression="lz4", statistics=False)
+        return self.put(table.name, ".parquet", content.getbuffer())
+
+    def write(self, table: Table, frame: pl.DataFrame, source: str | None = None) -> None:
+        self.write_parts(table, [frame], source)
+
+    def write_parts(
+        self, table: Table, frames: Iterable[pl.DataFrame], source: str | None = None
+    ) -> None:
+        names = [self.put_part(table, frame) for frame in frames if frame.height]
+        self.manifest.files[entry(table, source)] = names or [self.put_part(table, table.empty())]
+
+    def step(self, name: str, reads: Iterable[str], *depends_on: object) -> "Step":
+        """A piece of work, due if the entries that it reads, its code or its settings changed."""
+        return Step(self, name, {"": digest(*depends_on), **self._digests(reads)})
+
+    def _digests(self, reads: Iterable[str]) -> dict[str, str]:
+        return {name: digest(self.manifest.entries(name)) for name in reads if name}
+
+    def behind(self) -> list[str]:
+        """The steps whose inputs have changed since they ran."""
+        steps = self.manifest.steps
+        return [name for name, read in steps.items() if read | self._digests(read) != read]
+
+    def save(self) -> None:
+        """Keep the work so far, should the run be killed."""
+        write_durably(self.folder.staged, msgspec.json.encode(self.manifest))
+
+    def publish(self, grace_seconds: float) -> None:
+        """Show readers the staged state, and remove the files that none can still be using."""
+        before = read_manifest(self.folder.published) or Manifest()
+        current = self.manifest.file_names()
+        for name in before.file_names() - current:
+            if (self.folder.data / name).exists():
+                os.utime(self.folder.data / name)
+        self.manifest.published_at = time.time()
+        write_durably(self.folder.published, msgspec.json.encode(self.manifest))
+        self.folder.staged.unlink(missing_ok=True)
+        for path in self.folder.data.iterdir():
+            if path.name not in current and path.stat().st_mtime <= time.time() - grace_seconds:
+                path.unlink()
+
+
+@dataclass(frozen=True)
+class Step:
+    staging: Staging
+    name: str
+    inputs: dict[str, str]
+
+    @property
+    def due(self) -> bool:
+        return self.staging.manifest.steps.get(self.name) != self.inputs
+
+    def done(self) -> None:
+        self.staging.manifest.steps[self.name] = self.inputs
+        self.staging.save()

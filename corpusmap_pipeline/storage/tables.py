@@ -1,0 +1,235 @@
+"""Every table, declared once: its grain, its key and its columns.
+
+Writers, Dagster's column metadata, the key checks and docs/tables.md all derive from here.
+"""
+
+from dataclasses import dataclass
+
+import polars as pl
+from polars import Boolean, List, String, UInt32, UInt64
+
+Column = tuple[pl.DataType | type[pl.DataType], str]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    grain: str
+    key: tuple[str, ...]
+    columns: dict[str, Column]
+
+    @property
+    def schema(self) -> pl.Schema:
+        return pl.Schema({name: kind for name, (kind, _) in self.columns.items()})
+
+    def empty(self) -> pl.DataFrame:
+        return pl.DataFrame(schema=self.schema)
+
+    def of(self, rows: list[tuple[object, ...]]) -> pl.DataFrame:
+        """A frame of rows whose values are in the order of the columns."""
+        return pl.DataFrame(list(zip(*rows, strict=True)) or None, self.schema, orient="col")
+
+    def conform(self, frame: pl.DataFrame) -> pl.DataFrame:
+        return frame.select(self.schema.names()).cast(self.schema)
+
+
+DOC: Column = (UInt64, "Digest of the document's place and content; an edit changes it.")
+KEY: Column = (String, "The name with case, accents, spacing and legal suffix folded away.")
+ENTITY_ID: Column = (String, "The entity's id, kept from run to run.")
+
+FILES = Table(
+    "files",
+    "One row per source file whose reading is cached.",
+    ("file",),
+    {
+        "file": (String, "Path within the corpus."),
+        "digest": (String, "Digest of its bytes, the readers' code and the source's settings."),
+    },
+)
+CONTENTS = Table(
+    "contents",
+    "One row per document or directory row, as its reader gave it.",
+    ("doc",),
+    {
+        "doc": DOC,
+        "source": (String, "The source that it came from."),
+        "file": (String, "Path of its file within the corpus."),
+        "given_id": (String, "Its id before repeats are told apart."),
+        "key": (String, "Its key within the file."),
+        "kind": (String, "`document`, `message` or `row`."),
+        "format": (String, "The reader that read it."),
+        "title": (String, "Its title, or a row's name; may be empty."),
+        "date": (String, "ISO date, or date and time; may be empty."),
+        "author": (String, "Its author as written; may be empty."),
+        "url": (String, "Its address; may be empty."),
+        "channel": (String, "A message's channel; may be empty."),
+        "channel_id": (String, "The channel's id; may be empty."),
+        "thread": (String, "A message's thread; may be empty."),
+        "metadata": (String, "Its other fields, as a JSON object of strings."),
+        "in_place": (Boolean, "Whether an agent can read the source file itself."),
+        "restricted": (Boolean, "Whether only some groups may read it."),
+        "ignored": (String, "JSON list of the spans of text that are no evidence."),
+        "lines": (UInt32, "Lines of text."),
+        "opening": (String, "Its first words of prose."),
+        "text": (String, "Its text, with secrets masked."),
+    },
+)
+DOCUMENTS = Table(
+    "documents",
+    "One row per file, or per record in one.",
+    ("doc_id",),
+    {
+        "doc_id": (String, "A record's `_id`, else its path, with `#` and its key."),
+        "doc": DOC,
+        **{
+            name: CONTENTS.columns[name]
+            for name in ("source", "file", "key", "kind", "format", "title", "date", "author")
+        },
+        **{name: CONTENTS.columns[name] for name in ("url", "channel", "channel_id", "opening")},
+        "path": (String, "The file to open, from the map. A conversation's messages share one."),
+        "line": (UInt32, "The line of `path` on which its text starts."),
+        "lines": CONTENTS.columns["lines"],
+        "in_place": CONTENTS.columns["in_place"],
+        "unit": (UInt64, "Digest of what an agent opens: the document, or its conversation."),
+    },
+)
+SKIPPED = Table(
+    "skipped",
+    "One row per file or record that was not read.",
+    (),
+    {
+        "path": (String, "Path within the corpus, with `#` and the record if it is one."),
+        "reason": (String, "Why it was not read."),
+        "source": CONTENTS.columns["source"],
+        "file": CONTENTS.columns["file"],
+    },
+)
+CATALOG = Table(
+    "catalog",
+    "One row per type of entity.",
+    ("name",),
+    {
+        "name": (String, "The type, and its folder under `entities/`."),
+        "definition": (String, "What a thing of this type is."),
+        "identity": (String, "What makes two instances the same."),
+        "cues": (List(String), "Head words, fields and identifier families that show the type."),
+        "examples": (List(String), "Names seen in the samples."),
+    },
+)
+MENTIONS = Table(
+    "mentions",
+    "One row per thing that a document names, with every span that names it.",
+    ("doc", "key"),
+    {
+        "doc": DOC,
+        "key": KEY,
+        "name": (String, "Its fullest name in the document."),
+        "form": (String, "The shape of the name, such as `words`, `acronym` or `numbered`."),
+        "sure": (Boolean, "Whether some span is a name wherever it stands."),
+        "role": (String, "`about`, `author`, `field`, `speaker` or `mention`."),
+        "cues": (List(String), "What the document hints about its type."),
+        "claims": (List(String), "Stated ties to other names, as `KIND KEY`."),
+        "fields": (List(String), "For each span: `text`, `title` or a metadata field."),
+        "starts": (List(UInt32), "For each span: its first character."),
+        "surfaces": (List(String), "For each span: its exact text."),
+    },
+)
+WORDS = Table(
+    "words",
+    "One row per document, with the ordinary words that it writes in lower case.",
+    ("doc",),
+    {"doc": DOC, "words": (String, "Distinct lower-case words, between spaces.")},
+)
+REGISTRY = Table(
+    "registry",
+    "One row per entity.",
+    ("entity_id",),
+    {
+        "entity_id": ENTITY_ID,
+        "name": (String, "Its main name."),
+        "type": (String, "Its type in the catalog, or null."),
+        "anchor": (String, "Its main name's key. Sort by this: a rebuild gives other ids."),
+        "qualifier": (String, "What tells it from its namesakes, such as an id; may be empty."),
+        "attributes": (String, "Its directory row, as a JSON object of strings."),
+        "listed_in": (String, "The directory file that holds that row, or null."),
+        "parent_id": (String, "The organisation that inherits its links, or null."),
+    },
+)
+NAMES = Table(
+    "names",
+    "One row per name and entity that it may stand for; namesakes give a name several rows.",
+    ("key", "entity_id"),
+    {
+        "key": KEY,
+        "name": (String, "Its commonest spelling."),
+        "form": MENTIONS.columns["form"],
+        "entity_id": (String, "The entity, or null if the name is none."),
+        "decision": (String, "`ADD`, `LINK` or `UNRESOLVED`."),
+        "reason": (String, "The kind of evidence that decided it."),
+        "via": (String, "The key that the evidence ties it to, or null."),
+        "evidence": (UInt64, "The document that gave the evidence, or null."),
+    },
+)
+CHOICES = Table(
+    "choices",
+    "One row per mention that its document decides, where the name alone does not.",
+    ("doc", "key"),
+    {
+        "doc": DOC,
+        "key": KEY,
+        "entity_id": NAMES.columns["entity_id"],
+        "reason": NAMES.columns["reason"],
+    },
+)
+FOUND = Table(
+    "found",
+    "One row per span of a known name that the extractor did not give by itself.",
+    ("doc", "field", "start", "entity_id"),
+    {
+        "doc": DOC,
+        "field": (String, "`text`, `title` or a metadata field."),
+        "start": (UInt32, "Its first character."),
+        "surface": (String, "Its exact text."),
+        "entity_id": ENTITY_ID,
+    },
+)
+LINKS = Table(
+    "links",
+    "One row per entity in a document.",
+    ("entity_id", "doc"),
+    {
+        "entity_id": ENTITY_ID,
+        "doc": DOC,
+        "role": (
+            String,
+            "`about`, `author`, `field`, `speaker`, `mention`, or inherited: `member`, `container`.",
+        ),
+        "count": (UInt32, "Spans that name it; 0 if inherited."),
+        "start": (UInt32, "Where the text first names it, or null."),
+    },
+)
+CITATIONS = Table(
+    "citations",
+    "One row per document that another refers to by its id, address or title.",
+    ("doc", "target"),
+    {"doc": DOC, "target": (UInt64, "The `doc` of the document referred to.")},
+)
+PAGES = Table(
+    "pages",
+    "One row per entity in two or more documents; a conversation counts once.",
+    ("entity_id",),
+    {
+        "entity_id": ENTITY_ID,
+        "page": (String, "Path of its Entity Page, from the map."),
+        "units": (UInt32, "Documents and conversations that it links to."),
+    },
+)
+WRITTEN = Table(
+    "written",
+    "One row per file that a build has written into the map.",
+    ("path",),
+    {
+        "path": (String, "Path from the map."),
+        "digest": (UInt64, "Digest of all that went into it; null while it is being written."),
+    },
+)

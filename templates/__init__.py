@@ -1,0 +1,1 @@
+"""Jinja templates: pages, the guide for agents, the static site and prompts."""
