@@ -1,0 +1,31 @@
+"""Who may read a record. A restriction that cannot be understood admits nobody."""
+
+import re
+
+from corpusmap_pipeline.settings import Source
+
+
+def groups(value: object) -> list[str]:
+    """The groups in a `readers` field: a list, or a string with commas or semicolons."""
+    if isinstance(value, str):
+        # Brackets are a list or an object that was written out as text.
+        if re.search(r"[\[\]{}]", value):
+            return []
+        value = re.split(r"[,;\n]", value)
+    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+        return []
+    return sorted({each.strip() for each in value} - {""})
+
+
+def both(first: list[str] | None, second: list[str] | None) -> list[str] | None:
+    """The groups that two restrictions on one record both admit."""
+    if first is None or second is None:
+        return second if first is None else first
+    return sorted(set(first) & set(second))
+
+
+def if_mentioned(unparsed: str, source: Source) -> list[str] | None:
+    """Nobody, if text that could not be parsed may have held a restriction."""
+    lowered = unparsed.lower()
+    named = (source.fields.readers or "readers").lower().rpartition(".")[2]
+    return [] if "readers" in lowered or named in lowered else None

@@ -1,0 +1,74 @@
+"""The bytes that a reader works on: a file, a member of an archive, or an attachment."""
+
+import io
+from collections.abc import Callable
+from typing import IO
+
+import msgspec
+
+from corpusmap_pipeline.documents.readers.limits import LIMITS, MB
+from corpusmap_pipeline.documents.record import SourceFile
+from corpusmap_pipeline.settings import Source
+
+
+class Unreadable(Exception):
+    """Stops a reader. The message becomes the reason for the skip, so it quotes no content."""
+
+
+def too_large(limit: int, what: str = "too large") -> Unreadable:
+    return Unreadable(f"{what}: the limit is {limit // MB:,} MB")
+
+
+class Content(msgspec.Struct, frozen=True):
+    name: str
+    source: Source
+    open: Callable[[], IO[bytes]]
+    file: SourceFile | None = None  # set where the bytes lie on disk as they are
+    depth: int = 0  # how many archives and mails enclose it
+
+    @property
+    def stem(self) -> str:
+        base = self.name.rpartition("/")[2]
+        return base.rpartition(".")[0] or base
+
+    def head(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def data(self) -> bytes:
+        with self.open() as stream:
+            data = stream.read() if self.file else stream.read(LIMITS.file_bytes + 1)
+        if len(data) > LIMITS.file_bytes:
+            raise too_large(LIMITS.file_bytes)
+        if not data:
+            raise Unreadable("empty file")
+        return data
+
+    def text(self) -> str:
+        return unix_lines(decode(self.data(), self.source.encoding))
+
+    def inner(self, name: str, opener: Callable[[], IO[bytes]]) -> "Content":
+        return Content(name, self.source, opener, depth=self.depth + 1)
+
+    def holding(self, name: str, data: bytes) -> "Content":
+        return self.inner(name, lambda: io.BytesIO(data))
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    # UTF-7 and HZ are written in ASCII, and source code can pass for either.
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, prefer_superset=True, exclude_encodings=("utf-7", "hz")
+    )["encoding"]
+    if found is None:
+        raise Unreadable("not text: it holds binary data")
+    return found
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    return data.decode(encoding or encoding_of(data), "replace").removeprefix("\ufeff")
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -1,0 +1,96 @@
+"""JSON Lines: a record to a line."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from typing import IO, Any
+
+import msgspec
+
+from corpusmap_pipeline.documents.readers import access
+from corpusmap_pipeline.documents.readers.content import Content, encoding_of, too_large
+from corpusmap_pipeline.documents.readers.limits import LIMITS, MB
+from corpusmap_pipeline.documents.readers.records import Raw, Records
+from corpusmap_pipeline.documents.record import Record, Skip
+
+_decode = msgspec.json.Decoder().decode
+_SAMPLE = 1 * MB
+
+
+def read(content: Content) -> Iterator[Record | Skip]:
+    records = Records(content.source, "jsonl", lambda: _objects(content))
+    file = content.file
+    start, end, first_line = (file.start, file.end, file.first_line) if file else (0, None, 1)
+    blank = True
+    for number, line in enumerate(_lines(content, start, end), first_line):
+        if line.isspace():
+            continue
+        blank = False
+        try:
+            value = loads(line)
+            if type(value) is dict:
+                yield records.make(value)
+                continue
+            reason = "not a JSON object"
+        except UnicodeError:
+            reason = "not UTF-8 like the start of the file; set encoding for this source"
+        except ValueError:
+            reason = "not valid JSON"
+        except RecursionError:
+            reason = f"nested too deeply: the limit is {LIMITS.nesting} levels"
+        readers = access.if_mentioned(line.decode("utf-8", "replace"), content.source)
+        yield Skip(reason, key=f"line {number}", readers=readers)
+    if blank and start == 0 and end is None:
+        yield Skip("empty file")
+    yield from records.skips()
+
+
+def loads(data: bytes | str) -> Any:
+    try:
+        return _decode(data)
+    except msgspec.DecodeError:
+        # Exports hold NaN, raw tabs and halved emoji, which only the standard parser accepts.
+        return json.loads(data if isinstance(data, str) else data.decode(), strict=False)
+
+
+def foreign_encoding(content: Content) -> str | None:
+    """The file's encoding, unless it is UTF-8. Its start decides, so that all pieces agree."""
+    head = content.head(_SAMPLE)
+    encoding = content.source.encoding or encoding_of(head)
+    # An ASCII start says nothing against UTF-8, which JSON prescribes.
+    if not content.source.encoding and head.isascii() and b"\0" not in head:
+        return None
+    return None if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig") else encoding
+
+
+def _lines(content: Content, start: int, end: int | None) -> Iterator[bytes]:
+    encoding = None if start else foreign_encoding(content)
+    with content.open() as stream:
+        if encoding:
+            text = io.TextIOWrapper(stream, encoding, "replace")
+            while decoded := text.readline(LIMITS.file_bytes):
+                yield decoded.removeprefix("\ufeff").encode("utf-8", "replace")
+        else:
+            yield from _byte_lines(stream, start, end)
+
+
+def _byte_lines(stream: IO[bytes], position: int, end: int | None) -> Iterator[bytes]:
+    if position:
+        stream.seek(position)
+    while (end is None or position < end) and (line := stream.readline(LIMITS.file_bytes + 1)):
+        position += len(line)
+        if len(line) > LIMITS.file_bytes:
+            raise too_large(LIMITS.file_bytes, "a line is too long")
+        # Files that were joined end to end have a byte order mark at each seam.
+        yield line.removeprefix(codecs.BOM_UTF8) or b"\n"
+
+
+def _objects(content: Content) -> Iterator[Raw]:
+    for line in _lines(content, 0, None):
+        try:
+            value = loads(line)
+        except (ValueError, RecursionError):
+            continue
+        if type(value) is dict:
+            yield value

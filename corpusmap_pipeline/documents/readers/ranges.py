@@ -1,0 +1,50 @@
+"""Cuts a large line-oriented file into byte ranges that can be read independently."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import IO
+
+from msgspec.structs import replace
+
+from corpusmap_pipeline.documents.readers.content import Content, Unreadable
+from corpusmap_pipeline.documents.readers.formats import format_of
+from corpusmap_pipeline.documents.readers.limits import LIMITS
+from corpusmap_pipeline.documents.record import SourceFile
+
+
+def pieces(file: SourceFile) -> list[SourceFile]:
+    """The pieces of a large JSONL file or mailbox. Any other file is its own only piece."""
+    found = format_of(file.name)
+    if found is None or found.module not in ("jsonl", "mbox"):
+        return [file]
+    try:
+        if not LIMITS.piece_bytes < file.path.stat().st_size <= LIMITS.streamed_bytes:
+            return [file]
+        content = Content(file.name, file.source, partial(file.path.open, "rb"), file=file)
+        from corpusmap_pipeline.documents.readers.jsonl import foreign_encoding
+
+        if foreign_encoding(content):
+            return [file]
+        with content.open() as stream:
+            starts = [(0, 1), *_cuts(stream, lambda line: True)]
+    except (OSError, LookupError, Unreadable):
+        return [file]  # reading it reports the cause
+    ends = [start for start, _ in starts[1:]]
+    return [
+        replace(file, start=start, end=end, first_line=line)
+        for (start, line), end in zip(starts, [*ends, None], strict=True)
+    ]
+
+
+def _cuts(stream: IO[bytes], opens_record: Callable[[bytes], object]) -> Iterator[tuple[int, int]]:
+    """The offset and number of the first line that opens a record after each piece's length."""
+    number = 1
+    while block := stream.read(LIMITS.piece_bytes):
+        number += block.count(b"\n")
+        at_line_start = block.endswith(b"\n")
+        while line := stream.readline(LIMITS.piece_bytes):
+            if at_line_start and opens_record(line):
+                yield stream.seek(-len(line), 1), number
+                break
+            at_line_start = line.endswith(b"\n")
+            number += at_line_start
