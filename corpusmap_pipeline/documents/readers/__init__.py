@@ -14,7 +14,7 @@ __all__ = ["companions", "is_plain", "pieces", "read"]
 
 def read(file: SourceFile) -> Iterator[Record | Skip]:
     """The file's records, and a Skip for whatever cannot be read. A bad file never raises."""
-    content = Content(file.name, file.source, partial(file.path.open, "rb"), file=file)
+    content = Content.of(file)
     for item in read_content(content):
         # Where the settings name a readers field, a document without it is for nobody.
         if item.readers is None and file.source.fields.readers and isinstance(item, Record):

@@ -7,6 +7,7 @@ from typing import IO
 import msgspec
 
 from corpusmap_pipeline.documents.readers.limits import LIMITS, MB
+from corpusmap_pipeline.documents.readers.slack_export import Export, export_at
 from corpusmap_pipeline.documents.record import SourceFile
 from corpusmap_pipeline.settings import Source
 
@@ -19,17 +20,44 @@ def too_large(limit: int, what: str = "too large") -> Unreadable:
     return Unreadable(f"{what}: the limit is {limit // MB:,} MB")
 
 
+class Allowance:
+    """What is left of the bytes that one file may unpack to."""
+
+    left = LIMITS.unpacked_bytes
+
+    def spend(self, size: int) -> None:
+        if size > self.left:
+            raise too_large(LIMITS.unpacked_bytes, "unpacks to too much")
+        self.left -= size
+
+
 class Content(msgspec.Struct, frozen=True):
     name: str
     source: Source
     open: Callable[[], IO[bytes]]
     file: SourceFile | None = None  # set where the bytes lie on disk as they are
     depth: int = 0  # how many archives and mails enclose it
+    allowance: Allowance = msgspec.field(default_factory=Allowance)
+    exports: Callable[[str], Export] | None = None  # the Slack export in a folder of its archive
+
+    @classmethod
+    def of(cls, file: SourceFile) -> "Content":
+        return cls(file.name, file.source, lambda: file.path.open("rb"), file=file)
 
     @property
     def stem(self) -> str:
         base = self.name.rpartition("/")[2]
         return base.rpartition(".")[0] or base
+
+    def export(self, levels: int) -> Export:
+        """The Slack export, perhaps empty, whose root is one or two levels above this content."""
+        if self.file:
+            folder = self.file.path.parent
+            return export_at(folder.parent if levels == 2 else folder)
+        parts = self.name.split("/")
+        if self.exports is None or len(parts) < levels:
+            return Export({})
+        return self.exports("/".join(parts[:-levels]))
 
     def head(self, size: int) -> bytes:
         with self.open() as stream:
@@ -48,7 +76,7 @@ class Content(msgspec.Struct, frozen=True):
         return unix_lines(decode(self.data(), self.source.encoding))
 
     def inner(self, name: str, opener: Callable[[], IO[bytes]]) -> "Content":
-        return Content(name, self.source, opener, depth=self.depth + 1)
+        return Content(name, self.source, opener, depth=self.depth + 1, allowance=self.allowance)
 
     def holding(self, name: str, data: bytes) -> "Content":
         return self.inner(name, lambda: io.BytesIO(data))

@@ -1,5 +1,6 @@
 """Which reader takes which file, and the guard that turns a reader's failure into a Skip."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from corpusmap_pipeline.documents.readers import words
+from corpusmap_pipeline.documents.readers import access, slack_access, words
 from corpusmap_pipeline.documents.readers.content import Content, Unreadable, too_large
 from corpusmap_pipeline.documents.readers.limits import LIMITS
 from corpusmap_pipeline.documents.record import Record, Skip
@@ -26,18 +27,58 @@ class Format(NamedTuple):
 
 FORMATS = (
     Format("text", "text", " ".join(words.load("text_suffixes")), plain=True),
+    Format("yaml_file", "YAML", "yaml yml"),
+    Format("json_file", "JSON", "json", plain=True),
     Format("jsonl", "JSON Lines", "jsonl ndjson", plain=True, streamed=True),
+    Format("csv_file", "CSV", "csv tsv tab"),
+    Format("workbook", "a workbook", "xlsx xlsm xlsb xls ods"),
+    Format("parquet", "Parquet", "parquet", streamed=True),
+    Format("pdf", "a PDF", "pdf"),
+    Format("docx", "a Word document", "docx docm dotx"),
+    Format("pptx", "a presentation", "pptx pptm"),
+    Format("office", "a word processor's document", "doc odt rtf"),
+    Format("html", "HTML", "html htm xhtml"),
+    Format("notebook", "a notebook", "ipynb"),
+    Format("transcript", "a transcript", "vtt srt"),
+    Format("eml", "a mail", "eml"),
+    Format("mbox", "a mailbox", "mbox mbx", streamed=True),
+    Format("msg", "an Outlook message", "msg"),
+    Format("zip_file", "a zip archive", "zip", streamed=True),
+    Format("gzip_file", "gzip", "gz", streamed=True),
 )
 _BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes.split()}
 
+ENVELOPE = re.compile(rb"From \S[^\n]{0,300}? \d\d?:\d\d(?::\d\d)? [^\n]{0,20}?\d{4}")
+_MAILDIR = re.compile(r"(?:^|/)(?:cur|new)/\d{9,}\.[^/]*$")
+_MAIL_HEADER = re.compile(rb"^(from|to|date|subject|message-id|received):", re.MULTILINE)
+_ANY_HEADER = re.compile(rb"[A-Za-z][\w-]*:")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+
 
 def suffix_of(name: str) -> str:
-    _, dot, suffix = name.rpartition("/")[2].rpartition(".")
+    stem, dot, suffix = name.rpartition("/")[2].rpartition(".")
+    if suffix.isdigit() and stem.endswith(".log"):  # a rotated log
+        return "log"
     return suffix.lower() if dot else ""
 
 
 def format_of(name: str) -> Format | None:
-    return _BY_SUFFIX.get(suffix_of(name))
+    """The format that the name alone gives. A maildir's names end in a host's, not a suffix."""
+    return None if _MAILDIR.search(name) else _BY_SUFFIX.get(suffix_of(name))
+
+
+def recognise(content: Content) -> Format | None:
+    """The format by name, else by the first bytes, for mail may be stored under any name."""
+    if found := format_of(content.name):
+        return found
+    head = content.head(65536)
+    if ENVELOPE.match(head):
+        return _BY_SUFFIX["mbox"]
+    names = set(_MAIL_HEADER.findall(_BLANK_LINE.split(head, 1)[0].lower()))
+    if b"from" in names and len(names) > 1 and _ANY_HEADER.match(head):
+        return _BY_SUFFIX["eml"]
+    suffix = suffix_of(content.name)
+    return _BY_SUFFIX.get(suffix or "txt")
 
 
 def is_plain(name: str) -> bool:
@@ -47,10 +88,22 @@ def is_plain(name: str) -> bool:
 
 
 def read_content(content: Content) -> Iterator[Record | Skip]:
+    """Everything in the content, under the restriction of the Slack channel that it lies in."""
     found = format_of(content.name)
-    if found is None:
-        return iter([Skip("unsupported file type")])
-    return guarded(found.label, _read(found, content))
+    readers = None
+    for number, item in enumerate(guarded(found.label if found else "a mail", _read(content))):
+        if number == 0:
+            readers = slack_access.restriction(content, item)
+        item.readers = access.both(item.readers, readers)
+        yield item
+
+
+def read_inner(content: Content, key: str) -> Iterator[Record | Skip]:
+    """The items of an attachment or an archive's member, with keys that say where they lie."""
+    for item in read_content(content):
+        if not (isinstance(item, Record) and item.kind == "row"):
+            item.key = f"{key}#{item.key}" if item.key else key
+        yield item
 
 
 def guarded(label: str, items: Iterator[Record | Skip]) -> Iterator[Record | Skip]:
@@ -74,7 +127,10 @@ def guarded(label: str, items: Iterator[Record | Skip]) -> Iterator[Record | Ski
             yield Skip(f"damaged, truncated or not {label} ({type(error).__name__})")
 
 
-def _read(found: Format, content: Content) -> Iterator[Record | Skip]:
+def _read(content: Content) -> Iterator[Record | Skip]:
+    found = recognise(content)
+    if found is None:
+        raise Unreadable("unsupported file type")
     if content.depth > LIMITS.containers:
         raise Unreadable(f"nested too deeply: the limit is {LIMITS.containers} archives or mails")
     if content.file:

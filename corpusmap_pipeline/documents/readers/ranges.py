@@ -1,13 +1,12 @@
 """Cuts a large line-oriented file into byte ranges that can be read independently."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import IO
 
 from msgspec.structs import replace
 
 from corpusmap_pipeline.documents.readers.content import Content, Unreadable
-from corpusmap_pipeline.documents.readers.formats import format_of
+from corpusmap_pipeline.documents.readers.formats import ENVELOPE, format_of, recognise
 from corpusmap_pipeline.documents.readers.limits import LIMITS
 from corpusmap_pipeline.documents.record import SourceFile
 
@@ -15,18 +14,16 @@ from corpusmap_pipeline.documents.record import SourceFile
 def pieces(file: SourceFile) -> list[SourceFile]:
     """The pieces of a large JSONL file or mailbox. Any other file is its own only piece."""
     found = format_of(file.name)
-    if found is None or found.module not in ("jsonl", "mbox"):
+    if found and not found.streamed:
         return [file]
     try:
         if not LIMITS.piece_bytes < file.path.stat().st_size <= LIMITS.streamed_bytes:
             return [file]
-        content = Content(file.name, file.source, partial(file.path.open, "rb"), file=file)
-        from corpusmap_pipeline.documents.readers.jsonl import foreign_encoding
-
-        if foreign_encoding(content):
+        content = Content.of(file)
+        if (opens_record := _boundary(content)) is None:
             return [file]
         with content.open() as stream:
-            starts = [(0, 1), *_cuts(stream, lambda line: True)]
+            starts = [(0, 1), *_cuts(stream, opens_record)]
     except (OSError, LookupError, Unreadable):
         return [file]  # reading it reports the cause
     ends = [start for start, _ in starts[1:]]
@@ -34,6 +31,18 @@ def pieces(file: SourceFile) -> list[SourceFile]:
         replace(file, start=start, end=end, first_line=line)
         for (start, line), end in zip(starts, [*ends, None], strict=True)
     ]
+
+
+def _boundary(content: Content) -> Callable[[bytes], object] | None:
+    """The test of whether a line opens a record, if the content can be cut."""
+    from corpusmap_pipeline.documents.readers.jsonl import foreign_encoding
+
+    found = recognise(content)
+    if found and found.module == "mbox":
+        return ENVELOPE.match
+    if found and found.module == "jsonl" and not foreign_encoding(content):
+        return bool
+    return None
 
 
 def _cuts(stream: IO[bytes], opens_record: Callable[[bytes], object]) -> Iterator[tuple[int, int]]:

@@ -22,11 +22,16 @@ class Records:
     """Makes the records of one file. `again` goes through them anew, if a date is in doubt."""
 
     def __init__(
-        self, source: Source, format: str, again: Callable[[], Iterable[Raw]] = tuple
+        self,
+        source: Source,
+        format: str,
+        again: Callable[[], Iterable[Raw]] = tuple,
+        readers: list[str] | None = None,
     ) -> None:
         self._fields = source.fields
         self._format = format
         self._again = again
+        self._readers = readers  # a restriction on the whole file
         self._layouts: dict[tuple[str, ...], Layout] = {}
         self._dates = Dates(source.date_order, self._column)
 
@@ -66,7 +71,7 @@ class Records:
     def _flatten(
         self, raw: Raw, *, tidy: bool = True
     ) -> tuple[dict[str, str], Layout, Iterable[str], list[str] | None]:
-        readers: list[str] | None = None
+        readers = self._readers
         prose: Iterable[str] = ()
         for value in raw.values():
             if type(value) is not str:
@@ -86,7 +91,7 @@ class Records:
                 self._layouts[names] = layout
         for name in layout.readers:
             readers = access.both(readers, access.groups(raw.get(name, values[name])))
-        if self._fields.readers and not layout.names_readers:
+        if self._fields.readers and not layout.names_readers and self._readers is None:
             readers = []
         return values, layout, prose, readers
 
@@ -131,7 +136,7 @@ class Records:
                 values, _, _, readers = self._flatten(raw)
             except RecursionError:
                 continue
-            if readers is None:
+            if readers == self._readers:
                 yield values.get(field, "")
 
 

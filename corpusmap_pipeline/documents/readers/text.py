@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpusmap_pipeline.documents.readers import access
+from corpusmap_pipeline.documents.readers import access, quotes
 from corpusmap_pipeline.documents.readers.content import Content, Unreadable, decode, unix_lines
 from corpusmap_pipeline.documents.readers.formats import suffix_of
 from corpusmap_pipeline.documents.readers.headers import header_of
@@ -32,6 +32,8 @@ def read(content: Content) -> Iterator[Record | Skip]:
         records = Records(content.source, record.format)
         records.annotate(record, header.fields)
         record.ignored = [(0, header.end)]
+        if {"from", "subject"} <= {name.lower() for name in header.fields}:
+            record.ignored += quotes.spans(record.text, record.title, header.end)
         yield from records.skips()
     if not record.title and suffix in _PROSE:
         record.title = first_heading(record.text, header.end if header else 0)

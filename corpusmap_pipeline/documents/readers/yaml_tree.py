@@ -27,7 +27,8 @@ def parse(text: str, prose: list[Span] | None = None) -> list[Any] | None:
             if isinstance(event, yaml.ScalarEvent):
                 value = None if not event.style and event.value in _NULLS else event.value
                 if prose is not None and value and (is_prose(value) or "\n" in value.strip()):
-                    prose.append((event.start_mark.index, event.end_mark.index))
+                    marks: Any = (event.start_mark, event.end_mark)
+                    prose.append((marks[0].index, marks[1].index))
                     value = None
                 stack[-1].append(value)
             elif isinstance(event, yaml.AliasEvent):

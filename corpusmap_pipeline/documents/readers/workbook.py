@@ -1,0 +1,27 @@
+"""Excel and OpenDocument workbooks, a table to a sheet."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
+
+from corpusmap_pipeline.documents.readers import ooxml
+from corpusmap_pipeline.documents.readers.content import Content, Unreadable
+from corpusmap_pipeline.documents.readers.formats import suffix_of
+from corpusmap_pipeline.documents.readers.tables import read_table
+from corpusmap_pipeline.documents.record import Record, Skip
+
+
+def read(content: Content) -> Iterator[Record | Skip]:
+    try:
+        book = CalamineWorkbook.from_filelike(ooxml.opened(content))
+    except PasswordError:
+        raise Unreadable("password-protected") from None
+    names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    sheets = [sheet for name in names if (sheet := book.get_sheet_by_name(name)).height]
+    if not sheets:
+        raise Unreadable("holds no text")
+    for sheet in sheets:
+        rows = partial(iter, sheet.to_python())
+        name = sheet.name if len(sheets) > 1 else ""
+        yield from read_table(content, rows, suffix_of(content.name), name)
