@@ -67,6 +67,7 @@ class KnownEntity(Section, frozen=True):
 class Schedule(Section, frozen=True):
     cron: str = "0 2 * * *"
     timezone: str = "UTC"
+    stale_after_hours: Annotated[float, Meta(gt=0)] = 26
 
 
 class Workers(Section, frozen=True):

@@ -1,7 +1,6 @@
 """Digests, which name files and tell when work must be done again."""
 
 from functools import cache
-from hashlib import file_digest
 from importlib.resources import files
 from pathlib import Path
 
@@ -18,9 +17,12 @@ def digest(*values: object) -> str:
     return f"{number(*values):016x}"
 
 
-def of_file(path: Path) -> str:
-    with path.open("rb", buffering=0) as file:
-        return file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+def of_file(path: str | Path) -> str:
+    total = xxhash.xxh3_128()
+    with open(path, "rb", buffering=0) as file:
+        while block := file.read(1 << 16):
+            total.update(block)
+    return total.hexdigest()
 
 
 @cache

@@ -4,7 +4,7 @@ import io
 import os
 import shutil
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -103,6 +103,13 @@ class Staging:
     ) -> None:
         names = [self.put_part(table, frame) for frame in frames if frame.height]
         self.manifest.files[entry(table, source)] = names or [self.put_part(table, table.empty())]
+
+    def drop_partitions(self, keeping: Container[str]) -> None:
+        """Forget every source but these."""
+        for listed in self.manifest.files, self.manifest.steps:
+            for name in list(listed):
+                if ":" in name and name.partition(":")[2] not in keeping:
+                    del listed[name]
 
     def step(self, name: str, reads: Iterable[str], *depends_on: object) -> "Step":
         """A piece of work, due if the entries that it reads, its code or its settings changed."""

@@ -3,6 +3,7 @@
 Writers, Dagster's column metadata, the key checks and docs/tables.md all derive from here.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -25,7 +26,7 @@ class Table:
     def empty(self) -> pl.DataFrame:
         return pl.DataFrame(schema=self.schema)
 
-    def of(self, rows: list[tuple[object, ...]]) -> pl.DataFrame:
+    def of(self, rows: Sequence[tuple[object, ...]]) -> pl.DataFrame:
         """A frame of rows whose values are in the order of the columns."""
         return pl.DataFrame(list(zip(*rows, strict=True)) or None, self.schema, orient="col")
 
@@ -70,7 +71,9 @@ CONTENTS = Table(
         "restricted": (Boolean, "Whether only some groups may read it."),
         "ignored": (String, "JSON list of the spans of text that are no evidence."),
         "lines": (UInt32, "Lines of text."),
+        "chars": (UInt32, "Characters of text."),
         "opening": (String, "Its first words of prose."),
+        "head": (String, "What stands before its text in a copy under `documents/`."),
         "text": (String, "Its text, with secrets masked."),
     },
 )
@@ -126,19 +129,21 @@ MENTIONS = Table(
         "name": (String, "Its fullest name in the document."),
         "form": (String, "The shape of the name, such as `words`, `acronym` or `numbered`."),
         "sure": (Boolean, "Whether some span is a name wherever it stands."),
-        "role": (String, "`about`, `author`, `field`, `speaker` or `mention`."),
+        "role": (String, "`subject`, `about`, `author`, `field`, `speaker` or `mention`."),
         "cues": (List(String), "What the document hints about its type."),
         "claims": (List(String), "Stated ties to other names, as `KIND KEY`."),
+        "context": (UInt64, "Digest of the words around its spans; boilerplate repeats it."),
+        "start": (UInt32, "Where the text first names it, or null."),
         "fields": (List(String), "For each span: `text`, `title` or a metadata field."),
         "starts": (List(UInt32), "For each span: its first character."),
         "surfaces": (List(String), "For each span: its exact text."),
     },
 )
-WORDS = Table(
-    "words",
-    "One row per document, with the ordinary words that it writes in lower case.",
+EXTRACTED = Table(
+    "extracted",
+    "One row per document whose mentions are complete, and so cached.",
     ("doc",),
-    {"doc": DOC, "words": (String, "Distinct lower-case words, between spaces.")},
+    {"doc": DOC},
 )
 REGISTRY = Table(
     "registry",
@@ -202,7 +207,8 @@ LINKS = Table(
         "doc": DOC,
         "role": (
             String,
-            "`about`, `author`, `field`, `speaker`, `mention`, or inherited: `member`, `container`.",
+            "`subject` or `about` if the document is about it; else `author`, `field`, `speaker` "
+            "or `mention`; or inherited from a `member` or a `container`.",
         ),
         "count": (UInt32, "Spans that name it; 0 if inherited."),
         "start": (UInt32, "Where the text first names it, or null."),

@@ -1,0 +1,138 @@
+"""Reads a batch of files into rows of `contents`. This is what a worker runs."""
+
+import faulthandler
+import os
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+
+import msgspec
+
+from corpusmap_pipeline.documents import readers
+from corpusmap_pipeline.documents.access import admits
+from corpusmap_pipeline.documents.record import Record, Skip, SourceFile
+from corpusmap_pipeline.documents.secrets import mask
+from corpusmap_pipeline.settings import Workers
+from corpusmap_pipeline.storage.digests import number
+
+OPENING_CHARS = 90
+# A line of six words or more that is no heading, list of contents, table or markup.
+_PROSE = re.compile(r"^[^\S\n]*(?=\w)(?:\S{1,60} +){5}\S", re.MULTILINE)
+_ONE_READER_AT_A_TIME = threading.Lock()
+
+
+@dataclass
+class Reading:
+    """What came of one file, or one piece of it."""
+
+    file: str
+    rows: list[tuple[object, ...]] = field(default_factory=list)
+    skips: list[Skip] = field(default_factory=list)
+    withheld: int = 0
+
+
+def read_batch(
+    source: str, groups: list[str], limits: Workers | None, files: list[SourceFile]
+) -> list[Reading]:
+    readings = []
+    for file in files:
+        try:
+            with _limited(limits) if limits else nullcontext():
+                readings.append(_read(source, groups, file))
+        except MemoryError:
+            readings.append(failed(file, "reading it needs more memory than workers.memory_gb"))
+    return readings
+
+
+def failed(file: SourceFile, reason: str) -> Reading:
+    return Reading(file.name, skips=[Skip(reason, passing=True)])
+
+
+def _read(source: str, groups: list[str], file: SourceFile) -> Reading:
+    reading = Reading(file.name)
+    for found in readers.read(file):
+        if not admits(found.readers, groups):
+            reading.withheld += 1
+        elif isinstance(found, Skip):
+            reading.skips.append(found)
+        else:
+            reading.rows.append(_row(source, file, found))
+    return reading
+
+
+def _row(source: str, file: SourceFile, record: Record) -> tuple[object, ...]:
+    text = mask(record.text)
+    clean = text == record.text
+    labels = [record.title, record.author, record.url, record.channel, *record.metadata.values()]
+    if mask(joined := "\n".join(labels)) != joined:
+        clean, record = False, _with_labels_masked(record)
+    # A file whose name is not UTF-8 cannot be linked to, so it is copied.
+    in_place = record.in_place and clean and record.kind == "document" and "\\" not in file.name
+    given_id = record.id or (f"{file.name}#{record.key}" if record.key else file.name)
+    values = (
+        *(source, file.name, given_id, record.key, record.kind, record.format),
+        *(" ".join(record.title.split()) if "\n" in record.title else record.title, record.date),
+        *(record.author, record.url, record.channel, record.channel_id, record.thread),
+        msgspec.json.encode(record.metadata).decode(),
+        in_place,
+        record.readers is not None,
+        msgspec.json.encode(record.ignored).decode() if record.ignored else "",
+        text.count("\n") + 1,
+        len(text),
+        _opening(text, record.ignored),
+        "" if record.in_place and record.kind == "document" else _head(record),
+        text,
+    )
+    return number(values), *values
+
+
+def _with_labels_masked(record: Record) -> Record:
+    labels = {name: mask(getattr(record, name)) for name in ("title", "author", "url", "channel")}
+    metadata = {name: mask(value) for name, value in record.metadata.items()}
+    return msgspec.structs.replace(record, metadata=metadata, **labels)
+
+
+def _opening(text: str, ignored: list[tuple[int, int]]) -> str:
+    start = 0
+    if ignored or "\n" in text[:OPENING_CHARS]:
+        lines = (line.start() for line in _PROSE.finditer(text, 0, 20_000))
+        start = next((at for at in lines if not any(a <= at < b for a, b in ignored)), 0)
+    return " ".join(text[start : start + 2 * OPENING_CHARS].split())[:OPENING_CHARS]
+
+
+def _head(record: Record) -> str:
+    if record.kind == "message" and record.channel:
+        return f"{record.date[:16].replace('T', ' ')} {' '.join(record.author.split())}: "
+    lines = [f"{'##' if record.kind == 'message' else '#'} {record.title}"] if record.title else []
+    lines += [f"{name}: {value.replace(chr(10), ', ')}" for name, value in record.metadata.items()]
+    return "".join(f"{line}\n" for line in lines) + "\n" if lines else ""
+
+
+@contextmanager
+def _limited(limits: Workers) -> Iterator[None]:
+    """End this process if the reader hangs, even in native code, and cap its memory."""
+    with _ONE_READER_AT_A_TIME, open(os.devnull, "w") as nowhere, _memory_cap(limits.memory_gb):
+        faulthandler.dump_traceback_later(limits.seconds_per_file, exit=True, file=nowhere)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+@contextmanager
+def _memory_cap(gigabytes: float) -> Iterator[None]:
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    caps = [int(gigabytes * 2**30), *(each for each in before if each != resource.RLIM_INFINITY)]
+    resource.setrlimit(resource.RLIMIT_DATA, (min(caps), before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)

@@ -1,0 +1,60 @@
+"""What the words around a name say about its type and its part in the document."""
+
+import re
+from functools import cache
+
+from corpusmap_pipeline.mentions.spans import Span
+from corpusmap_pipeline.names import keys
+
+_AFTER = re.compile(
+    r"""[`*"”]{0,2}(?:
+      (?:\s?\([^()\n]{0,120}\))?(?:\ (?:is|was)\ (?:an?|the|our)|,\ (?:an?|our))\ (?P<phrase>[\w ,-]{3,90})
+    | \ (?P<word>[a-z]{3,20})\b
+    | (?P<colon>:\ )
+    )""",
+    re.VERBOSE,
+)
+_PHRASE_END = re.compile(
+    r"\b(?:that|which|who|where|for|of|in|on|to|with|by|from|and|or|as|at|but|we|\w{2,}ed(?= \w\w\b| for| with| from| around)|\w{3,}ing(?= the| an?\b))\b|,(?= \w+(?:ing|ed)\b)"
+)
+_HEAD_BEFORE = re.compile(r"\b(customer|company|project|product|ticket|vendor|service) [`'\"“]?$", re.I)
+_AS_LANGUAGE = re.compile(r"(?:\bin|into|from|speaks?|spoken?|speaking|learn\w*) $")
+
+
+def add_cues(text: str, span: Span) -> None:
+    start = span.start
+    before = text[max(0, start - 12) : start]
+    after = _AFTER.match(text, start + len(span.surface))
+    if after is None:
+        pass
+    elif after["word"]:
+        if before.rstrip("`*\"“").endswith(("the ", "The ", "our ", "Our ")):
+            span.cues += (f"the {after['word']}",)
+    elif after["phrase"]:
+        # "X is a ..." defines X only where X is the subject.
+        if not before.rstrip("`*\"“").endswith((" of ", " in ", " for ", " to ", " with ", " on ")):
+            span.cues += _defined_as(after["phrase"])
+    elif before[-1:] in "\n" and "is person" in span.cues:
+        span.role = "speaker"
+    if before[-2:-1] in "rytde '\"“`" and (head := _HEAD_BEFORE.search(before)):
+        span.cues += (f"the {head[1].lower()}",)
+    if (place := _demonyms().get(span.surface.lower())) and not span.name:
+        # "French wine" is of France; "in French" is a language.
+        if not _AS_LANGUAGE.search(before) and text.startswith(" ", span.end) and not text.startswith(" lang", span.end):
+            span.name, span.sure = place, True
+
+
+def _defined_as(phrase: str) -> tuple[str, ...]:
+    """The head of a noun phrase is its last word before a clause or a preposition."""
+    words = _PHRASE_END.split(phrase, maxsplit=1)[0].replace(",", " ").split()
+    head = words[-1] if words else ""
+    return (f"is {head}",) if head.isalpha() and head.islower() and len(head) > 2 else ()
+
+
+@cache
+def _demonyms() -> dict[str, str]:
+    return {
+        people.lower(): place.names[0]
+        for place in keys.well_known().values()
+        for people in place.demonyms
+    }

@@ -1,0 +1,90 @@
+"""From a batch of documents to their mentions. This is what a worker runs."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from corpusmap_pipeline.mentions import blanking, claims, cues, grouping, labels
+from corpusmap_pipeline.mentions.extractors import rules
+from corpusmap_pipeline.mentions.identifiers import identifiers_in
+from corpusmap_pipeline.mentions.spans import Extractor, Failure, Span
+from corpusmap_pipeline.names import keys
+
+# A phrase in quotes or the text of a link, which may be another document's title.
+_CITED = re.compile(r"[\"“'\[|](?<!\w')([A-Z][\w-]*+(?: [\w&-]++){2,11})[\"”'\]>]")
+_IGNORED = msgspec.json.Decoder(list[tuple[int, int]])
+_METADATA = msgspec.json.Decoder(dict[str, str])
+
+
+class Document(NamedTuple):
+    """The columns of `contents` that extraction reads."""
+
+    doc: int
+    file: str
+    key: str
+    kind: str
+    title: str
+    channel: str
+    metadata: str
+    ignored: str
+    text: str
+
+
+class Extracted(NamedTuple):
+    rows: list[tuple[object, ...]]
+    done: list[int]
+    failures: list[str]
+
+
+def extract(extractor: Extractor, documents: list[Document]) -> Extracted:
+    texts = [
+        blanking.evidence(each.text, _IGNORED.decode(each.ignored) if each.ignored else ())
+        for each in documents
+    ]
+    proses = [blanking.prose(text) for text in texts]
+    result = Extracted([], [], [])
+    for document, text, prose, names in zip(documents, texts, proses, extractor.find(proses), strict=True):
+        if isinstance(names, Failure):
+            result.failures.append(names.reason)
+            names = []
+        else:
+            result.done.append(document.doc)
+        spans = [*_in_labels(document, prose), *_in_text(document, text, prose, names)]
+        result.rows.extend(grouping.mentions(document.doc, text, spans))
+    return result
+
+
+def _in_labels(document: Document, prose: str) -> Iterator[Span]:
+    title, is_message = document.title, document.kind == "message"
+    if not is_message:
+        yield from labels.own_name(document.key, document.file, title)
+    if title:
+        found = labels.combine(list(identifiers_in(title)), list(rules.names_in(title)))
+        # The whole title goes first, as a mention takes its name from its first span.
+        yield from reversed(list(labels.in_title(title, prose, found, whole=not is_message)))
+    yield from labels.in_metadata(_METADATA.decode(document.metadata))
+
+
+def _in_text(document: Document, text: str, prose: str, names: list[Span]) -> list[Span]:
+    identifiers = list(identifiers_in(text))
+    if prose is not text:  # of what stands in code, only keys and addresses count
+        identifiers = [
+            span
+            for span in identifiers
+            if prose[span.start] != " " or keys.form(span.surface) in ("numbered", "url", "address")
+        ]
+    spans = labels.combine(identifiers, names)
+    for span in spans:
+        if span.label:
+            span.cues += (f"label {span.label}",) + ("is person",) * (span.label == "person")
+        cues.add_cues(text, span)
+    claims.add_claims(text, spans)
+    if document.channel:
+        spans += claims.earlier_channel_names(text, document.channel)
+    starts = {span.start for span in spans if " " in span.surface}
+    for cited in _CITED.finditer(prose):
+        if cited.start(1) not in starts or not rules.is_one_name(cited[1]):
+            spans.append(Span(cited.start(1), cited[1], sure=False))
+    return spans

@@ -1,0 +1,53 @@
+"""A name at a place in a document, and the protocol of whatever finds names in prose."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import msgspec
+
+
+class Span(msgspec.Struct, gc=False):
+    """`surface` is exactly `text[start : start + len(surface)]`."""
+
+    start: int
+    surface: str
+    sure: bool = True  # false where a capital may come from position alone
+    label: str = ""  # a type of the catalog, if the extractor gives one
+    name: str = ""  # the name of the thing, where the surface is a short or other form of it
+    # The rest is filled in after extraction.
+    field: str = "text"
+    role: str = "mention"
+    cues: tuple[str, ...] = ()
+    claims: tuple[str, ...] = ()
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.surface)
+
+
+class Failure(msgspec.Struct):
+    """A text that could not be done tonight. It is reported, and tried again next run."""
+
+    reason: str
+
+
+class Type(msgspec.Struct, frozen=True):
+    """What an extractor may know of a type in the catalog."""
+
+    name: str
+    definition: str
+
+
+class Extractor(Protocol):
+    """Made cheaply, with no model loaded, and sent to workers by pickling."""
+
+    @property
+    def version(self) -> object:
+        """Plain values that change whenever its results may. Mentions are cached on them."""
+
+    @property
+    def placement(self) -> str:
+        """`workers` to share texts among processes, `here` to run in the build's own."""
+
+    def find(self, texts: Sequence[str]) -> Sequence[list[Span] | Failure]:
+        """The names in each text. What is no evidence has been blanked with spaces."""

@@ -1,0 +1,1 @@
+"""What the build and search both know of names: their keys, their shapes, and word lists."""

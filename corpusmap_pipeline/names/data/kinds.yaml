@@ -1,0 +1,76 @@
+# Kinds of thing that many corpora have. A catalog takes one only where its samples bear it out.
+#   heads:  nouns that say what a name is ("X is a HEAD", "the X HEAD", "X Head", "Head of X")
+#   jobs:   nouns that do so only in a definition
+#   fields: words in the names of metadata fields that hold it
+#   forms:  shapes of name that are of this kind when nothing says otherwise
+person:
+  definition: An individual human being, or an account that stands for one.
+  identity: The same id or address, or the same full name where nobody else bears it.
+  jobs: actor actress architect artist athlete author businessman coach composer consultant cricketer designer developer director economist employee engineer filmmaker footballer founder historian journalist lawyer manager mathematician musician novelist painter person philosopher physicist player poet politician producer professor researcher scientist screenwriter singer songwriter writer
+  fields: approver assigned assignee attendee author bcc cc collaborator contact creator delegate editor from maintainer member organizer owner participant reporter reviewer sender speaker sponsor to user
+  forms: address handle
+organisation:
+  definition: A company, institution or other body.
+  identity: The same name, legal suffix apart, or a stated rename.
+  heads: academy agency airlines airways army association bank bureau church club college commission company congress consortium corporation council court customer department federation firm foundation government holdings hospital industries institute labs league ministry navy organisation organization parliament partners party school senate society startup technologies union university vendor
+  jobs: band manufacturer publisher retailer supplier
+  fields: account client company competitor customer employer org organisation organization partner supplier vendor
+team:
+  definition: A standing group within an organisation.
+  identity: The same name, or a stated rename.
+  heads: committee guild squad team
+  fields: squad team
+project:
+  definition: A named effort with a goal.
+  identity: The same name, a code name, or a stated rename.
+  heads: initiative program programme project
+  fields: epic initiative project
+product:
+  definition: Something built for others to use.
+  identity: The same name, a code name, or a stated rename. A predecessor is another product.
+  heads: app application assistant platform product suite
+  jobs: software solution
+  fields: product
+component:
+  definition: A named part of a system.
+  identity: The same name, or a stated rename.
+  heads: api backend cluster component connector console controller daemon dashboard database driver engine gateway manager module operator pipeline plugin proxy scheduler sdk server service
+  fields: component service
+technology:
+  definition: A language, library, tool or hosted service.
+  identity: The same name.
+  heads: compiler framework interpreter library toolkit
+  jobs: language tool
+standard:
+  definition: A published format, protocol, licence or rule.
+  identity: The same name and number.
+  heads: act directive licence license protocol regulation standard treaty
+ticket:
+  definition: A numbered item in a tracker.
+  identity: The same prefix and number.
+  heads: ticket
+  forms: numbered
+place:
+  definition: A country, region, settlement or landmark.
+  identity: The same name, or a well-known other name.
+  heads: airport avenue bay city country county district empire island islands kingdom lake mountain mountains ocean park province region republic river road sea square stadium states street town valley village
+  jobs: capital municipality
+  fields: city country location region
+event:
+  definition: Something that happened or recurs at a set time.
+  identity: The same name and edition.
+  heads: award awards battle championship championships conference cup election festival games olympics prize revolution summit tournament war
+work:
+  definition: A film, book, record or other published work.
+  identity: The same title and maker.
+  heads: album film magazine movie newspaper novel song
+  jobs: book comedy documentary drama game series single sitcom
+identifier:
+  definition: A name from code or configuration, such as a class, function, field, flag or metric.
+  identity: The same letters, whatever the case and separators.
+  jobs: class function type
+  forms: symbol
+term:
+  definition: An abbreviation for a particular mechanism, document or body.
+  identity: The same letters, or the expansion that the corpus gives.
+  forms: acronym

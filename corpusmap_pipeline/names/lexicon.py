@@ -1,0 +1,80 @@
+"""The word lists under `data/`."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+def _data(name: str) -> str:
+    return (files(__package__) / "data" / name).read_text(encoding="utf-8")
+
+
+def _words(name: str) -> frozenset[str]:
+    lines = _data(f"{name}.txt").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+
+
+def _yaml(name: str) -> Any:
+    import yaml
+
+    return yaml.load(_data(f"{name}.yaml"), yaml.CSafeLoader)
+
+
+CALENDAR = _words("calendar")
+COMMON = _words("common_words")
+FUNCTION_WORDS = _words("function_words")
+GENERIC = _words("generic")
+GIVEN_NAMES = _words("given_names")
+HONORIFICS = _words("honorifics")
+LEGAL_SUFFIXES = _words("legal_suffixes")
+MODIFIERS = _words("modifiers")
+PARTICLES = _words("particles")
+
+
+def is_common(word: str) -> bool:
+    """Whether a lower-case word, or its singular, is everyday English."""
+    return word in COMMON or word in FUNCTION_WORDS or singular(word) in COMMON
+
+
+def singular(word: str) -> str:
+    if word.endswith("ies"):
+        return f"{word[:-3]}y"
+    return word if word.endswith(("ss", "us")) else word.removesuffix("s")
+
+
+@dataclass(frozen=True)
+class Kind:
+    definition: str
+    identity: str
+    heads: str = ""
+    jobs: str = ""
+    fields: str = ""
+    forms: str = ""
+
+
+@cache
+def kinds() -> dict[str, Kind]:
+    return {name: Kind(**kind) for name, kind in _yaml("kinds").items()}
+
+
+@cache
+def heads() -> dict[str, str]:
+    """The kind that each head word shows."""
+    return {head: name for name, kind in kinds().items() for head in kind.heads.split()}
+
+
+@dataclass(frozen=True)
+class WellKnown:
+    type: str
+    names: list[str]
+    demonyms: list[str]
+
+
+@cache
+def well_known() -> list[WellKnown]:
+    return [
+        WellKnown(kind, names.split("/"), people.split("/") if people else [])
+        for kind, listed in _yaml("well_known").items()
+        for names, _, people in (each.partition(":") for each in listed.split(", "))
+    ]

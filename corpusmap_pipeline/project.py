@@ -1,0 +1,160 @@
+"""Works out what to build from the arguments, the settings and what the map remembers."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+
+from corpusmap_pipeline import settings as settings_file
+from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
+from corpusmap_pipeline.settings import Settings, Source
+from corpusmap_pipeline.storage.manifest import MapFolder, read_manifest
+
+DEFAULT_MAP = "corpus-map"
+UNPINNED = "auto"
+StrPath = str | os.PathLike[str]
+
+
+class Origin(msgspec.Struct, frozen=True):
+    """The arguments that a map remembers. Paths are from the map, so both can move together."""
+
+    corpus: str | None = None
+    config: str | None = None
+    catalog: str | None = None
+    extractor: str | None = None
+    audience: str | None = None
+
+
+@dataclass(frozen=True)
+class Project:
+    """One map, and all that decides its content."""
+
+    folder: MapFolder
+    settings: Settings
+    config: Path | None
+    corpus: Path | None  # as given; the settings may name it instead
+    catalog_given: Path | None
+    extractor_given: str | None
+    audience: str | None
+
+    @property
+    def home(self) -> Path:
+        """The folder from which paths in the settings start."""
+        return self.config.parent if self.config else Path.cwd()
+
+    @property
+    def root(self) -> Path:
+        return self.corpus or (self.home / Path(self.settings.corpus or ".").expanduser()).resolve()
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        return dict(sorted(self.settings.sources.items())) or {"corpus": Source(path=".")}
+
+    def location(self, source: str) -> Path:
+        return (self.root / Path(self.sources[source].path).expanduser()).resolve()
+
+    def extractor(self, source: str) -> str:
+        chosen = self.extractor_given or self.settings.extractor or "rules"
+        return self.sources[source].extractor or chosen
+
+    @property
+    def catalog(self) -> Path | None:
+        pinned = self.settings.catalog
+        return self.catalog_given or (self.home / pinned if pinned else None)
+
+    @property
+    def groups(self) -> list[str]:
+        return self.settings.audiences[self.audience].groups if self.audience else []
+
+    @property
+    def instance(self) -> Path:
+        """Dagster's home. One that serves audiences lies outside all their folders."""
+        if self.settings.audiences:
+            return self.home / ".corpusmap-dagster"
+        return self.folder.internal / "dagster"
+
+    def with_audiences(self) -> list["Project"]:
+        """This map, then the map of every other audience."""
+        others = (name for name in self.settings.audiences if name != self.audience)
+        return [self, *(self._for_audience(name) for name in others)]
+
+    def _for_audience(self, name: str) -> "Project":
+        root = self.home / (self.settings.audiences[name].map or f"{DEFAULT_MAP}-{name}")
+        return replace(self, audience=name, folder=MapFolder(root.resolve()))
+
+    def origin(self) -> Origin:
+        def from_map(path: Path | None) -> str | None:
+            return os.path.relpath(path, self.folder.root) if path else None
+
+        return Origin(
+            from_map(self.corpus),
+            from_map(self.config),
+            from_map(self.catalog_given),
+            self.extractor_given,
+            self.audience,
+        )
+
+
+def remembered(folder: MapFolder) -> Origin | None:
+    manifest = read_manifest(folder.staged) or read_manifest(folder.published)
+    origin = manifest and manifest.notes.get("origin")
+    return msgspec.convert(origin, Origin) if origin else None
+
+
+def locate(
+    corpus: StrPath | None = None,
+    map_dir: StrPath | None = None,
+    config: StrPath | None = None,
+    *,
+    catalog: StrPath | None = None,
+    extractor: str | None = None,
+    audience: str | None = None,
+) -> Project:
+    """An argument comes first, then what the map remembers, then the settings."""
+    folder = MapFolder(Path(map_dir or DEFAULT_MAP).resolve())
+    origin = remembered(folder) or Origin()
+
+    def path(given: StrPath | None, kept: str | None) -> Path | None:
+        if given:
+            return Path(given).resolve()
+        return (folder.root / kept).resolve() if kept else None
+
+    nearby = Path(settings_file.FILE_NAME).resolve()
+    # Remembered settings beat nearby ones: a refresh from another folder must not lose restrictions.
+    config_file = path(config, origin.config) or (nearby if nearby.is_file() else None)
+    settings = settings_file.load(config_file) if config_file else Settings()
+    settings_name_corpus = bool(settings.corpus or (settings.sources and not origin.config))
+    project = Project(
+        folder,
+        settings,
+        config_file,
+        path(corpus, None if settings_name_corpus else origin.corpus),
+        None if catalog == UNPINNED else path(catalog, origin.catalog),
+        extractor or (None if settings.extractor else origin.extractor),
+        audience or origin.audience,
+    )
+    if project.audience and project.audience not in settings.audiences:
+        hint = did_you_mean(project.audience, settings.audiences)
+        raise CorpusMapError(f'no [audiences.{project.audience}] in the settings; {hint}')
+    if audience and not map_dir:
+        project = project._for_audience(audience)
+    _check(project)
+    return project
+
+
+def _check(project: Project) -> None:
+    settings, root = project.settings, project.root
+    if not (project.corpus or settings.corpus or settings.sources):
+        raise CorpusMapError("no corpus named; run corpusmap build CORPUS")
+    if not root.exists() and not project.folder.published.exists():
+        raise CorpusMapError(f"{root}: no such folder")
+    if root.is_relative_to(project.folder.root):
+        raise CorpusMapError(f"{root} lies in the map's folder; give --map a folder of its own")
+    inside = root / settings_file.FILE_NAME
+    if not project.config and inside.is_file():
+        # It may hold restrictions, so it cannot be ignored; or an endpoint, so it is not trusted.
+        raise CorpusMapError(f"the corpus holds settings; to use them, pass --config {inside}")
+    folders = [each.folder.root for each in project.with_audiences()]
+    if project.audience is None and len(set(folders)) < len(folders):
+        raise CorpusMapError("each audience needs a map folder of its own; check `map` and --map")

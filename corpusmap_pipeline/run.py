@@ -1,0 +1,81 @@
+"""What every stage is given: the project, the staged map, the workers and the run's options."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from datetime import date
+
+import polars as pl
+
+from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.project import Project, remembered
+from corpusmap_pipeline.storage.staging import MODES, Staging, Step
+from corpusmap_pipeline.workers import Pool
+
+# What a stage reports, by label. It is shown in Dagster's UI, so it holds no document's text.
+Report = dict[str, int | float | str]
+# Called with a task's name, the work done and the work in all.
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class Options:
+    force: bool = False  # redo cached work
+    since: str | None = None  # with force: only for documents of these dates
+    until: str | None = None
+    allow_deletions: bool = False
+    strict: bool = False
+
+    def __post_init__(self) -> None:
+        for day in filter(None, (self.since, self.until)):
+            try:
+                valid = date.fromisoformat(day).isoformat() == day
+            except ValueError:
+                valid = False
+            if not valid:
+                raise CorpusMapError(f'"{day}" is not a date; write it as 2026-03-31')
+            if not self.force:
+                raise CorpusMapError("since and until choose what force redoes; add force")
+
+    def forced(self) -> pl.Expr:
+        """Whether a document's cached work must be redone."""
+        day = pl.col("date").str.head(10)
+        if not (self.since or self.until):
+            return day.is_not_null() & self.force
+        return day.is_between(pl.lit(self.since or "0"), pl.lit(self.until or "9"))
+
+
+@dataclass
+class Run:
+    project: Project
+    staging: Staging
+    pool: Pool
+    options: Options
+    progress: Progress
+    # Restricted files and records left out. This count is never stored in the map.
+    withheld: int = 0
+    warnings: list[str] = field(default_factory=list)
+    # Why the run must end in failure, though it goes on to publish a revocation first.
+    failures: list[str] = field(default_factory=list)
+
+    def step(self, name: str, reads: Iterable[str], *depends_on: object) -> Step:
+        if self.options.force:
+            self.staging.manifest.steps.get(name, {}).pop("", None)
+        return self.staging.step(name, reads, *depends_on)
+
+
+@contextmanager
+def open_run(project: Project, options: Options, progress: Progress | None = None) -> Iterator[Run]:
+    """Hold the map's lock and workers."""
+    origin = remembered(project.folder)
+    if origin and origin.audience != project.audience:
+        owner = f'audience "{origin.audience}"' if origin.audience else "everybody"
+        raise CorpusMapError(f"{project.folder.root} is the map for {owner}; use another folder")
+    with ExitStack() as stack:
+        staging = stack.enter_context(Staging.open(project.folder))
+        # A mode that the owner set by hand stands until the setting changes.
+        if staging.notes.get("readable_by", "owner") != project.settings.readable_by:
+            project.folder.root.chmod(MODES[project.settings.readable_by])
+            staging.notes["readable_by"] = project.settings.readable_by
+        pool = Pool(project.settings.workers, stack)
+        yield Run(project, staging, pool, options, progress or (lambda *_: None))

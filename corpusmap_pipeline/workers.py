@@ -1,0 +1,129 @@
+"""Runs batches of work on every core, or on a Dask cluster, with few batches in memory."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import ExitStack
+from typing import TypeVar
+
+from corpusmap_pipeline.errors import CorpusMapError, missing_extra
+from corpusmap_pipeline.settings import Workers
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Below this, starting processes costs more than it saves.
+WORTH_PROCESSES_BYTES = 8 << 20
+
+
+def batched(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if total >= limit:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+class Pool:
+    """Workers, started on first use and stopped with `stack`."""
+
+    def __init__(self, settings: Workers, stack: ExitStack) -> None:
+        self.settings, self.stack = settings, stack
+        self._executor: Executor | None = None
+        self._width = 1
+        self._crashes: tuple[type[BaseException], ...] = (BrokenExecutor,)
+
+    def worth_it(self, size: int) -> bool:
+        return bool(self.settings.scheduler) or size >= WORTH_PROCESSES_BYTES
+
+    def map(
+        self,
+        work: Callable[[list[Item]], Result],
+        batches: Iterable[list[Item]],
+        on_crash: Callable[[Item], Result] | None = None,
+    ) -> Iterator[Result]:
+        """Results in order. After a worker dies, items go one by one to find which kills it."""
+        waiting: deque[tuple[list[Item], Future[Result]]] = deque()
+        remaining = iter(batches)
+        while True:
+            while len(waiting) < 2 * self._width and (batch := next(remaining, None)):
+                waiting.append((batch, self._submit(work, batch)))
+            if not waiting:
+                return
+            try:
+                yield waiting[0][1].result()
+                waiting.popleft()
+            except self._crashes:
+                suspects = [item for batch, _ in waiting for item in batch]
+                waiting.clear()
+                yield from (self._alone(work, item, on_crash) for item in suspects)
+
+    def _alone(
+        self,
+        work: Callable[[list[Item]], Result],
+        item: Item,
+        on_crash: Callable[[Item], Result] | None,
+    ) -> Result:
+        try:
+            return self._submit(work, [item]).result()
+        except self._crashes:
+            if on_crash is None:
+                raise CorpusMapError("a worker process keeps dying; is memory short?") from None
+            return on_crash(item)
+
+    def _submit(self, work: Callable[[list[Item]], Result], batch: list[Item]) -> Future[Result]:
+        self._executor = self._executor or self._start()
+        try:
+            return self._executor.submit(work, batch)
+        except BrokenExecutor:
+            self._executor = self._start()
+            return self._executor.submit(work, batch)
+
+    def _start(self) -> Executor:
+        if self.settings.scheduler:
+            return self._connect(self.settings.scheduler)
+        import loky
+
+        self._width = self.settings.processes or loky.cpu_count()
+        executor: Executor = loky.ProcessPoolExecutor(
+            self._width,
+            initializer=_leave_with_parent,
+            env={"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", "1")},
+        )
+        self.stack.callback(executor.shutdown, kill_workers=True)  # type: ignore[call-arg]
+        return executor
+
+    def _connect(self, address: str) -> Executor:
+        try:
+            from distributed import Client, KilledWorker
+        except ImportError:
+            raise missing_extra("dask") from None
+        try:
+            client = self.stack.enter_context(Client(address, set_as_default=False, timeout=10))
+            client.wait_for_workers(1, timeout=60)
+        except OSError:
+            raise CorpusMapError(f"no Dask scheduler with workers answers at {address}") from None
+        self._width = len(client.nthreads())
+        self._crashes = (KilledWorker,)
+        executor: Executor = client.get_executor(pure=False)
+        return executor
+
+
+def _leave_with_parent() -> None:
+    """A killed build must not leave workers behind."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
