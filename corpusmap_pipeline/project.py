@@ -74,6 +74,14 @@ class Project:
             return self.home / ".corpusmap-dagster"
         return self.folder.internal / "dagster"
 
+    def reloaded(self) -> "Project":
+        """The same map under the settings as they are now."""
+        if self.config is None:
+            return locate(self.corpus, self.folder.root)
+        project = replace(self, settings=settings_file.load(self.config))
+        _check_audience(project)
+        return project
+
     def with_audiences(self) -> list["Project"]:
         """This map, then the map of every other audience."""
         others = (name for name in self.settings.audiences if name != self.audience)
@@ -134,13 +142,17 @@ def locate(
         extractor or (None if settings.extractor else origin.extractor),
         audience or origin.audience,
     )
-    if project.audience and project.audience not in settings.audiences:
-        hint = did_you_mean(project.audience, settings.audiences)
-        raise CorpusMapError(f'no [audiences.{project.audience}] in the settings; {hint}')
+    _check_audience(project)
     if audience and not map_dir:
         project = project._for_audience(audience)
     _check(project)
     return project
+
+
+def _check_audience(project: Project) -> None:
+    if project.audience and project.audience not in project.settings.audiences:
+        hint = did_you_mean(project.audience, project.settings.audiences)
+        raise CorpusMapError(f"no [audiences.{project.audience}] in the settings; {hint}")
 
 
 def _check(project: Project) -> None:

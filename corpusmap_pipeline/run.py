@@ -55,6 +55,8 @@ class Run:
     # Restricted files and records left out. This count is never stored in the map.
     withheld: int = 0
     warnings: list[str] = field(default_factory=list)
+    # Set on publishing: how long what the map no longer holds may stay on disk.
+    grace_seconds: float | None = None
     # Why the run must end in failure, though it goes on to publish a revocation first.
     failures: list[str] = field(default_factory=list)
 

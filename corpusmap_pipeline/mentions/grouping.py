@@ -76,14 +76,20 @@ def _row(doc: int, text: str, key: str, group: list[Span]) -> tuple[object, ...]
         cues += ("own title",)
     group = [span for span in group if span.surface]
     in_text = [span for span in group if span.field == "text"]
+    best = max(in_text, key=lambda span: (_defines(span), span.sure), default=None)
     context = None
     if role == "mention" and in_text:
         around = (text[max(0, s.start - CONTEXT_CHARS) : s.end + CONTEXT_CHARS] for s in in_text)
         context = number(key, "".join("".join(around).split()))
     return (
         *(doc, key, " ".join(name.split()), keys.form(name), sure, role, cues, claims, context),
-        in_text[0].start if in_text else None,
+        best and best.start,
+        bool(best and _defines(best)),
         [span.field for span in group],
         [span.start for span in group],
         [span.surface for span in group],
     )
+
+
+def _defines(span: Span) -> bool:
+    return bool(span.cues) and any(cue[:3] == "is " and cue != "is person" for cue in span.cues)

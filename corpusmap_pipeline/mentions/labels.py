@@ -66,14 +66,14 @@ def _opens_with(name: str, text: str) -> bool:
 
 def in_metadata(metadata: dict[str, str]) -> Iterator[Span]:
     for field, value in metadata.items():
-        head = _field_word(field)
+        head = field_word(field)
         if head not in UNNAMED:
             for start, surface, name, sure, role, cues, ties in _in_field(field, head, value):
                 yield Span(start, surface, sure, "", name, field, role, cues, ties)
 
 
 @lru_cache(1 << 10)
-def _field_word(field: str) -> str:
+def field_word(field: str) -> str:
     """The word of a field's name that says what it holds."""
     parts = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", field)
     words = [lexicon.singular(part.lower()) for part in parts]
@@ -91,7 +91,9 @@ def _in_field(
         family = _NUMBER_FIELD.fullmatch(field)
         if not family or len(value) > 8 or lexicon.is_common(family[1].lower()):
             return []
-        return [(0, value, f"{family[1].upper()} {int(value)}", False, "subject", (), ())]
+        return [
+            (0, value, f"{family[1].upper()} {int(value)}", False, "subject", ("own number",), ())
+        ]
     spans = combine(list(identifiers_in(value)), list(rules.names_in(value)))
     items = {item[0].strip() for item in _ITEM.finditer(value)}
     of_people = head in lexicon.kinds()["person"].fields.split()

@@ -28,7 +28,9 @@ GENERIC = _words("generic")
 GIVEN_NAMES = _words("given_names")
 HONORIFICS = _words("honorifics")
 LEGAL_SUFFIXES = _words("legal_suffixes")
+MAIL_PROVIDERS = _words("mail_providers")
 MODIFIERS = _words("modifiers")
+NOT_TYPES = _words("not_types")
 PARTICLES = _words("particles")
 
 

@@ -38,6 +38,9 @@ DOC: Column = (UInt64, "Digest of the document's place and content; an edit chan
 KEY: Column = (String, "The name with case, accents, spacing and legal suffix folded away.")
 ENTITY_ID: Column = (String, "The entity's id, kept from run to run.")
 
+# The parts that an entity plays in a document, the closest first. The last two are inherited.
+ROLES = ("subject", "about", "author", "field", "speaker", "mention", "member", "container")
+
 FILES = Table(
     "files",
     "One row per source file whose reading is cached.",
@@ -119,6 +122,12 @@ CATALOG = Table(
         "examples": (List(String), "Names seen in the samples."),
     },
 )
+BASIS = Table(
+    "basis",
+    "One row per document that the corpus held when its catalog was induced.",
+    ("id_digest",),
+    {"id_digest": (UInt64, "Digest of the document's id.")},
+)
 MENTIONS = Table(
     "mentions",
     "One row per thing that a document names, with every span that names it.",
@@ -133,7 +142,8 @@ MENTIONS = Table(
         "cues": (List(String), "What the document hints about its type."),
         "claims": (List(String), "Stated ties to other names, as `KIND KEY`."),
         "context": (UInt64, "Digest of the words around its spans; boilerplate repeats it."),
-        "start": (UInt32, "Where the text first names it, or null."),
+        "start": (UInt32, "The place in the text that is best to quote, or null."),
+        "defines": (Boolean, "Whether the text there says what the thing is."),
         "fields": (List(String), "For each span: `text`, `title` or a metadata field."),
         "starts": (List(UInt32), "For each span: its first character."),
         "surfaces": (List(String), "For each span: its exact text."),
@@ -157,7 +167,7 @@ REGISTRY = Table(
         "qualifier": (String, "What tells it from its namesakes, such as an id; may be empty."),
         "attributes": (String, "Its directory row, as a JSON object of strings."),
         "listed_in": (String, "The directory file that holds that row, or null."),
-        "parent_id": (String, "The organisation that inherits its links, or null."),
+        "parents": (List(String), "Ids of the organisations that inherit its links."),
     },
 )
 NAMES = Table(
@@ -168,6 +178,7 @@ NAMES = Table(
         "key": KEY,
         "name": (String, "Its commonest spelling."),
         "form": MENTIONS.columns["form"],
+        "distinctive": (Boolean, "Whether it is this name in any letter case and position."),
         "entity_id": (String, "The entity, or null if the name is none."),
         "decision": (String, "`ADD`, `LINK` or `UNRESOLVED`."),
         "reason": (String, "The kind of evidence that decided it."),
@@ -211,7 +222,8 @@ LINKS = Table(
             "or `mention`; or inherited from a `member` or a `container`.",
         ),
         "count": (UInt32, "Spans that name it; 0 if inherited."),
-        "start": (UInt32, "Where the text first names it, or null."),
+        "start": MENTIONS.columns["start"],
+        "defines": MENTIONS.columns["defines"],
     },
 )
 CITATIONS = Table(

@@ -13,8 +13,12 @@ if TYPE_CHECKING:
 NAMES = ("rules",)
 
 
-def create(name: str, run: "Run", types: Sequence[Type]) -> Extractor:
+def check(name: str) -> None:
     if name not in NAMES:
         raise CorpusMapError(f'unknown extractor "{name}"; {did_you_mean(name, NAMES)}')
+
+
+def create(name: str, run: "Run", types: Sequence[Type]) -> Extractor:
+    check(name)
     extractor: Extractor = import_module(f"{__name__}.{name}").create(run, types)
     return extractor

@@ -69,7 +69,11 @@ def _is_mid_sentence(text: str, start: int) -> bool:
 
 def _is_heading(text: str, start: int, end: int) -> bool:
     """Capitals that fill a line, a link's text or a table cell, or that label what follows."""
-    return text[end : end + 1] in "\n]*" or text[end : end + 2] == " |" or bool(_AS_LABEL.match(text, end))
+    return (
+        text[end : end + 1] in "\n]*"
+        or text[end : end + 2] == " |"
+        or bool(_AS_LABEL.match(text, end))
+    )
 
 
 @lru_cache(1 << 17)
@@ -83,7 +87,9 @@ def _pieces(run: str) -> tuple[tuple[int, str, int, tuple[str, ...]], ...]:
         name = run[words[0].start() : words[-1].end()]
         if len(name) > 1 and len(words) <= LONGEST_NAME:
             personal = keys.is_personal(name) or (titled and keys.form(name) == "words")
-            personal &= not name.isupper() and not lexicon.is_common(words[0][0].lower()) or keys.is_personal(name)
+            personal &= (
+                not name.isupper() and not lexicon.is_common(words[0][0].lower())
+            ) or keys.is_personal(name)
             cues = ("is person",) if personal else ()
             found.append((words[0].start(), name, 2 if personal else _shape(name, run), cues))
     return tuple(found)
@@ -143,11 +149,17 @@ def _is_outside(word: str, name: list[str], following: list[str]) -> bool:
         return not (name and keys.is_personal(" ".join([*name, word])) and len(name) == 1)
     if lower == "us" or (len(word) > 1 and word.isupper() and not following and not name):
         return word != "US" and lower in lexicon.FUNCTION_WORDS and word != "WHO"
-    return lower in lexicon.FUNCTION_WORDS and (not name or word == "I" or word.isupper() > (len(word) == 1))
+    return lower in lexicon.FUNCTION_WORDS and (
+        not name or word == "I" or word.isupper() > (len(word) == 1)
+    )
 
 
 def _takes_of(word: str) -> bool:
-    return word in lexicon.heads() or not (lexicon.is_common(word) or word in lexicon.GENERIC or word in lexicon.HONORIFICS) or word in ("house", "board", "state", "order", "office")
+    return (
+        word in lexicon.heads()
+        or not (lexicon.is_common(word) or word in lexicon.GENERIC or word in lexicon.HONORIFICS)
+        or word in ("house", "board", "state", "order", "office")
+    )
 
 
 def _starts_a_person(before: list[re.Match[str]], rest: str) -> bool:

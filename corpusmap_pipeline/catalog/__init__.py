@@ -1,0 +1,1 @@
+"""Decides which kinds of thing recur in this corpus."""

@@ -1,0 +1,94 @@
+"""The `catalog` stage: keep the catalog frozen, unless it is pinned or no longer fits."""
+
+import msgspec
+import polars as pl
+
+from corpusmap_pipeline.catalog import induction, types
+from corpusmap_pipeline.catalog.types import EntityType
+from corpusmap_pipeline.mentions.extraction import Document, extract
+from corpusmap_pipeline.mentions.extractors.rules import Rules
+from corpusmap_pipeline.registry import directory, profile, standing
+from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.storage.digests import number
+from corpusmap_pipeline.storage.tables import BASIS, CATALOG, CONTENTS, MENTIONS
+
+SAMPLES = 3
+SAMPLE_CHARS = 1_500_000  # of all samples together
+DOCUMENT_CHARS = 8_000
+
+
+def refresh(run: Run) -> Report:
+    staging, pinned = run.staging, run.project.catalog
+    given = types.load(pinned) if pinned else None
+    step = run.step("catalog", ["contents"], given)
+    if not step.due:
+        return {"catalog": "unchanged"}
+    ids = staging.scan(CONTENTS).select("given_id").collect().to_series()
+    present = pl.Series("id_digest", [number(each) for each in ids], pl.UInt64)
+    basis = staging.read(BASIS)["id_digest"].implode()
+    if given is not None:
+        catalog, how = given, "pinned"
+        staging.write(BASIS, BASIS.empty())
+    elif 2 * present.is_in(basis).sum() >= max(present.len(), 1) and not staging.notes.get(
+        "revoked"
+    ):
+        catalog, how = types.of_rows(staging.read(CATALOG).to_dicts()), "frozen"
+        _drop_lost_examples(run, catalog)
+    else:
+        catalog, how = _induced(run), "induced"
+        staging.write(BASIS, present.unique().sort().to_frame())
+    staging.write(CATALOG, CATALOG.of([msgspec.structs.astuple(each) for each in catalog]))
+    step.done()
+    return {"catalog": how}
+
+
+def sampled(contents: pl.LazyFrame) -> list[list[Document]]:
+    """Disjoint samples. Each folder and each file of records has its turn, however small."""
+    documents = contents.filter(pl.col("kind") != "row")
+    folder = pl.col("file").str.replace("[^/]*$", "")
+    stratum = pl.when(pl.col("given_id") == pl.col("file")).then(folder).otherwise("file")
+    size = pl.col("chars").clip(100, DOCUMENT_CHARS).cast(pl.Int64)
+    chosen = (
+        documents.select("doc", "given_id", size=size, stratum=stratum)
+        .collect()
+        .with_columns(shuffled=pl.col("given_id").hash())
+        .sort("shuffled", "doc")
+        .with_columns(turn=pl.col("size").cum_sum().over("stratum"))
+        .sort("turn", "shuffled", "doc")
+        .filter(pl.col("size").cum_sum() <= SAMPLE_CHARS)
+    )
+    rows = (
+        documents.filter(pl.col("doc").is_in(chosen["doc"].implode()))
+        .with_columns(pl.col("text").str.head(DOCUMENT_CHARS))
+        .sort(pl.col("given_id").hash(), "doc")
+        .select(Document._fields)
+        .collect()
+        .rows()
+    )
+    return [[*map(Document._make, rows[turn::SAMPLES])] for turn in range(SAMPLES)]
+
+
+def _induced(run: Run) -> list[EntityType]:
+    contents = run.staging.scan(CONTENTS)
+    samples = sampled(contents)
+    words = standing.Words.of(document.text for sample in samples for document in sample)
+    seen = []
+    for sample in samples:
+        mentions = MENTIONS.of(extract(Rules(), sample).rows).lazy()
+        names = profile.names(profile.counts(mentions), mentions).values()
+        seen.append([name for name in names if standing.objection(name, words) is None])
+    rows = directory.rows(contents)
+    kinds = {row.kind for row in rows} | {kind for row in rows for _, kind in row.parents}
+    return induction.induce(seen, kinds)
+
+
+def _drop_lost_examples(run: Run, catalog: list[EntityType]) -> None:
+    """An example stays only while some document still has it."""
+    lost = {example for each in catalog for example in each.examples}
+    for part in run.staging.parts(CONTENTS):
+        for column in "title", "metadata", "text":
+            if lost:
+                found = pl.col(column).str.extract_many(sorted(lost), overlapping=True)
+                lost -= set(part.select(found.explode().unique()).collect().to_series())
+    for each in catalog:
+        each.examples = [example for example in each.examples if example not in lost]

@@ -1,0 +1,66 @@
+"""A type of entity, and the catalog as YAML."""
+
+from pathlib import Path
+
+import msgspec
+import yaml
+
+from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.names import lexicon
+
+
+class EntityType(msgspec.Struct, forbid_unknown_fields=True):
+    """A cue is "head WORD", "job WORD", "first WORD", "field WORD", "family PREFIX" or "form FORM"."""
+
+    name: str
+    definition: str = ""
+    identity: str = ""
+    cues: list[str] = []
+    examples: list[str] = []
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    types: list[EntityType]
+
+
+def usual(name: str) -> EntityType:
+    """A type as the word lists describe it, or else shown by its own name."""
+    kind = lexicon.kinds().get(name.lower().replace("organization", "organisation"))
+    if kind is None:
+        return EntityType(
+            name, cues=[f"{cue} {name.lower()}" for cue in ("head", "field", "family")]
+        )
+    listed = {"head": kind.heads, "job": kind.jobs, "field": kind.fields, "form": kind.forms}
+    cues = [f"{cue} {word}" for cue, words in listed.items() for word in words.split()]
+    return EntityType(
+        name,
+        kind.definition,
+        kind.identity,
+        [f"kind {name.lower().replace('organization', 'organisation')}", *cues],
+    )
+
+
+def of_rows(rows: list[dict[str, object]]) -> list[EntityType]:
+    return msgspec.convert(rows, list[EntityType])
+
+
+def load(path: Path) -> list[EntityType]:
+    try:
+        types = msgspec.convert(yaml.safe_load(path.read_bytes()), _File).types
+    except OSError as error:
+        raise CorpusMapError(f"{path}: cannot read the catalog: {error.strerror}") from None
+    except (yaml.YAMLError, msgspec.ValidationError) as error:
+        cause = " ".join(str(error).split())
+        raise CorpusMapError(f"{path}: {cause}; `corpusmap catalog` shows the format") from None
+    if len({each.name for each in types}) < len(types):
+        raise CorpusMapError(f"{path}: two types have the same name")
+    for each in types:
+        each.cues = each.cues or usual(each.name).cues
+    return types
+
+
+def dump(types: list[EntityType]) -> str:
+    content = msgspec.to_builtins(_File(types))
+    return yaml.safe_dump(
+        content, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
+    )

@@ -1,0 +1,1 @@
+"""Writes the files that an agent reads: Entity Pages, copies of documents, and the guides."""

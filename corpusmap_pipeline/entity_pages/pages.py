@@ -1,0 +1,187 @@
+"""Renders Entity Pages. A page's digest covers all its evidence, so most need no rendering."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from corpusmap_pipeline.entity_pages import facts, units
+from corpusmap_pipeline.entity_pages.headers import Header, headers
+from corpusmap_pipeline.entity_pages.rendering import template
+from corpusmap_pipeline.storage.digests import number
+from corpusmap_pipeline.storage.staging import Staging
+from corpusmap_pipeline.storage.tables import (
+    CONTENTS,
+    LINKS,
+    NAMES,
+    PAGES,
+    REGISTRY,
+    ROLES,
+    WRITTEN,
+)
+
+PAGE_BYTES = 4000
+MOST_LISTED = 10  # a page with more documents keeps them in a .tsv
+LIST_BYTES = 1900
+HUB_LISTED = 5
+HUB_GROUPS = 4
+TSV_ROWS_AT_ONCE = 300_000
+
+
+class Pages:
+    def __init__(self, staging: Staging, documents: pl.DataFrame) -> None:
+        self.staging, self.documents = staging, documents
+        # Entities are numbered in the order of their anchors, which a rebuild shares.
+        self.registry = (
+            staging.read(REGISTRY)
+            .join(staging.read(PAGES), on="entity_id", how="left")
+            .sort("anchor")
+            .with_row_index("entity")
+        )
+        paged = self.registry.drop_nulls("page")
+        links = (
+            staging.scan(LINKS)
+            .join(paged.lazy().select("entity_id", "entity"), on="entity_id")
+            .join(
+                documents.lazy().select("doc", "unit", "line", message=pl.col("kind") == "message"),
+                on="doc",
+            )
+            .with_columns(rank=pl.col("role").cast(pl.Enum(ROLES)).to_physical().cast(pl.UInt8))
+            .drop("entity_id", "role")
+            .collect()
+        )
+        self.units = units.describe(documents, links, paged)
+        seen = pl.struct("day", "cells", "group").hash()
+        length = (
+            70 + pl.col("path").str.len_bytes() * 2 + pl.col("title").str.head(70).str.len_bytes()
+        )
+        self.links = links.join(
+            self.units.select("unit", "order", seen=seen, length=length), on="unit"
+        ).drop("unit")
+        self.headers = headers(self.registry, staging.read(NAMES), documents, self.links)
+        self.hubs: set[int] = set()
+
+    def wanted(self, seed: int) -> pl.DataFrame:
+        evidence = pl.struct("doc", "line", "rank", "start", "defines", "seen").hash()
+        summed = (
+            self.links.with_columns(evidence=evidence)
+            .group_by("entity")
+            .agg(pl.col("evidence").bitwise_xor(), pl.col("length").sum())
+            .join(self.registry.select("entity", "units"), on="entity")
+        )
+        rows = []
+        for entity, linked, length, count in summed.iter_rows():
+            header = self.headers[entity]
+            digest = number(seed, linked, header)
+            rows.append((header.page, digest))
+            if (
+                count > MOST_LISTED
+                or (length > LIST_BYTES and count > 3)
+                or length > 2 * LIST_BYTES
+            ):
+                self.hubs.add(entity)
+                rows.append((_tsv(header), digest))
+        return WRITTEN.of(rows)
+
+    def texts(self, due: pl.Series) -> Iterator[tuple[str, str]]:
+        paths = set(due.filter(due.str.starts_with("entities/")))
+        chosen = [
+            e for e, header in self.headers.items() if header.page in paths or _tsv(header) in paths
+        ]
+        links = self.links.filter(pl.col("entity").is_in(chosen))
+        # Versions of one document stand together, where the newest of them would.
+        listed = (
+            links.group_by("entity", "order")
+            .agg(pl.col("rank").min())
+            .with_columns(version=pl.lit(self.units["version"]).gather("order"))
+            .with_columns(place=pl.col("order").min().over("entity", "version"))
+            .sort("entity", "place", "order")
+        )
+        yield from self._pages(links, listed)
+        yield from self._lists(listed.filter(pl.col("entity").is_in(list(self.hubs))))
+
+    def _unit(self, *columns: str) -> list[pl.Expr]:
+        return [pl.lit(self.units[column]).gather("order").alias(column) for column in columns]
+
+    def _pages(self, links: pl.DataFrame, listed: pl.DataFrame) -> Iterator[tuple[str, str]]:
+        about = self.documents.select("doc", "path", "date", "title", "format", "opening")
+        names = {
+            e: [h.name, *(alias.name for alias in h.aliases), *h.attributes.values()]
+            for e, h in self.headers.items()
+        }
+        found = facts.gather(
+            facts.candidates(links).join(about, on="doc"), self.staging.parts(CONTENTS), names
+        )
+
+        is_hub = pl.col("entity").is_in(list(self.hubs))
+        listed = listed.with_columns(self._unit("day", "chat", "group"))
+        day = pl.when(pl.col("day") != "").then("day")
+        spans = [pl.len().alias("count"), day.min().alias("first"), day.max().alias("last")]
+        main = listed.filter(is_hub, ~pl.col("chat")).sort(
+            pl.col("rank").clip(0, 2), maintain_order=True
+        )
+        shown = pl.concat([listed.filter(~is_hub), main.group_by("entity").head(HUB_LISTED)])
+        entries = _by_entity(
+            shown.select("entity", "day", role=pl.col("rank"), *self._unit("title", "path"))
+        )
+        groups = listed.filter(is_hub).group_by("entity", "group", "chat").agg(spans)
+        largest = (
+            groups.sort("count", "group", "chat", descending=[True, False, False])
+            .group_by("entity")
+            .head(HUB_GROUPS)
+        )
+        summaries = _by_entity(largest)
+        for totals in listed.group_by("entity").agg(spans).iter_rows(named=True):
+            entity = totals["entity"]
+            header = self.headers[entity]
+            overview, chosen = facts.choose(found.get(entity, []))
+            yield (
+                header.page,
+                _fitted(
+                    header,
+                    overview=overview,
+                    facts=chosen,
+                    documents=entries[entity],
+                    groups=summaries[entity],
+                    tsv=_tsv(header).rpartition("/")[2] if entity in self.hubs else None,
+                    **totals,
+                ),
+            )
+
+    def _lists(self, listed: pl.DataFrame) -> Iterator[tuple[str, str]]:
+        role = pl.lit(pl.Series(ROLES)).gather("rank")
+        line = pl.concat_str(*self._unit("day"), role, *self._unit("cells"), separator="\t")
+        first_row = pl.col("row").min().over("entity")
+        turns = listed.with_row_index("row").with_columns(turn=first_row // TSV_ROWS_AT_ONCE)
+        for some in turns.partition_by("turn"):
+            joined = (
+                some.select("entity", line=line)
+                .group_by("entity")
+                .agg(pl.col("line").str.join("\n"))
+            )
+            for entity, lines in joined.iter_rows():
+                yield _tsv(self.headers[entity]), f"{units.TSV_HEADER}{lines}\n"
+
+
+def _tsv(header: Header) -> str:
+    return f"{header.page[:-3]}.tsv"
+
+
+def _by_entity(frame: pl.DataFrame) -> defaultdict[int, list[dict[str, Any]]]:
+    rows = defaultdict(list)
+    for row in frame.iter_rows(named=True):
+        rows[row["entity"]].append(row)
+    return rows
+
+
+def _fitted(header: Header, facts: list[facts.Fact], **parts: Any) -> str:
+    """The page, with its weakest parts dropped until it is small enough."""
+    for most in 8, 4, 3, 2, 1, 0:
+        shown = sorted(facts[:most], key=lambda fact: fact.date, reverse=True)
+        if parts["tsv"]:
+            parts["documents"], parts["groups"] = parts["documents"][:most], parts["groups"][:most]
+        text = template("page.md").render(header=header, facts=shown, most=most, **parts)
+        if len(text.encode()) < PAGE_BYTES:
+            break
+    return text

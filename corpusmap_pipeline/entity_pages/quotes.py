@@ -1,0 +1,66 @@
+"""Takes exact quotations from a document, with the line on which each starts."""
+
+import re
+from typing import NamedTuple
+
+from sentencex import get_sentence_boundaries
+
+LONGEST = 240
+REACH = 320  # characters on either side of the name
+# A line that starts a block of its own: after an empty line, or a list item, heading or label.
+_BREAK = re.compile(
+    r"\n\s*\n\s*|\n(?=\s*(?:[-*+•|>#=~]|\d+[.)] |[A-Z][\w' -]{0,30}:\s))|(?<=[.!?:=~-])\n|\\+n|\n(?<![^\n]{50}\n)"
+)
+_MARKER = re.compile(r"[\s>#|•]*(?:(?:[-*+]|\d+[.)]) +)?")
+_UNQUOTABLE = re.compile(r"[\[\]<>\x00-\x08\x0e-\x1f]")
+_PAGE = re.compile(r"\[((?:page|slide) \d+)\]")
+
+
+class Quote(NamedTuple):
+    text: str
+    line: int  # counted from 0 at the start of the text given
+    whole: bool  # a sentence, not cut short
+    page: str = ""
+
+
+def sentence_at(text: str, at: int, paged: bool) -> Quote:
+    start, end = max(0, at - REACH), min(len(text), at + REACH)
+    for gap in _BREAK.finditer(text, start, end):
+        if gap.end() > at:
+            end = max(gap.start(), at)
+            break
+        start = gap.end()
+    block, offset = text[start:end].replace("\n", " "), start
+    if ". " in block or "? " in block or "! " in block or "。" in block:
+        for sentence in get_sentence_boundaries("en", block):
+            if sentence["start_index"] <= at - offset < sentence["end_index"]:
+                start, end = offset + sentence["start_index"], offset + sentence["end_index"]
+    return _cut(text, start, end, at, paged)
+
+
+def line_at(text: str, at: int) -> Quote:
+    end = text.find("\n", at)
+    return _cut(text, text.rfind("\n", 0, at) + 1, end if end >= 0 else len(text), at, False)
+
+
+def _cut(text: str, start: int, end: int, at: int, paged: bool) -> Quote:
+    """Shorten to the stretch around the name that has no brackets and fits on a page."""
+    if marker := _MARKER.match(text, start, at):
+        start = marker.end()
+    extent = start, end
+    for bracket in _UNQUOTABLE.finditer(text, start, end):
+        if bracket.start() >= at:
+            end = bracket.start()
+            break
+        start = bracket.end()
+    if end - start > LONGEST:
+        if at - start > LONGEST // 2:
+            start = text.find(" ", min(at - LONGEST // 2, end - LONGEST), at) + 1 or at
+        if end - start > LONGEST:
+            space = text.rfind(" ", at, start + LONGEST)
+            end = space if space > at else start + LONGEST
+    stretch = text[start:end]
+    start += len(stretch) - len(stretch.lstrip())
+    marks = _PAGE.findall(text, 0, at) if paged else []
+    whole = (start, end) == extent or stretch.strip() == text[extent[0] : extent[1]].strip()
+    return Quote(" ".join(stretch.split()), text.count("\n", 0, start), whole, "".join(marks[-1:]))

@@ -1,0 +1,73 @@
+"""The `entity_pages` stage: write the files that changed, then publish the staged map."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import polars as pl
+
+from corpusmap_pipeline.entity_pages import copies
+from corpusmap_pipeline.entity_pages.pages import Pages
+from corpusmap_pipeline.entity_pages.rendering import template
+from corpusmap_pipeline.entity_pages.writing import Files
+from corpusmap_pipeline.publishing import check_agreement, publish
+from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.storage.digests import number, of_code
+from corpusmap_pipeline.storage.tables import CATALOG, DOCUMENTS, WRITTEN
+
+MAIN_ENTITIES = 10  # of each type, in index.md
+
+
+def refresh(run: Run) -> Report:
+    staging = run.staging
+    check_agreement(staging)
+    code = of_code("entity_pages", "templates.pages")
+    reads = ["contents", "documents", "catalog", "registry", "names", "links", "pages"]
+    step, files = run.step("entity_pages", reads, code), Files(staging)
+    if step.due or not files.intact():
+        documents = staging.read(DOCUMENTS)
+        pages = Pages(staging, documents)
+        guides = _guides(run, pages, documents.height)
+        wanted = pl.concat(
+            [
+                copies.wanted(documents, number(of_code("entity_pages"))),
+                pages.wanted(number(code)),
+                WRITTEN.of([(path, number(text)) for path, text in guides.items()]),
+            ]
+        )
+        due = files.begin(wanted)
+        if run.options.force:
+            due = wanted["path"]
+        texts = chain(copies.texts(staging, documents, due), pages.texts(due), guides.items())
+        files.write(_counted(run, texts, due.len()))
+        files.finish(wanted)
+        step.done()
+    return publish(run, {"files written": files.written, "files removed": files.removed})
+
+
+def _counted(run: Run, texts: Iterable[tuple[str, str]], total: int) -> Iterator[tuple[str, str]]:
+    for done, text in enumerate(texts):
+        if done % 256 == 0:
+            run.progress("writing pages", done, total)
+        yield text
+    run.progress("writing pages", total, total)
+
+
+def _guides(run: Run, pages: Pages, documents: int) -> dict[str, str]:
+    paged = pages.registry.drop_nulls("page").sort("units", "anchor", descending=[True, False])
+    definitions = dict(run.staging.read(CATALOG).select("name", "definition").iter_rows())
+    types = [
+        {
+            "name": name,
+            "definition": definitions.get(name, ""),
+            "folder": entities["page"][0].rpartition("/")[0],
+            "count": entities.height,
+            "main": entities.head(MAIN_ENTITIES).to_dicts(),
+        }
+        for (name,), entities in paged.group_by("type", maintain_order=True)
+    ]
+    return {
+        "AGENTS.md": template("AGENTS.md").render(),
+        "index.md": template("index.md").render(
+            documents=documents, pages=paged.height, types=types
+        ),
+    }

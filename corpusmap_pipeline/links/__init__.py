@@ -1,0 +1,1 @@
+"""Links entities to documents, and documents to the documents that they cite."""

@@ -1,0 +1,36 @@
+"""A document that gives another's id, address or title refers to that document."""
+
+import polars as pl
+
+from corpusmap_pipeline.names import keys
+
+MOST_TARGETS = 4  # versions of one document; a title that more bear is a template's
+SHORTEST_TITLE = 3  # words
+
+
+def cited(mentions: pl.LazyFrame, documents: pl.DataFrame) -> pl.DataFrame:
+    urls = documents.filter(pl.col("url") != "").select("doc", "url")
+    title_words = pl.col("name").str.count_matches(" ") + 1
+    is_handle = (pl.col("form") == "numbered") | (title_words >= SHORTEST_TITLE) | pl.col("sure")
+    subjects = (
+        mentions.filter(pl.col("role") == "subject", is_handle).select("doc", "key").collect()
+    )
+    by_url = urls.select("doc", key=pl.Series([*map(keys.key, urls["url"])], dtype=pl.String))
+    targets = (
+        pl.concat([subjects, by_url])
+        .unique()
+        .filter(pl.len().over("key") <= MOST_TARGETS)
+        .rename({"doc": "target"})
+    )
+    return (
+        mentions.filter(
+            pl.col("role") != "subject", pl.col("sure") | (title_words >= SHORTEST_TITLE)
+        )
+        .select("doc", "key")
+        .join(targets.lazy(), on="key")
+        .filter(pl.col("doc") != pl.col("target"))
+        .select("doc", "target")
+        .unique()
+        .sort("doc", "target")
+        .collect()
+    )

@@ -1,0 +1,159 @@
+"""Each kind of evidence that two names are one thing. Its reason is stored with the decision."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import polars as pl
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from corpusmap_pipeline.mentions.claims import changed_part
+from corpusmap_pipeline.names import keys, lexicon
+from corpusmap_pipeline.registry.clusters import Tie
+from corpusmap_pipeline.registry.profile import Claim, Name
+
+
+@dataclass(frozen=True)
+class Tuning:
+    lead_of_an_expansion: int = 3  # times as many definitions as the next one
+    documents_to_refute_a_rename: int = 4
+    documents_of_a_known_spelling: int = 5
+    shortest_misspelling: int = 8
+
+
+TUNING = Tuning()
+
+
+def well_known_names(names: Mapping[str, Name]) -> Iterator[Tie]:
+    """ "UK" is "United Kingdom" in every corpus."""
+    present: defaultdict[str, list[str]] = defaultdict(list)
+    for key, known in keys.well_known().items():
+        if key in names:
+            present[known.names[0]].append(key)
+    for first, *others in present.values():
+        yield from (Tie(key, first, "well-known name") for key in others)
+
+
+def defined_acronyms(claims: list[Claim]) -> Iterator[Tie]:
+    """An acronym means what the corpus defines it as, unless it has rival definitions."""
+    meanings: defaultdict[str, list[Claim]] = defaultdict(list)
+    for claim in claims:
+        if claim.kind == "acronym":
+            meanings[claim.other].append(claim)
+    for short, rivals in meanings.items():
+        first, *others = sorted(rivals, key=lambda claim: -claim.docs)
+        if all(first.docs >= TUNING.lead_of_an_expansion * other.docs for other in others):
+            yield Tie(short, first.key, "defined acronym", first.doc)
+
+
+def stated_aliases(claims: list[Claim]) -> Iterator[Tie]:
+    """ "A, also known as B" joins them, unless other things are said to be known as B too."""
+    stated = [claim for claim in claims if claim.kind == "alias"]
+    owners = Counter(claim.other for claim in stated)
+    for claim in stated:
+        if owners[claim.other] == 1:
+            yield Tie(claim.other, claim.key, "stated alias", claim.doc)
+
+
+def channel_renames(documents: pl.DataFrame) -> list[Claim]:
+    """One channel id under two names shows that the parts which differ are one thing."""
+    history = (
+        documents.filter(pl.col("channel_id") != "")
+        .sort("date", "doc_id")
+        .unique(["source", "channel_id", "channel"], keep="first", maintain_order=True)
+        .with_columns(before=pl.col("channel").shift().over("source", "channel_id"))
+        .drop_nulls("before")
+    )
+    return [
+        Claim("channel", keys.key(change[0]), keys.key(change[1]), "", 1, doc)
+        for before, channel, doc in history.select("before", "channel", "doc").iter_rows()
+        if (change := changed_part(before, channel))
+    ]
+
+
+def renames(claims: list[Claim], mentions: pl.LazyFrame, documents: pl.DataFrame) -> Iterator[Tie]:
+    """A rename holds unless the old name lives on; a proposed one only once the new takes over."""
+    reasons = {"channel": "channel renamed", "renamed": "renamed", "proposed": "rename took effect"}
+    channels = {keys.key(channel) for channel in documents["channel"].unique()}
+    # A notice that names another existing channel speaks of a sibling.
+    stated = [
+        claim for claim in claims if claim.kind in reasons and claim.detail not in channels - {""}
+    ]
+    if not stated:
+        return
+    involved = [key for claim in stated for key in (claim.key, claim.other)]
+    uses = (
+        mentions.filter(pl.col("key").is_in(involved), pl.col("start").is_not_null())
+        .join(documents.lazy().select("doc", "date"), on="doc")
+        .group_by("key")
+        .agg("date", "doc")
+        .collect()
+    )
+    used = {key: dict(zip(docs, dates, strict=True)) for key, dates, docs in uses.iter_rows()}
+    for claim in stated:
+        old, new = used.get(claim.key, {}), used.get(claim.other, {})
+        day = old.get(claim.doc) or new.get(claim.doc, "")
+        old_since = sum(date > day for doc, date in old.items() if doc not in new)
+        new_since = sum(date > day for doc, date in new.items() if doc not in old)
+        if claim.kind == "proposed":
+            new_before = sum("" < date < day for date in new.values())
+            holds = new_since > old_since and new_since > 4 * new_before
+        else:
+            lives_on = (
+                old_since >= TUNING.documents_to_refute_a_rename and old_since > 3 * new_since
+            )
+            holds = not (day and lives_on)
+        if holds:
+            yield Tie(claim.key, claim.other, reasons[claim.kind], claim.doc)
+
+
+def surnames(entities: Mapping[str, Name]) -> Iterator[Tie]:
+    """A bare surname is the one person who bears it, if that person is named at least as often."""
+    for surname, bearers in bearers_by_surname(entities).items():
+        bare = entities.get(surname)
+        if bare and len(bearers) == 1 and bare.docs <= bearers[0].docs and is_bare_surname(bare):
+            yield Tie(surname, bearers[0].key, "only person of that surname")
+
+
+def bearers_by_surname(entities: Mapping[str, Name]) -> dict[str, list[Name]]:
+    bearers: defaultdict[str, list[Name]] = defaultdict(list)
+    for name in entities.values():
+        if " " in name.name and "is person" in name.cues:
+            bearers[keys.key(name.name.rpartition(" ")[2])].append(name)
+    return bearers
+
+
+def is_bare_surname(name: Name) -> bool:
+    said = set(name.cues) - {"is person"}
+    return (
+        name.form == "words" and not said and not name.subject and name.key not in keys.well_known()
+    )
+
+
+def misspellings(rare: pl.DataFrame, entities: Mapping[str, Name]) -> Iterator[Tie]:
+    """A name seen once is a slip for an established one that is a single inner keystroke away."""
+    blocks: defaultdict[str, list[str]] = defaultdict(list)
+    for key, name in entities.items():
+        if name.docs >= TUNING.documents_of_a_known_spelling and key.isalpha():
+            blocks[key[:2] + key[-2:]].append(key)
+    key_column = pl.col("key")
+    near = rare.with_columns(block=key_column.str.head(2) + key_column.str.tail(2)).filter(
+        pl.col("block").is_in(list(blocks)),
+        pl.col("sure") > 0,
+        key_column.str.len_chars() >= TUNING.shortest_misspelling,
+    )
+    for key, name, block in near.sort("key").select("key", "name", "block").iter_rows():
+        close = process.extract(key, blocks[block], scorer=OSA.distance, score_cutoff=1)
+        if len(close) == 1 and key not in entities and _is_a_slip(name, entities[close[0][0]].name):
+            yield Tie(key, close[0][0], "misspelling")
+
+
+def _is_a_slip(name: str, known: str) -> bool:
+    """Swapped or doubled letters. Another letter may well make another name, as may "Ann" for "Anna"."""
+    first, known_first = (keys.fold(each).split()[0] for each in (name, known))
+    if first != known_first and first in lexicon.GIVEN_NAMES:
+        return False
+    return set(keys.key(name)) == set(keys.key(known)) and (
+        len(name) != len(known) or sorted(keys.key(name)) == sorted(keys.key(known))
+    )

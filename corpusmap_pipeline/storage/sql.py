@@ -1,0 +1,51 @@
+"""The published tables as views in an in-memory DuckDB, which locks nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+
+import duckdb
+
+from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.storage.manifest import MapFolder
+
+
+@contextmanager
+def connect(folder: MapFolder) -> Iterator[duckdb.DuckDBPyConnection]:
+    """One consistent state of the map. It can reach no other file, and download nothing."""
+    manifest = folder.manifest()
+    tables = {entry.partition(":")[0] for entry in manifest.files}
+    parquet = {
+        table: [str(path) for path in paths]
+        for table in tables
+        if (paths := [each for each in folder.paths(manifest, table) if each.suffix == ".parquet"])
+    }
+    with duckdb.connect(
+        config={"autoinstall_known_extensions": False, "temp_directory": ""}
+    ) as connection:
+        connection.execute("SET enable_progress_bar = false; CREATE SCHEMA stored")
+        connection.execute(
+            "SET allowed_paths = ?", [[p for paths in parquet.values() for p in paths]]
+        )
+        for table, paths in parquet.items():
+            listed = ", ".join(map(_literal, paths))
+            connection.execute(
+                f"CREATE VIEW stored.{table} AS FROM read_parquet([{listed}], hive_partitioning = false)"
+            )
+        connection.execute((files(__package__) / "views.sql").read_text(encoding="utf-8"))
+        connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+        try:
+            yield connection
+        except duckdb.Error as error:
+            raise CorpusMapError(" ".join(str(error).partition("\n\n")[0].split())) from None
+
+
+def query(connection: duckdb.DuckDBPyConnection, text: str) -> duckdb.DuckDBPyRelation:
+    statements = connection.extract_statements(text)
+    if [each.type for each in statements] != [duckdb.StatementType.SELECT]:
+        raise CorpusMapError("give one SELECT statement; the map's tables are read-only")
+    return connection.sql(text)
+
+
+def _literal(text: str) -> str:
+    return "'{}'".format(text.replace("'", "''"))

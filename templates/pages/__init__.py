@@ -1,0 +1,1 @@
+"""Entity Pages and the guides beside them."""

@@ -1,0 +1,6 @@
+# `dagster dev` shows the map that CORPUSMAP_MAP names, else ./corpus-map.
+load_from:
+  - python_module:
+      module_name: corpusmap_pipeline.definitions
+      attribute: from_environment
+      location_name: corpusmap
