@@ -67,6 +67,8 @@ _find = AhoCorasick(
 
 _SHORTEST_KEY = 20
 _LONGEST_KEY = 16_384
+_ENDLESS = 1024
+_WORD = re.compile(r"[\w=-]*", re.ASCII)
 _TOKEN = re.compile(r"[\w+/=.:-]*", re.ASCII)
 _REST = re.compile(r"(?:[\w-]|\.(?=[\w-]{16}))*", re.ASCII)
 # A key starts a word, or follows an escape such as \n or %3D.
@@ -75,7 +77,7 @@ _BEGIN = re.compile(r"-{4,5} ?BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{4,5
 # Lines of base64, as they stand or quoted, indented or escaped; the end line may be cut off.
 _KEY_BODY = re.compile(
     r"(?:(?:[\s>#\"',]|\\[nr])*+"
-    r"(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*+|[A-Za-z0-9+/=]{16,}+))++"
+    r"(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*+|[A-Za-z0-9+/=]{16,}+))*+"
     r"(?:(?:[\s>#\"',A-Za-z0-9+/=]|\\[nr]){0,100}-{4,5} ?END [A-Z0-9 ]{0,40}-{4,5})?"
 )
 _MASKED = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
@@ -96,7 +98,10 @@ def mask(text: str) -> str:
 
 
 def _secrets(text: str, hits: list[tuple[int, int, int]]) -> Iterator[Span]:
+    passed = 0
     for index, start, _ in hits:
+        if start < passed:
+            continue
         form = _BY_LITERAL.get(_LITERALS[index])
         if form is None:
             span = _private_key(text, start)
@@ -105,14 +110,18 @@ def _secrets(text: str, hits: list[tuple[int, int, int]]) -> Iterator[Span]:
             span = match.span("secret") if match else None
         else:
             span = _token(text, start, form)
+            # Trying each of a thousand literals in one endless word would take quadratic time.
+            if not span and _end(_WORD, text, start, _ENDLESS) == start + _ENDLESS:
+                passed = start + _ENDLESS
         if span:
+            passed = span[1]
             yield span
 
 
 def _private_key(text: str, at: int) -> Span | None:
     begin = _BEGIN.search(text, max(0, at - 32), at + 24)
     body = begin and _KEY_BODY.match(text, begin.end())
-    return (begin.start(), body.end()) if begin and body else None
+    return (begin.start(), body.end()) if begin and body and body[0] else None
 
 
 def _token(text: str, at: int, form: Form) -> Span | None:

@@ -1,7 +1,6 @@
 """Turns files into records. A format's library is imported when such a file is first read."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from corpusmap_pipeline.documents.readers.content import Content
 from corpusmap_pipeline.documents.readers.formats import is_plain, read_content

@@ -23,7 +23,8 @@ def too_large(limit: int, what: str = "too large") -> Unreadable:
 class Allowance:
     """What is left of the bytes that one file may unpack to."""
 
-    left = LIMITS.unpacked_bytes
+    def __init__(self) -> None:
+        self.left = LIMITS.unpacked_bytes
 
     def spend(self, size: int) -> None:
         if size > self.left:
@@ -50,14 +51,19 @@ class Content(msgspec.Struct, frozen=True):
         return base.rpartition(".")[0] or base
 
     def export(self, levels: int) -> Export:
-        """The Slack export, perhaps empty, whose root is one or two levels above this content."""
+        """The Slack export, perhaps empty, whose root is so many levels above this content."""
         if self.file:
-            folder = self.file.path.parent
-            return export_at(folder.parent if levels == 2 else folder)
+            above = self.file.path.parents
+            return export_at(above[min(levels, len(above)) - 1])
         parts = self.name.split("/")
         if self.exports is None or len(parts) < levels:
             return Export({})
         return self.exports("/".join(parts[:-levels]))
+
+    def folder(self, levels: int) -> str:
+        """The name of the folder so many levels above this content."""
+        parts = self.file.path.parts if self.file else self.name.split("/")
+        return parts[-levels - 1] if len(parts) > levels else ""
 
     def head(self, size: int) -> bytes:
         with self.open() as stream:
@@ -85,9 +91,11 @@ class Content(msgspec.Struct, frozen=True):
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    # UTF-7 and HZ are written in ASCII, and source code can pass for either.
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, prefer_superset=True, exclude_encodings=("utf-7", "hz")
+        data.replace(b"\x1b[", b"["),  # a log's colour codes would pass for binary data
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        exclude_encodings=("utf-7", "hz"),  # these are written in ASCII, as source code is
     )["encoding"]
     if found is None:
         raise Unreadable("not text: it holds binary data")

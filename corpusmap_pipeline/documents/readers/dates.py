@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from corpusmap_pipeline.documents.record import Skip
@@ -14,39 +14,63 @@ _CLOCK = re.compile(r"\d:\d\d|\dT\d|\d ?[ap]m\b", re.IGNORECASE)
 _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5}
 _ZONE_HOURS |= {"MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2, "JST": 9}
 _LONGEST = 64
+# A spreadsheet's count of days, for 1982 to 2064, which a cell shows once it loses its format.
+_SERIAL = re.compile(r"[345]\d{4}(?:\.\d+)?")
+_SERIAL_ZERO = datetime(1899, 12, 30)
+_NAMES_A_DAY = re.compile("date|created", re.IGNORECASE)
 
-Column = Callable[[str], Iterable[str]]
+Readers = list[str] | None
+Column = Callable[[str], Iterable[tuple[str, Readers]]]
 
 
 class Dates:
     """The dates of one file. `column` gives a field's other values, to settle 01/02/2024."""
 
-    def __init__(self, order: str | None, column: Column = lambda field: ()) -> None:
+    def __init__(self, order: str | None, column: Column) -> None:
         self._order = order
         self._column = column
-        self._orders: dict[str, str | None] = {}
-        self._doubted: list[list[str] | None] = []
+        self._shown: dict[str, set[tuple[str, tuple[str, ...] | None]]] = {}
+        self._doubted: dict[tuple[str, ...] | None, Readers] = {}
 
-    def read(self, value: str, field: str, readers: list[str] | None) -> str | None:
+    def read(self, value: str, field: str, readers: Readers) -> str | None:
         """The date, "" if the value is none, or None if it may be either of two."""
-        if (date := parse(value, self._order)) is not None:
-            return date
-        if field not in self._orders:
-            shown = {order_shown(each) for each in self._column(field)} - {None}
-            self._orders[field] = shown.pop() if len(shown) == 1 else None
-        date = parse(value, self._orders[field])
-        if date is None and readers not in self._doubted:
-            self._doubted.append(readers)
+        date = parse(value, self._order)
+        if date is None:
+            date = parse(value, self._column_order(field, readers))
+        if date is None:
+            self._doubted[_hashable(readers)] = readers
+        elif not date and _SERIAL.fullmatch(value) and _NAMES_A_DAY.search(field):
+            moment = _SERIAL_ZERO + timedelta(seconds=round(float(value) * 86400))
+            return stamp(moment).removesuffix("T00:00:00")
         return date
 
+    def _column_order(self, field: str, readers: Readers) -> str | None:
+        """Only records that the same people may read count, so that no map derives from others."""
+        if field not in self._shown:
+            self._shown[field] = {
+                (order, _hashable(who))
+                for value, who in self._column(field)
+                if (order := order_shown(value))
+            }
+        orders = [
+            order
+            for order in ("day-first", "month-first")
+            if not self._shown[field].isdisjoint([(order, None), (order, _hashable(readers))])
+        ]
+        return orders[0] if len(orders) == 1 else None
+
     def skips(self) -> Iterator[Skip]:
-        for readers in self._doubted:
+        for readers in self._doubted.values():
             yield Skip(
                 "dates left out: their day and month could be either way round; "
                 'set date_order to "day-first" or "month-first" for this source',
                 key="dates",
                 readers=readers,
             )
+
+
+def _hashable(readers: Readers) -> tuple[str, ...] | None:
+    return None if readers is None else tuple(readers)
 
 
 def order_shown(value: str) -> str | None:

@@ -11,7 +11,7 @@ from email.message import Message
 from email.utils import parsedate_to_datetime
 
 from corpusmap_pipeline.documents.readers import dates, mail
-from corpusmap_pipeline.documents.readers.content import Content, Unreadable, decode
+from corpusmap_pipeline.documents.readers.content import Content, Unreadable, decode, encoding_of
 from corpusmap_pipeline.documents.readers.values import address_lines
 from corpusmap_pipeline.documents.record import Record, Skip
 
@@ -22,7 +22,11 @@ _SIGNATURES = ("pgp-signature", "pkcs7-signature", "x-pkcs7-signature")
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
-    return parse(content, content.data().removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n"))
+    data = content.data()
+    # A mail that an editor has saved again may be in UTF-16, which the parser cannot take.
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF8)):
+        data = decode(data).encode()
+    return parse(content, data.lstrip(b"\r\n"))
 
 
 def parse(content: Content, data: bytes) -> Iterator[Record | Skip]:
@@ -34,7 +38,10 @@ def parse(content: Content, data: bytes) -> Iterator[Record | Skip]:
     for name, value in message.raw_items():
         if name.lower() in _WANTED:
             given.setdefault(_WANTED[name.lower()], []).append(value)
-    headers = {name: header(name, values) for name, values in given.items()}
+    # One header is too short to show its encoding, so raw bytes are judged with the whole mail.
+    is_ascii = all(each.isascii() for values in given.values() for each in values)
+    encoding = None if is_ascii else encoding_of(data)
+    headers = {name: header(name, values, encoding) for name, values in given.items()}
     attachments: list[tuple[str, bytes | None]] = []
     body = _body(message, attachments)
     if not (headers or body.strip() or attachments):
@@ -46,13 +53,12 @@ def parse(content: Content, data: bytes) -> Iterator[Record | Skip]:
         yield Skip("truncated: the mail's last part may be incomplete", key=f"{first.key}/end")
 
 
-def header(name: str, values: list[str]) -> str:
+def header(name: str, values: list[str], encoding: str | None = None) -> str:
     """A header's text. Addresses are split before decoding, since a name may hold a comma."""
     is_list = name in mail.ADDRESS_HEADERS
     value = " ".join((", ".join(values) if is_list else values[0]).split())
-    if not value.isascii():
-        raw = value.encode("utf-8", "surrogateescape")
-        value = value if value.isprintable() else decode(raw)
+    if encoding:
+        value = decode(value.encode("ascii", "surrogateescape"), encoding)
     if is_list:
         value = _COMMENTED_ADDRESS.sub(r"\2 <\1>", address_lines(value))
     return _ENCODED_WORDS.sub(_decoded_words, value)

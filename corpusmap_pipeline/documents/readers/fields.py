@@ -10,6 +10,7 @@ from corpusmap_pipeline.settings import Fields
 
 USUAL = words.groups("field_names")
 Names = tuple[str, ...]
+_COPIED = ("author", "url", "channel", "channel_id", "thread")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Layout:
     row_name: Names
     first_name: Names
     last_name: Names
+    copied: tuple[tuple[str, str], ...]  # a Record's attribute and a field for it, best last
     never_prose: frozenset[str]
     names_readers: bool  # it has the readers field that the settings name
     directory: bool  # the names are those of a directory's row, if it turns out to have no body
@@ -78,7 +80,10 @@ def _layout(names: Names, *chosen: str | Names | None) -> Layout:
         for each in [setting] if isinstance(setting, str) else setting:
             outer, _, inner = each.partition(".")
             unwrapped = inner if inner and plain(outer) in USUAL["wrapper"] else each
-            found += [each] if each in names else matching([plain(unwrapped)])
+            # "user.login" stands under "user", as the name of that object.
+            owner, _, last = unwrapped.rpartition(".")
+            wanted = [plain(unwrapped)] + [plain(owner)] * (plain(last) in USUAL["label"])
+            found += [each] if each in names else matching(wanted)[:1]
         return tuple(found)
 
     taken = {name for part in settings for name in named(part)}
@@ -92,7 +97,7 @@ def _layout(names: Names, *chosen: str | Names | None) -> Layout:
     parts["row_id"] = parts["id"] + parts["row_id"]
     parts["addresses"] = matching(USUAL["addresses"])
     if not named("date"):
-        parts["date"] += tuple(n for n in names if n not in parts["date"] and _sounds_dated(n))
+        parts["date"] = tuple(dict.fromkeys([*parts["date"], *filter(_sounds_dated, names)]))
     has_name = parts["row_name"] or (parts["first_name"] and parts["last_name"])
     # Beside a name, "title" is a job title, but a subject or a headline belongs to a document.
     titled = named("title") or any(plain(name) != "title" for name in parts["title"])
@@ -100,6 +105,7 @@ def _layout(names: Names, *chosen: str | Names | None) -> Layout:
     short = ("id", "title", "url", "author", "addresses", "readers")
     return Layout(
         **parts,
+        copied=tuple((part, name) for part in _COPIED for name in reversed(parts[part])),
         never_prose=frozenset(name for each in short for name in parts[each]),
         names_readers=bool(named("readers")),
         directory=bool(has_name and (parts["row_id"] or parts["row_address"]))

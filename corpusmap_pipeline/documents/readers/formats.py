@@ -1,12 +1,15 @@
 """Which reader takes which file, and the guard that turns a reader's failure into a Skip."""
 
+import errno
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from corpusmap_pipeline.documents.readers import access, slack_access, words
 from corpusmap_pipeline.documents.readers.content import Content, Unreadable, too_large
@@ -90,12 +93,15 @@ def is_plain(name: str) -> bool:
 def read_content(content: Content) -> Iterator[Record | Skip]:
     """Everything in the content, under the restriction of the Slack channel that it lies in."""
     found = format_of(content.name)
-    readers = None
-    for number, item in enumerate(guarded(found.label if found else "a mail", _read(content))):
-        if number == 0:
-            readers = slack_access.restriction(content, item)
-        item.readers = access.both(item.readers, readers)
-        yield item
+    items = guarded(found.label if found else "a mail", _read(content))
+    if (first := next(items, None)) is None:
+        return items
+    readers = slack_access.restriction(content, first)
+    if readers is None:
+        return chain([first], items)
+    return (
+        replace(each, readers=access.both(each.readers, readers)) for each in chain([first], items)
+    )
 
 
 def read_inner(content: Content, key: str) -> Iterator[Record | Skip]:
@@ -121,7 +127,8 @@ def guarded(label: str, items: Iterator[Record | Skip]) -> Iterator[Record | Ski
         yield Skip(f"nested too deeply: the limit is {LIMITS.nesting} levels")
     except Exception as error:
         # Libraries raise errors of every kind for a bad file, and their messages quote it.
-        if isinstance(error, OSError) and error.errno:
+        # A damaged archive makes its library seek to before the file's start, which is EINVAL.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             yield Skip(f"cannot be read: {error.strerror}", passing=True)
         else:
             yield Skip(f"damaged, truncated or not {label} ({type(error).__name__})")
@@ -131,6 +138,11 @@ def _read(content: Content) -> Iterator[Record | Skip]:
     found = recognise(content)
     if found is None:
         raise Unreadable("unsupported file type")
+    if encoding := content.source.encoding:
+        try:
+            b"a".decode(encoding, "replace")
+        except LookupError:
+            raise CorpusMapError(f'the encoding "{encoding}" in the settings is unknown') from None
     if content.depth > LIMITS.containers:
         raise Unreadable(f"nested too deeply: the limit is {LIMITS.containers} archives or mails")
     if content.file:

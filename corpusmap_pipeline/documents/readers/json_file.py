@@ -1,6 +1,7 @@
 """JSON: one record, a list of records, or an export's outer object around such a list."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,8 +10,13 @@ from corpusmap_pipeline.documents.readers.content import Content, Unreadable
 from corpusmap_pipeline.documents.readers.fields import USUAL, layout_of, plain
 from corpusmap_pipeline.documents.readers.limits import LIMITS
 from corpusmap_pipeline.documents.readers.records import Records
+from corpusmap_pipeline.documents.readers.values import Flat, is_prose
 from corpusmap_pipeline.documents.record import Record, Skip
 from corpusmap_pipeline.settings import Fields
+
+Readers = list[str] | None
+_RECORD_LINES = re.compile(r'\s*\{".*\n\s*?^\{"', re.MULTILINE)
+_VALUE_START = re.compile(r"[^\s,]")
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
@@ -18,29 +24,48 @@ def read(content: Content) -> Iterator[Record | Skip]:
     if not text.strip():
         raise Unreadable("empty file")
     try:
-        value = jsonl.loads(text)
+        value = _values(text)
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data" and "\n" not in text[: error.pos].strip():
+        if _RECORD_LINES.match(text):  # JSON Lines, where one broken line spoils no other
             yield from jsonl.read(content)
-        else:
-            reason = f"not valid JSON at line {error.lineno}, column {error.colno}"
-            yield Skip(reason, readers=access.if_mentioned(text, content.source))
+            return
+        reason = f"not valid JSON at line {error.lineno}, column {error.colno}"
+        yield Skip(reason, readers=access.if_mentioned(text, content.source))
         return
     from_slack = slack.items(content, value)
     yield from _records(content, value) if from_slack is None else from_slack
 
 
+def _values(text: str) -> Any:
+    """The file's value. Several, as jq and paged downloads write them, become one list."""
+    try:
+        return jsonl.loads(text)
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise
+    found: list[Any] = []
+    decoder, position = json.JSONDecoder(strict=False), 0
+    while start := _VALUE_START.search(text, position):
+        value, position = decoder.raw_decode(text, start.start())
+        found += value if isinstance(value, list) else [value]
+    return found
+
+
 def _records(content: Content, value: object) -> Iterator[Record | Skip]:
-    listed, readers = _collection(value, content.source.fields)
-    if listed is None:
+    if value in ([], {}, None):
+        raise Unreadable("holds no records")
+    if not _is_collection(value, content.source.fields):
         records = Records(content.source, "json")
         record = records.make(value if isinstance(value, dict) else {"text": value})
         record.key = record.key if record.kind == "row" else ""
         yield record
         yield from records.skips()
         return
-    if not listed:
-        raise Unreadable("holds no records")
+    for listed, readers in _lists(value, content.source.fields, None):
+        yield from _listed(content, listed, readers)
+
+
+def _listed(content: Content, listed: list[Any], readers: Readers) -> Iterator[Record | Skip]:
     objects = [each for each in listed if isinstance(each, dict)]
     records = Records(content.source, "json", lambda: objects, readers)
     for number, each in enumerate(listed, 1):
@@ -55,25 +80,39 @@ def _records(content: Content, value: object) -> Iterator[Record | Skip]:
     yield from records.skips()
 
 
-def _collection(value: object, fields: Fields) -> tuple[list[Any] | None, list[str] | None]:
-    """The list of records that the value is or wraps, and the readers that the wrappers name."""
-    readers = None
-    while isinstance(value, dict):
-        inner = [name for name, each in value.items() if _may_hold_records(each)]
-        usual = [name for name in inner if plain(name) in USUAL["collection"]]
-        own = layout_of(tuple(name for name in value if name not in inner), fields)
-        is_record = own.id or own.key or own.title or own.caption or own.body or own.channel
-        if is_record or len(usual or inner) != 1:
-            return None, None
-        for name in layout_of(tuple(value), fields).readers:
-            readers = access.both(readers, access.groups(value[name]))
-        value = value[(usual or inner)[0]]
-    if isinstance(value, list) and (not value or _may_hold_records(value)):
-        return value, readers
-    return None, None
+def _is_collection(value: object, fields: Fields) -> bool:
+    """Whether the value is a list of records, or an object that says nothing but wraps some."""
+    if not isinstance(value, dict):
+        return _holds_objects(value)
+    inner = {name for name, each in value.items() if _holds_objects(each)}
+    others = {name: each for name, each in value.items() if name not in inner}
+    own = layout_of(tuple(others), fields)
+    if own.id or own.key or own.title or own.caption or own.body or own.channel:
+        return False
+    if any(isinstance(each, str) and is_prose(each) for each in others.values()):
+        return False
+    is_usual = any(plain(name) in USUAL["collection"] for name in inner)
+    is_alone = len(inner) == 1 and not any(isinstance(each, dict) for each in others.values())
+    return (is_usual or is_alone) and all(_is_collection(value[name], fields) for name in inner)
 
 
-def _may_hold_records(value: object) -> bool:
+def _lists(value: Any, fields: Fields, readers: Readers) -> Iterator[tuple[list[Any], Readers]]:
+    """A collection's lists of records, each with the readers that its wrappers name."""
+    if isinstance(value, list):
+        yield value, readers
+        return
+    restricting = layout_of(tuple(value), fields).readers
+    for name in restricting:
+        readers = access.both(readers, access.groups(value[name]))
+    inner = {name: each for name, each in value.items() if _holds_objects(each)}
+    others = {name: each for name, each in value.items() if name not in inner}
+    if Flat(others, tidy=False).restricted_within:
+        readers = []
+    for each in inner.values():
+        yield from _lists(each, fields, readers)
+
+
+def _holds_objects(value: object) -> bool:
     if isinstance(value, dict):
-        return any(map(_may_hold_records, value.values()))
+        return any(map(_holds_objects, value.values()))
     return isinstance(value, list) and any(isinstance(each, dict) for each in value)

@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -16,9 +17,15 @@ from corpusmap_pipeline.documents.record import Record, Skip
 
 _decode = msgspec.json.Decoder().decode
 _SAMPLE = 1 * MB
+_OPENS_A_BLOCK = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\[\s*\{|\{[ \t]*\r?\n)")
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
+    if spans_lines(content):
+        from corpusmap_pipeline.documents.readers import json_file
+
+        yield from json_file.read(content)
+        return
     records = Records(content.source, "jsonl", lambda: _objects(content))
     file = content.file
     start, end, first_line = (file.start, file.end, file.first_line) if file else (0, None, 1)
@@ -29,10 +36,10 @@ def read(content: Content) -> Iterator[Record | Skip]:
         blank = False
         try:
             value = loads(line)
-            if type(value) is dict:
+            if type(value) is dict and value:
                 yield records.make(value)
                 continue
-            reason = "not a JSON object"
+            reason = "not a JSON object with fields"
         except UnicodeError:
             reason = "not UTF-8 like the start of the file; set encoding for this source"
         except ValueError:
@@ -51,13 +58,24 @@ def loads(data: bytes | str) -> Any:
         return _decode(data)
     except msgspec.DecodeError:
         # Exports hold NaN, raw tabs and halved emoji, which only the standard parser accepts.
-        return json.loads(data if isinstance(data, str) else data.decode(), strict=False)
+        text = data if isinstance(data, str) else data.decode()
+        return json.loads(text.rstrip().removesuffix(","), strict=False)
 
 
-def foreign_encoding(content: Content) -> str | None:
-    """The file's encoding, unless it is UTF-8. Its start decides, so that all pieces agree."""
+def spans_lines(content: Content) -> bool:
+    """Whether the file is a JSON array, or indented JSON, under the name of JSON Lines."""
+    return bool(_OPENS_A_BLOCK.match(content.head(256)))
+
+
+def transcoding(content: Content) -> str | None:
+    """The encoding to read the file in, or None if it is lines of UTF-8 as it stands.
+
+    The file's start decides, so that all its pieces agree.
+    """
     head = content.head(_SAMPLE)
     encoding = content.source.encoding or encoding_of(head)
+    if b"\r" in head and b"\n" not in head:
+        return encoding
     # An ASCII start says nothing against UTF-8, which JSON prescribes.
     if not content.source.encoding and head.isascii() and b"\0" not in head:
         return None
@@ -65,7 +83,7 @@ def foreign_encoding(content: Content) -> str | None:
 
 
 def _lines(content: Content, start: int, end: int | None) -> Iterator[bytes]:
-    encoding = None if start else foreign_encoding(content)
+    encoding = None if start else transcoding(content)
     with content.open() as stream:
         if encoding:
             text = io.TextIOWrapper(stream, encoding, "replace")

@@ -35,12 +35,12 @@ def pieces(file: SourceFile) -> list[SourceFile]:
 
 def _boundary(content: Content) -> Callable[[bytes], object] | None:
     """The test of whether a line opens a record, if the content can be cut."""
-    from corpusmap_pipeline.documents.readers.jsonl import foreign_encoding
+    from corpusmap_pipeline.documents.readers.jsonl import spans_lines, transcoding
 
     found = recognise(content)
     if found and found.module == "mbox":
         return ENVELOPE.match
-    if found and found.module == "jsonl" and not foreign_encoding(content):
+    if found and found.module == "jsonl" and not (transcoding(content) or spans_lines(content)):
         return bool
     return None
 

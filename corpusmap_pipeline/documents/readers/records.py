@@ -1,6 +1,6 @@
 """From a mapping of fields to a Record, for JSON, tables and front matter alike."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -43,8 +43,12 @@ class Records:
         record = Record(text="", format=self._format, readers=readers)
         if layout.id:
             record.id = values.pop(layout.id[0]).strip()
-        record.key = first(values, layout.key).strip()
-        record.title = _take_title(values, layout)
+        if layout.key:
+            record.key = first(values, layout.key).strip()
+        if layout.title or layout.caption:
+            title = _take_title(values, layout)
+            # Offsets into a record with an `_id` hold for the source too.
+            record.title = title if record.id else " ".join(title.split())
         holds_thread = bool(layout.whole_thread) and bool(first(values, layout.whole_thread))
         record.text = _take_body(values, layout, prose)
         self._describe(record, values, layout)
@@ -70,9 +74,9 @@ class Records:
 
     def _flatten(
         self, raw: Raw, *, tidy: bool = True
-    ) -> tuple[dict[str, str], Layout, Iterable[str], list[str] | None]:
+    ) -> tuple[dict[str, str], Layout, Collection[str], list[str] | None]:
         readers = self._readers
-        prose: Iterable[str] = ()
+        prose: Collection[str] = ()
         for value in raw.values():
             if type(value) is not str:
                 raw = _unwrapped(raw) if tidy else raw
@@ -97,8 +101,9 @@ class Records:
 
     def _row(self, values: dict[str, str], layout: Layout) -> Record | None:
         given = f"{first(values, layout.first_name)} {first(values, layout.last_name)}".strip()
-        both_parts = layout.first_name and layout.last_name
-        name = ((both_parts and given) or first(values, layout.row_name)).strip()
+        whole = first(values, layout.row_name).strip()
+        # Beside a first and a last name, a name of one word is a login.
+        name = " ".join((whole if " " in whole or " " not in given else given).split()) or given
         address = first(values, layout.row_address)
         key = (first(values, layout.row_id) or address).strip()
         remarks = layout.remark if given or address else ()
@@ -118,26 +123,22 @@ class Records:
         record.metadata = metadata
         if not metadata:
             return
-        record.author = first(metadata, layout.author).replace("\n", ", ")
-        record.url = first(metadata, layout.url)
-        record.channel = first(metadata, layout.channel)
-        record.channel_id = first(metadata, layout.channel_id)
-        record.thread = first(metadata, layout.thread)
+        for part, name in layout.copied:
+            if name in metadata:
+                setattr(record, part, metadata[name].replace("\n", ", "))
         for name in layout.date:
             date = name in metadata and self._dates.read(metadata[name], name, record.readers)
             if date or date is None:
                 record.date = date or ""
                 break
 
-    def _column(self, field: str) -> Iterator[str]:
-        """Only unrestricted records count: nothing in a map may derive from one it leaves out."""
+    def _column(self, field: str) -> Iterator[tuple[str, list[str] | None]]:
         for raw in islice(self._again(), LIMITS.date_sample):
             try:
                 values, _, _, readers = self._flatten(raw)
             except RecursionError:
                 continue
-            if readers == self._readers:
-                yield values.get(field, "")
+            yield values.get(field, ""), readers
 
 
 def digest(*parts: str) -> str:
@@ -160,7 +161,7 @@ def _unwrapped(raw: Raw) -> Raw:
 
 def _take_title(values: dict[str, str], layout: Layout) -> str:
     for name in layout.title:
-        if values[name].strip():
+        if values.get(name, "").strip():
             return values.pop(name)
     for name in layout.caption:
         if 0 < len(values.get(name, "").strip()) <= _LONGEST_CAPTION and "\n" not in values[name]:
@@ -168,18 +169,17 @@ def _take_title(values: dict[str, str], layout: Layout) -> str:
     return ""
 
 
-def _take_body(values: dict[str, str], layout: Layout, prose: Iterable[str]) -> str:
+def _take_body(values: dict[str, str], layout: Layout, prose: Collection[str]) -> str:
     """The main text as it is, and after it every other field of prose under its name."""
-    names = [name for name in layout.body if values.get(name)]
-    for name, value in values.items():
-        if (name in prose or (len(value) > LONG and is_prose(value))) and not (
-            name in names or name in layout.never_prose
-        ):
-            names.append(name)
-    if not names:
-        return ""
-    text = values.pop(names[0]) if names[0] in layout.body else ""
-    for name in names:
-        if name in values:
-            text += ("\n\n" if text else "") + f"{name}:\n{values.pop(name)}"
-    return text
+    bodies = {name: values.pop(name) for name in layout.body if values.get(name)}
+    others = [
+        name
+        for name, value in values.items()
+        if (name in prose or (len(value) > LONG and is_prose(value)))
+        and name not in layout.never_prose
+    ]
+    main = [bodies.pop(next(iter(bodies)))] if bodies else []
+    if main and not bodies and not others:
+        return main[0]
+    bodies |= {name: values.pop(name) for name in others}
+    return "\n\n".join(main + [f"{name}:\n{value}" for name, value in bodies.items()])

@@ -7,7 +7,6 @@ from typing import Any
 from corpusmap_pipeline.documents.readers import dates
 from corpusmap_pipeline.documents.readers.content import Content
 from corpusmap_pipeline.documents.readers.records import Records, digest
-from corpusmap_pipeline.documents.readers.slack_access import folder_of
 from corpusmap_pipeline.documents.readers.slack_export import (
     DAY,
     LISTINGS,
@@ -32,11 +31,17 @@ def items(content: Content, value: object) -> Iterator[Record | Skip] | None:
     if name == "users.json":
         return _users(content, entries) if any("profile" in each for each in entries) else None
     if name in LISTINGS:
+        export = content.export(1)
         listed = all(_CHANNEL_ID.fullmatch(str(each.get("id"))) for each in entries)
-        return _channels(content.export(1), entries, name) if listed else None
-    if any(each.get("type") == "message" and "ts" in each for each in entries):
+        has_members = len(export.listings) > 1 and any("members" in each for each in entries)
+        return _channels(export, entries, name) if listed or has_members else None
+    if any(_is_message(each) for each in entries):
         return _day(content, entries)
     return None
+
+
+def _is_message(entry: Entry) -> bool:
+    return "ts" in entry and (entry.get("type") == "message" or entry.keys() >= {"user", "text"})
 
 
 def _users(content: Content, users: list[Entry]) -> Iterator[Record]:
@@ -62,7 +67,7 @@ def _channels(export: Export, entries: list[Entry], listing: str) -> Iterator[Re
 
 
 def _day(content: Content, messages: list[Entry]) -> Iterator[Record]:
-    export, folder = content.export(2), folder_of(content)
+    export, folder = content.export(2), content.folder(1)
     channel = export.folders.get(folder) or Channel("", folder, [])
     for message in messages:
         if not (text := _resolved(_words(message), export, channel)):

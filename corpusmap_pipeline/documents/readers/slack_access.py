@@ -22,22 +22,19 @@ def restriction(content: Content, first: Record | Skip) -> list[str] | None:
         return [] if in_export else None
     if DAY.fullmatch(name):
         export = content.export(2)
-        if channel := export.folders.get(folder_of(content)):
+        if channel := export.folders.get(content.folder(1)):
             return channel.readers
         return [] if export.listings.keys() & LISTINGS[1:] else None
-    if content.file and not _may_lie_in_a_channel(str(content.file.path)):
+    levels = 2 if content.folder(1) == "attachments" else 1
+    if content.file and not _has_listing(content.file.path.parts[: -levels - 1]):
         return None
     # A change of members does not have such a file read again, so it is kept from them too.
-    channel = content.export(2).folders.get(folder_of(content))
-    return [] if channel and channel.readers is not None else None
+    export = content.export(levels + 1)
+    if channel := export.folders.get(content.folder(levels)):
+        return None if channel.readers is None else []
+    return [] if "channels.json" in export.listings and export.is_damaged else None
 
 
-def folder_of(content: Content) -> str:
-    if content.file:
-        return content.file.path.parent.name
-    return content.name.rpartition("/")[0].rpartition("/")[2]
-
-
-def _may_lie_in_a_channel(path: str) -> bool:
-    """One system call, since every file that is read pays for it."""
-    return os.access(os.sep.join([*path.split(os.sep)[:-2], "channels.json"]), os.F_OK)  # noqa: PTH118, PTH206
+def _has_listing(folder: tuple[str, ...]) -> bool:
+    """One system call and no Path, since every file that is read pays for it."""
+    return os.access("/".join([*folder, "channels.json"]), os.F_OK)

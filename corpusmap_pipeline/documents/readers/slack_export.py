@@ -36,19 +36,24 @@ class Export:
 
     @cached_property
     def users(self) -> dict[str, dict[str, Any]]:
-        return {each["id"]: with_profile(each) for each in self._entries("users.json")}
+        return {each["id"]: with_profile(each) for each in self._entries("users.json") or ()}
 
     @cached_property
     def folders(self) -> dict[str, Channel]:
         found: dict[str, Channel] = {}
         for listing in LISTINGS[1:]:
-            for entry in self._entries(listing):
+            for entry in self._entries(listing) or ():
                 channel = self.channel(entry, listing)
                 for folder in {channel.id, str(entry.get("name") or channel.id)}:
                     # Two channels claim the folder, so whose messages it holds is unknown.
                     clash = folder in found and found[folder].readers != channel.readers
                     found[folder] = channel._replace(readers=[]) if clash else channel
         return found
+
+    @cached_property
+    def is_damaged(self) -> bool:
+        """Whether a listing of private channels cannot be read, so any folder may be one."""
+        return any(self._entries(each) is None for each in self.listings.keys() & PRIVATE_LISTINGS)
 
     def channel(self, entry: Mapping[str, Any], listing: str) -> Channel:
         id = str(entry.get("id", ""))
@@ -68,16 +73,16 @@ class Export:
         user = self.users.get(user_id, {})
         return str(user.get("real_name") or user.get("display_name") or user.get("name") or "")
 
-    def _entries(self, listing: str) -> list[dict[str, Any]]:
+    def _entries(self, listing: str) -> list[dict[str, Any]] | None:
         from corpusmap_pipeline.documents.readers.content import Unreadable, decode
         from corpusmap_pipeline.documents.readers.jsonl import loads
 
         try:
             entries = loads(decode(self.listings[listing]()))
-        except (KeyError, ValueError, RecursionError, Unreadable):
-            return []
+        except (KeyError, OSError, ValueError, RecursionError, Unreadable):
+            return None
         if not isinstance(entries, list):
-            return []
+            return None
         return [each for each in entries if isinstance(each, dict) and type(each.get("id")) is str]
 
 

@@ -40,10 +40,10 @@ def read_table(
         yield from map(records.make, mappings())
         yield from records.skips()
         return
-    parts: dict[tuple[str, ...] | None, list[str]] = {} if layout.readers else {None: []}
+    parts: dict[tuple[str, ...] | None, list[str]] = {}
     for row in below():
         parts.setdefault(_readers(header, row, layout), []).append(line(row))
-    for readers, lines in parts.items():
+    for readers, lines in (parts or {None: []}).items():
         yield Record(
             text="\n".join([*map(line, top[: at + 1]), *lines]),
             title=f"{content.stem}: {sheet}" if sheet else content.stem,
@@ -86,15 +86,16 @@ def _header_row(top: list[list[str]], fields: Fields) -> int:
 
 def _mapping(header: list[str], row: Row, layout: Layout) -> Raw:
     """A row by its columns' names. Jira repeats a column for each comment and label."""
-    found: dict[str, Any] = dict.fromkeys(filter(None, header), "")
+    cells: dict[str, list[Any]] = {name: [] for name in header if name}
     for number, value in enumerate(row):
         if value is None or value == "":
             continue
         name = (number < len(header) and header[number]) or f"column {number + 1}"
         value = value if isinstance(value, str | list | dict) else scalar(value)
-        found[name] = [found[name], value] if found.get(name) else value
+        cells.setdefault(name, []).append(value)
+    found = {name: each[0] if len(each) == 1 else each or "" for name, each in cells.items()}
     if (readers := _readers(header, row, layout)) is not None:
-        found |= dict.fromkeys(layout.readers, list(readers))  # noqa: RUF024
+        found |= {name: list(readers) for name in layout.readers}
     return found
 
 

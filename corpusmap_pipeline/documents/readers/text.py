@@ -26,17 +26,17 @@ def read(content: Content) -> Iterator[Record | Skip]:
     suffix = suffix_of(content.name)
     record = whole_file(content, _MARKUP.get(suffix, "text"))
     header = header_of(record.text) if suffix in _PROSE else None
-    if header and header.fields is None:
-        record.readers = access.if_mentioned(record.text[: header.end], content.source)
-    elif header and header.fields is not None:
-        records = Records(content.source, record.format)
+    end = header.end if header else 0
+    if header:
+        doubt = access.if_mentioned(header.unparsed, content.source)
+        records = Records(content.source, record.format, readers=doubt)
         records.annotate(record, header.fields)
-        record.ignored = [(0, header.end)]
+        record.ignored = header.spans
         if {"from", "subject"} <= {name.lower() for name in header.fields}:
-            record.ignored += quotes.spans(record.text, record.title, header.end)
+            record.ignored += quotes.spans(record.text, record.title, end)
         yield from records.skips()
     if not record.title and suffix in _PROSE:
-        record.title = first_heading(record.text, header.end if header else 0)
+        record.title = first_heading(record.text, end)
     record.title = record.title or content.stem
     yield record
 

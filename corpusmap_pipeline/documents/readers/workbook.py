@@ -18,7 +18,8 @@ def read(content: Content) -> Iterator[Record | Skip]:
     except PasswordError:
         raise Unreadable("password-protected") from None
     names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-    sheets = [sheet for name in names if (sheet := book.get_sheet_by_name(name)).height]
+    loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+    sheets = [sheet for sheet in loaded if sheet.height]
     if not sheets:
         raise Unreadable("holds no text")
     for sheet in sheets:

@@ -13,6 +13,7 @@ from corpusmap_pipeline.documents.readers.values import is_prose
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
+_TYPED_SPACES = str.maketrans("\t\xa0", "  ")  # people type these where YAML wants a space
 Span = tuple[int, int]
 
 
@@ -21,6 +22,15 @@ def parse(text: str, prose: list[Span] | None = None) -> list[Any] | None:
 
     If `prose` is given, values that are prose are left out and their spans are added to it.
     """
+    documents = _parse(text, prose)
+    if documents is None and (spaced := text.translate(_TYPED_SPACES)) != text:
+        return _parse(spaced, prose)
+    return documents
+
+
+def _parse(text: str, prose: list[Span] | None) -> list[Any] | None:
+    if prose:
+        prose.clear()
     stack: list[list[Any]] = [[]]
     try:
         for event in yaml.parse(text, _LOADER):
