@@ -77,6 +77,32 @@ class Workers(Section, frozen=True):
     memory_gb: Annotated[float, Meta(gt=0)] = 4
 
 
+class Spacy(Section, frozen=True):
+    model: str = "en_core_web_sm"
+    labels: dict[str, str] = {}  # from the pipeline's label to a type; "" drops the label
+
+
+class Gliner(Section, frozen=True):
+    model: str = "urchade/gliner_small-v2.1"
+    threshold: Annotated[float, Meta(gt=0, lt=1)] = 0.5
+    runtime: Literal["auto", "onnx", "torch"] = "auto"
+    resolve: bool = True
+
+
+class Llm(Section, frozen=True):
+    url: Annotated[str, Meta(pattern="^https?://")] | None = None
+    model: str | None = None
+    key_variable: str = "CORPUSMAP_API_KEY"
+    stages: list[Literal["catalog", "resolution", "pages"]] = []
+    budget_tokens: Annotated[int, Meta(ge=0)] = 2_000_000
+    window_chars: Annotated[int, Meta(ge=500)] = 6_000
+    reply_tokens: Annotated[int, Meta(ge=1)] = 2_000
+    concurrency: Annotated[int, Meta(ge=1)] = 4
+    timeout_seconds: Annotated[float, Meta(gt=0)] = 120
+    retries: Annotated[int, Meta(ge=0)] = 4
+    options: dict[str, object] = field(default_factory=lambda: {"temperature": 0})
+
+
 class Settings(Section, frozen=True):
     corpus: str | None = None
     extractor: str | None = None
@@ -89,6 +115,9 @@ class Settings(Section, frozen=True):
     entities: list[KnownEntity] = []
     schedule: Schedule = Schedule()
     workers: Workers = Workers()
+    spacy: Spacy = field(default_factory=Spacy)
+    gliner: Gliner = Gliner()
+    llm: Llm = field(default_factory=Llm)
 
 
 def load(path: Path) -> Settings:

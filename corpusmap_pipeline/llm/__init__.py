@@ -1,0 +1,1 @@
+"""Requests to an OpenAI-compatible endpoint, and what each stage asks of it."""
