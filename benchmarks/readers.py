@@ -89,9 +89,9 @@ def timed(file: SourceFile, repeats: int) -> str:
     for _ in range(repeats):
         start, count = time.process_time(), 0
         for item in (item for piece in pieces(file) for item in read(piece)):
-            if isinstance(item, Skip):
+            if isinstance(item, Skip) and not item.key:
                 return f"skipped: {item.reason} | "
-            count += 1
+            count += not isinstance(item, Skip)
         best = min(best, time.process_time() - start)
     size = file.path.stat().st_size
     amount = f"{size / 1e6:.1f} MB" if size > 1e6 else f"{size / 1e3:.1f} kB"

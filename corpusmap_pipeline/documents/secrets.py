@@ -125,12 +125,14 @@ def _private_key(text: str, at: int) -> Span | None:
 
 
 def _token(text: str, at: int, form: Form) -> Span | None:
+    # A pattern that starts before its literal backtracks, so it gets no more text than it needs.
+    window_end = at + (form.lead + 100 if form.lead else _LONGEST_KEY)
     for first in _START.finditer(text, max(0, at - form.lead), at + 1):
         start = first.start()
         if _end(_TOKEN, text, start, _SHORTEST_KEY) - start < _SHORTEST_KEY:
             continue
         for pattern in _patterns(form):
-            match = pattern.match(text, start, start + _LONGEST_KEY)
+            match = pattern.match(text, start, window_end)
             if match and match.end() > at:
                 # Keys grow longer than their patterns, and no part of one should be left.
                 return start, _end(_REST, text, match.end(), _LONGEST_KEY)

@@ -44,6 +44,7 @@ def test_a_restriction_that_is_not_understood_admits_nobody(
         ("a.json", '{"readers": "hr", "items": [{"text": "x"}]}', ["hr"]),
         ("a.json", '{"about": {"readers": "hr"}, "items": [{"text": "x"}]}', []),
         ("a.json", '{"readers": "hr", "text": ', []),
+        ("a.json", '{"readers": "hr", "items": [\n{"text": "x"},\n{"te', []),
         ("a.jsonl", '{"Readers": "hr", "text": ', []),
         ("a.csv", "title,readers\na,\n", []),
         ("a.csv", "title,readers\na,b,hr\n", []),

@@ -12,7 +12,7 @@ def test_a_mail_has_decoded_headers_and_a_date_in_utc(folder: Folder) -> None:
         "a.eml", mail("Grüße", Subject="Café ☕ plan", To=to, Message_ID="<1@x>")
     )
     assert (record.kind, record.title, record.text) == ("message", "Café ☕ plan", "Grüße")
-    assert (record.key, record.thread, record.date) == ("1@x", "1@x", "2026-03-02T14:00:00")
+    assert (record.key, record.thread, record.date) == ("", "1@x", "2026-03-02T14:00:00")
     assert record.metadata["To"] == "Müller, Zoë <zoe@example.com>\njon@example.com"
 
 
@@ -24,6 +24,7 @@ def test_replies_share_the_thread_of_the_first_message(folder: Folder) -> None:
     ]
     records = folder.records("a.mbox", mbox(*mails))
     assert [each.thread for each in records] == ["1@x"] * 3
+    assert [each.key for each in records] == ["1@x", "2@x", "3@x"]
     assert [each.text for each in records] == ["From here on", "b", "c"]
 
 
@@ -88,3 +89,8 @@ def test_a_mail_saved_by_an_editor_is_decoded(folder: Folder, encoding: str) -> 
     text = "From: Zoë Müller <z@x.org>\nSubject: Grüße aus Köln\n\nDie Prüfung läuft schön."
     record = folder.record("a.eml", text.encode(encoding))
     assert (record.author, record.text) == ("Zoë Müller <z@x.org>", "Die Prüfung läuft schön.")
+
+
+def test_a_mailbox_without_messages_is_reported(folder: Folder) -> None:
+    old_mac = mbox(mail("a")).replace(b"\n", b"\r")
+    assert folder.skip("a.mbox", old_mac).reason.startswith("holds no messages")

@@ -16,8 +16,10 @@ from corpusmap_pipeline.documents.readers.values import address_lines
 from corpusmap_pipeline.documents.record import Record, Skip
 
 _WANTED = {name.lower(): name for name in mail.HEADERS}
-_ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBqQ]\?[^?]*\?=)*")
-_COMMENTED_ADDRESS = re.compile(r"^(\S+@\S+) \((.+)\)$", re.MULTILINE)
+# A bounded run at a time, since decode_header is quadratic in its words.
+_WORD = r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?="
+_ENCODED_WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD}){{0,99}}")
+_COMMENTED_ADDRESS = re.compile(r"^([^\s@]+@\S+) \((.+)\)$", re.MULTILINE)
 _SIGNATURES = ("pgp-signature", "pkcs7-signature", "x-pkcs7-signature")
 
 
@@ -26,7 +28,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
     # A mail that an editor has saved again may be in UTF-16, which the parser cannot take.
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF8)):
         data = decode(data).encode()
-    return parse(content, data.lstrip(b"\r\n"))
+    return mail.alone_in_its_file(parse(content, data.lstrip(b"\r\n")))
 
 
 def parse(content: Content, data: bytes) -> Iterator[Record | Skip]:

@@ -94,7 +94,8 @@ def _enter(node: LexborNode, lines: _Lines) -> str:
     if tag == "tr" and not _holds_data(node):
         tag = "div"
     if tag in _PARAGRAPHS or tag in _LINES:
-        lines.end(paragraph=tag in _PARAGRAPHS or (tag == "br" and not "".join(lines.open).strip()))
+        blank_line = tag == "br" and not any(map(str.strip, lines.open[-20:]))
+        lines.end(paragraph=tag in _PARAGRAPHS or blank_line)
     if tag in lines.inside:
         lines.inside[tag] += 1
     if tag in _MARKERS and not lines.inside["tr"]:

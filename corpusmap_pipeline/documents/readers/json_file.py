@@ -15,7 +15,6 @@ from corpusmap_pipeline.documents.record import Record, Skip
 from corpusmap_pipeline.settings import Fields
 
 Readers = list[str] | None
-_RECORD_LINES = re.compile(r'\s*\{".*\n\s*?^\{"', re.MULTILINE)
 _VALUE_START = re.compile(r"[^\s,]")
 
 
@@ -26,7 +25,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
     try:
         value = _values(text)
     except json.JSONDecodeError as error:
-        if _RECORD_LINES.match(text):  # JSON Lines, where one broken line spoils no other
+        if _opens_with_a_record_line(text):  # JSON Lines, where a broken line spoils no other
             yield from jsonl.read(content)
             return
         reason = f"not valid JSON at line {error.lineno}, column {error.colno}"
@@ -34,6 +33,13 @@ def read(content: Content) -> Iterator[Record | Skip]:
         return
     from_slack = slack.items(content, value)
     yield from _records(content, value) if from_slack is None else from_slack
+
+
+def _opens_with_a_record_line(text: str) -> bool:
+    try:
+        return isinstance(jsonl.loads(text.lstrip().partition("\n")[0]), dict)
+    except ValueError:
+        return False
 
 
 def _values(text: str) -> Any:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
 from corpusmap_pipeline.documents.readers import quotes
 from corpusmap_pipeline.documents.readers.content import Content, unix_lines
 from corpusmap_pipeline.documents.readers.formats import read_inner
@@ -49,6 +51,12 @@ def records(
             if isinstance(item, Record) and item.kind == "document":
                 item.date = item.date or date
             yield item
+
+
+def alone_in_its_file(items: Iterator[Record | Skip]) -> Iterator[Record | Skip]:
+    """A file's only message is known by the file's path, and so needs no key."""
+    yield replace(next(items), key="")
+    yield from items
 
 
 def _first_id(header: str) -> str:

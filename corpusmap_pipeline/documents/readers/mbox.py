@@ -13,10 +13,13 @@ _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
+    line = 0
     for line, data in _messages(content):
         for item in guarded("a mail", _parse(content, data)):
             item.key = item.key or f"line {line}"
             yield item
+    if not line and not (content.file and content.file.start):
+        raise Unreadable('holds no messages: each needs a "From " line that ends in a line feed')
 
 
 def _parse(content: Content, data: bytearray) -> Iterator[Record | Skip]:

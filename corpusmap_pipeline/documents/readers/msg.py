@@ -33,4 +33,4 @@ def read(content: Content) -> Iterator[Record | Skip]:
         for each in message.attachments
     )
     body = message.body or to_text(message.html_body or "")
-    return mail.records(content, headers, date, body, attachments)
+    return mail.alone_in_its_file(mail.records(content, headers, date, body, attachments))

@@ -8,7 +8,7 @@ from corpusmap_pipeline.documents.readers.content import Content, Unreadable
 from corpusmap_pipeline.documents.record import Record
 
 _CUE = re.compile(r"^[ \t]*[\d:.,]+ *--> *[\d:.,]+.*\n((?:[ \t]*\S.*(?:\n|\Z))*)", re.MULTILINE)
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]+)>")
 _LABEL = re.compile(r"(?:>> ?|- )?\[?([^\W\d_][^\s:\]]{0,40}(?: [^\s:\]]{1,40}){0,3})\]?: +")
 _TAG = re.compile(r"<[^<>]*>|\{\\[^{}]*\}")
 _LONG_TURN = 60  # cues, after which a line is ended even within a sentence

@@ -46,17 +46,19 @@ def is_prose(value: str) -> bool:
 
 
 def address_lines(value: str) -> str:
-    """ "A <a@x>, B <b@x>" with one person to a line. "Osei, Mira" stays as it is."""
+    """A list of people, one to a line. "Osei, Mira" is one person."""
     if "," not in value and ";" not in value and '"' not in value:
         return value
     people = []
     surname = ""
     matches = [(m[1].strip(), m[2]) for m in _ADDRESS.finditer(value) if m[1].strip() or m[2]]
+    # A lone word is a surname before its comma, unless the value is a list of such words.
+    has_surnames = len(matches) == 2 or ";" in value or "<" in value
     for name, address in matches:
         name = name.strip('"')
         if surname:
             name, surname = f"{surname}, {name}", ""
-        elif not address and name.isalpha() and (len(matches) == 2 or ";" in value or "<" in value):
+        elif not address and name.isalpha() and has_surnames:
             surname = name
             continue
         people.append(f"{name} <{address}>".lstrip() if address else name)
