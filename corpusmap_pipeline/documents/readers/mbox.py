@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corpusmap_pipeline.documents.readers import eml
-from corpusmap_pipeline.documents.readers.content import Content, too_large
+from corpusmap_pipeline.documents.readers.content import Content, Unreadable, too_large
 from corpusmap_pipeline.documents.readers.formats import ENVELOPE, guarded
 from corpusmap_pipeline.documents.readers.limits import LIMITS
 from corpusmap_pipeline.documents.record import Record, Skip
