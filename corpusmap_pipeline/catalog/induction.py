@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from corpusmap_pipeline.catalog.types import EntityType, usual
-from corpusmap_pipeline.catalog.typing import Typer, best
+from corpusmap_pipeline.catalog.typing import Typer
 from corpusmap_pipeline.names import keys, lexicon
 from corpusmap_pipeline.registry.profile import Name
+from corpusmap_pipeline.registry.words import Words
 
 
 @dataclass(frozen=True)
@@ -23,14 +24,14 @@ class Tuning:
 TUNING = Tuning()
 
 
-def induce(samples: list[list[Name]], listed_kinds: Iterable[str]) -> list[EntityType]:
+def induce(samples: list[list[Name]], listed_kinds: set[str], words: Words) -> list[EntityType]:
     """`listed_kinds` are those of the corpus's directories, which need no sample."""
     types = [*map(usual, lexicon.kinds()), *_new_types(samples)]
-    typer = Typer(types)
+    typer = Typer(types, words)
     members: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
     for sample in samples:
         for name in sample:
-            kind = best(typer.votes(name.key, name.name, name.form, name.cues))
+            kind = typer.choose([name])
             members[kind][name.name] += name.docs
     needed = (
         1 + len({name.key for sample in samples for name in sample}) // TUNING.names_for_one_stray

@@ -8,6 +8,7 @@ from corpusmap_pipeline.catalog.types import EntityType
 from corpusmap_pipeline.mentions.extraction import Document, extract
 from corpusmap_pipeline.mentions.extractors.rules import Rules
 from corpusmap_pipeline.registry import directory, profile, standing
+from corpusmap_pipeline.registry.words import Words
 from corpusmap_pipeline.run import Report, Run
 from corpusmap_pipeline.storage.digests import number
 from corpusmap_pipeline.storage.tables import BASIS, CATALOG, CONTENTS, MENTIONS
@@ -71,7 +72,7 @@ def sampled(contents: pl.LazyFrame) -> list[list[Document]]:
 def _induced(run: Run) -> list[EntityType]:
     contents = run.staging.scan(CONTENTS)
     samples = sampled(contents)
-    words = standing.Words.of(document.text for sample in samples for document in sample)
+    words = Words.of(document.text for sample in samples for document in sample)
     seen = []
     for sample in samples:
         mentions = MENTIONS.of(extract(Rules(), sample).rows).lazy()
@@ -79,7 +80,7 @@ def _induced(run: Run) -> list[EntityType]:
         seen.append([name for name in names if standing.objection(name, words) is None])
     rows = directory.rows(contents)
     kinds = {row.kind for row in rows} | {kind for row in rows for _, kind in row.parents}
-    return induction.induce(seen, kinds)
+    return induction.induce(seen, kinds, words)
 
 
 def _drop_lost_examples(run: Run, catalog: list[EntityType]) -> None:

@@ -10,7 +10,7 @@ from corpusmap_pipeline.names import lexicon
 
 
 class EntityType(msgspec.Struct, forbid_unknown_fields=True):
-    """A cue is "head WORD", "job WORD", "first WORD", "field WORD", "family PREFIX" or "form FORM"."""
+    """The cues are explained in docs/entities.md."""
 
     name: str
     definition: str = ""
@@ -30,7 +30,13 @@ def usual(name: str) -> EntityType:
         return EntityType(
             name, cues=[f"{cue} {name.lower()}" for cue in ("head", "field", "family")]
         )
-    listed = {"head": kind.heads, "job": kind.jobs, "field": kind.fields, "form": kind.forms}
+    listed = {
+        "head": kind.heads,
+        "tail": kind.tails,
+        "job": kind.jobs,
+        "field": kind.fields,
+        "form": kind.forms,
+    }
     cues = [f"{cue} {word}" for cue, words in listed.items() for word in words.split()]
     return EntityType(
         name,

@@ -1,16 +1,19 @@
 """Chooses a name's type from the cues that the corpus gives."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from corpusmap_pipeline.catalog.types import EntityType
 from corpusmap_pipeline.names import keys, lexicon
+from corpusmap_pipeline.registry.profile import Name
+from corpusmap_pipeline.registry.words import Words
 
 # What one document's cue is worth, and the catalog's cues that can answer it.
 WEIGHTS = {"label": 3, "field": 4, "is": 3, "the": 1}
 ANSWERS = {"label": ("label",), "field": ("field",), "is": ("head", "job"), "the": ("head",)}
-OWN_WORD, WELL_KNOWN, BY_FORM = 5, 100, 0.5
+KINDS = {"is person": "person", "named project": "project", "has a domain": "organisation"}
+OWN_WORD, WELL_KNOWN, BY_SHAPE = 30, 1000, 0.5
 # "The Heron team" and "the Heron API" belong to Heron. They do not say what it is.
 BELONGINGS = {"api", "backend", "cluster", "dashboard", "government", "manager", "sdk", "team"}
 
@@ -18,55 +21,88 @@ _WORDS = re.compile(r"[^\W_]+")
 
 
 class Typer:
-    def __init__(self, types: Iterable[EntityType]) -> None:
+    def __init__(self, types: Iterable[EntityType], words: Words) -> None:
+        self.words = words
         self.by_cue = {cue: t.name for t in types for cue in (*t.cues, f"label {t.name}")}
 
     def of_kind(self, kind: str) -> str | None:
         return self.by_cue.get(f"kind {kind}")
 
-    def votes(self, key: str, name: str, form: str, cues: Mapping[str, int]) -> Counter[str]:
-        """The weight of evidence for each type."""
-        votes: Counter[str] = Counter()
-        for cue, weight in self._evidence(key, name, form, cues):
+    def names_a_type(self, key: str) -> bool:
+        """ "RFC" is what RFC 2119 is one of, and no thing itself."""
+        return any(f"{cue} {key.removesuffix('s')}" in self.by_cue for cue in ("family", "first"))
+
+    def choose(self, names: Sequence[Name]) -> str | None:
+        """The type with the most evidence from all of one thing's names, the main one first."""
+        votes: defaultdict[str, float] = defaultdict(float)
+        # The more documents a name has, the more stray cues it takes to outweigh its shape.
+        by_shape = BY_SHAPE * (1 + min(sum(name.docs for name in names), 400) / 8)
+        shapes = (cue for name in names for cue in _shape(name, self.words))
+        evidence = [each for name in names for each in _evidence(name)]
+        for cue, weight in (*evidence, (next(shapes, ""), by_shape)):
             if found := self.by_cue.get(cue):
-                votes[found] += weight  # type: ignore[assignment]
-        return votes
-
-    def _evidence(
-        self, key: str, name: str, form: str, cues: Mapping[str, int]
-    ) -> Iterator[tuple[str, float]]:
-        if form == "numbered":
-            family = key.partition("-")[0]
-            known = keys.well_known().get(family)
-            yield f"family {family}", WELL_KNOWN
-            yield (f"kind {known.type}" if known else "form numbered"), OWN_WORD
-            return
-        if known := keys.well_known().get(key):
-            yield f"kind {known.type}", WELL_KNOWN
-        yield f"form {form}", BY_FORM if form in ("symbol", "acronym") else OWN_WORD
-        yield from ((cue, OWN_WORD) for cue in own_cues(name, form))
-        for cue, count in cues.items():
-            kind, _, word = cue.partition(" ")
-            if cue == "is person":
-                yield "kind person", WEIGHTS["is"] * count
-            elif kind in ANSWERS and not (kind == "the" and word in BELONGINGS):
-                yield from ((f"{each} {word}", WEIGHTS[kind] * count) for each in ANSWERS[kind])
+                votes[found] += weight
+        return min(votes, key=lambda each: (-votes[each], each), default=None)
 
 
-def own_cues(name: str, form: str) -> Iterator[str]:
+def _evidence(name: Name) -> Iterator[tuple[str, float]]:
+    if name.form == "numbered":
+        family = name.key.partition("-")[0]
+        known = keys.well_known().get(family)
+        yield f"family {family}", WELL_KNOWN
+        yield (f"kind {known.type}" if known else "form numbered"), OWN_WORD
+        return
+    if known := keys.well_known().get(name.key):
+        yield f"kind {known.type}", WELL_KNOWN
+    if name.form in ("address", "handle"):
+        yield f"form {name.form}", OWN_WORD
+    yield from ((cue, OWN_WORD) for cue in _own_cues(name))
+    for cue, count in name.cues.items():
+        kind, _, word = cue.partition(" ")
+        if cue in KINDS:
+            yield f"kind {KINDS[cue]}", WEIGHTS["is"] * count
+        elif kind in ANSWERS and not (kind == "the" and word in BELONGINGS):
+            yield from ((f"{each} {word}", WEIGHTS[kind] * count) for each in ANSWERS[kind])
+
+
+def _own_cues(name: Name) -> Iterator[str]:
     """What a name says of itself: "Heron Gateway", "Bank of Ghana", "SIG Node", "Acme Ltd"."""
-    words = _WORDS.findall(name.lower().partition(" of ")[0])
-    if len(words) > 1 or " of " in name:
-        yield f"first {words[0]}"
-        if words[0] == "project":
-            yield "head project"
-        elif words[-1] in lexicon.LEGAL_SUFFIXES and form == "words":
-            yield "kind organisation"
-        elif words[0] in ("team", "lake"):
-            yield f"head {words[0]}"
-        elif "_" not in name and not keys.is_personal(name):
-            yield f"head {words[-1]}"
+    words = _WORDS.findall(name.name.lower().partition(" of ")[0])
+    if "_" in name.name or keys.is_personal(name.name) or len(words) < 2 - (" of " in name.name):
+        return
+    yield f"first {words[0]}"
+    if words[-1] in lexicon.LEGAL_SUFFIXES and name.form == "words":
+        yield "kind organisation"
+    else:
+        yield f"head {words[0] if words[0] in ('team', 'lake') else words[-1]}"
 
 
-def best(votes: Counter[str]) -> str | None:
-    return min(votes, key=lambda name: (-votes[name], name), default=None)
+def _shape(name: Name, usage: Words) -> Iterator[str]:
+    words = name.name.split()
+    if (
+        name.form == "symbol"
+        and len(name.name) < 6
+        and name.name.isalpha()
+        and name.name[-1].isupper()
+    ):
+        yield "form acronym"
+    elif name.form == "symbol":
+        # CamelCase that keeps to documents without code is a brand.
+        yield "form brand" if 2 * name.cues.get("in prose", 0) > name.docs else "form symbol"
+    elif name.form == "acronym":
+        yield "form acronym"
+    elif len(words) > 1 and (maker := keys.well_known().get(keys.key(words[0]))):
+        if maker.type != "place":
+            yield "kind technology"
+    elif len(words) > 1 and words[-1].lower() in lexicon.tails():
+        yield f"tail {words[-1].lower()}"
+    elif len(words) > 1 and keys.form(words[0]) in ("symbol", "acronym"):
+        yield "form brand"
+    elif len(words) in (2, 3) and all(_may_be_a_surname(word, usage) for word in words):
+        yield "form pair"
+
+
+def _may_be_a_surname(word: str, usage: Words) -> bool:
+    lower = word.lower()
+    plain = usage.is_ordinary(lower) or lower in lexicon.heads()
+    return (word.istitle() and not plain) or lower in lexicon.PARTICLES

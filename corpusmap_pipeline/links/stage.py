@@ -6,7 +6,7 @@ from corpusmap_pipeline.filenames import slug, told_apart
 from corpusmap_pipeline.links import citations, containers, finding
 from corpusmap_pipeline.mentions.extractors.rules import is_one_name
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.registry.stage import meanings
+from corpusmap_pipeline.registry.decisions import meanings
 from corpusmap_pipeline.run import Report, Run
 from corpusmap_pipeline.storage.digests import of_code
 from corpusmap_pipeline.storage.tables import (
@@ -133,11 +133,24 @@ def _found(
         ~pl.col("type").is_in(["person", "place"]).fill_null(False),
         pl.col("reason") != "namesakes",
     )
-    inner = dict(
-        meanings(plain.filter(pl.col("reason") != "only person of that surname")).iter_rows()
+    # "Air Canada" is not about Canada, nor "Ford Road" about a person; but a headline may be.
+    placed = pl.col("entity_id").is_in(
+        registry.filter(pl.col("type") == "place")["entity_id"].implode()
     )
+    unmistakable = plain.filter(pl.col("reason") != "only person of that surname")
+    inner = dict(meanings(unmistakable.filter(~placed)).iter_rows())
+    is_headline = pl.col("name") == pl.col("name").str.to_uppercase()
     frames = [
-        finding.inside_longer_names(staging.scan(MENTIONS), outer.select("key", "name"), inner)
+        finding.inside_longer_names(
+            staging.scan(MENTIONS), looked_into.select("key", "name"), sought
+        )
+        for looked_into, sought in (
+            (outer, inner),
+            (
+                outer.filter(is_headline, pl.col("type").is_null()),
+                dict(meanings(unmistakable.filter(placed)).iter_rows()),
+            ),
+        )
     ]
 
     spellings = dict(

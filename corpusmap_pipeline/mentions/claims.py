@@ -34,7 +34,8 @@ _RENAMED = re.compile(
 )
 _WILL_BE = re.compile(r" (?:will|should|could|is to) be (?:renamed|rebranded)(?: to| as)? ")
 _RENAMING = re.compile(
-    r"\b(?:renam|rebrand)(?P<tense>ed|ing|e)?(?: [a-z]+){0,3}? (?:from )?(?:the )?$|name from $", re.I
+    r"\b(?:renam|rebrand)(?P<tense>ed|ing|e)?(?: [a-z]+){0,3}? (?:from )?(?:the )?$|name from $",
+    re.I,
 )
 _DENIED = re.compile(r"\b(?:not|never|no|against|if|whether)\b|n['’]t\b", re.I)
 _OWN_CHANNEL = re.compile(
@@ -50,7 +51,15 @@ def add_claims(text: str, spans: list[Span]) -> None:
             gap = text[end : second.start]
             if gap in (" <", " (", " (<"):
                 _in_brackets(first, second, text[second.end : second.end + 2])
-            elif " to " in gap or "am" in gap or "rly" in gap or "ly " in gap or "k" in gap or "called" in gap or "rebrand" in gap:
+            elif (
+                " to " in gap
+                or "am" in gap
+                or "rly" in gap
+                or "ly " in gap
+                or "k" in gap
+                or "called" in gap
+                or "rebrand" in gap
+            ):
                 _stated(text, first, gap.translate(_QUOTES), second)
 
 
@@ -88,8 +97,15 @@ def is_own_address(name: str, address: str) -> bool:
 def _abbreviates(short: str, name: str) -> bool:
     words = re.split(r"[ -]", name)
     capitals = "".join(filter(str.isupper, short))
-    initials = ("".join(word[0] for word in words if word[:1].isupper()), "".join(word[:1] for word in words).upper())
-    return len(words) > 1 and len(short) <= 8 and capitals in (*initials, "".join(filter(str.isupper, name)))
+    initials = (
+        "".join(word[0] for word in words if word[:1].isupper()),
+        "".join(word[:1] for word in words).upper(),
+    )
+    return (
+        len(words) > 1
+        and 2 <= len(capitals) <= len(short) <= 8
+        and capitals in (*initials, "".join(filter(str.isupper, name)))
+    )
 
 
 def _stated(text: str, first: Span, gap: str, second: Span) -> None:

@@ -1,7 +1,9 @@
 """From a batch of documents to their mentions. This is what a worker runs."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -45,7 +47,9 @@ def extract(extractor: Extractor, documents: list[Document]) -> Extracted:
     ]
     proses = [blanking.prose(text) for text in texts]
     result = Extracted([], [], [])
-    for document, text, prose, names in zip(documents, texts, proses, extractor.find(proses), strict=True):
+    for document, text, prose, names in zip(
+        documents, texts, proses, extractor.find(proses), strict=True
+    ):
         if isinstance(names, Failure):
             result.failures.append(names.reason)
             names = []
@@ -76,15 +80,25 @@ def _in_text(document: Document, text: str, prose: str, names: list[Span]) -> li
             if prose[span.start] != " " or keys.form(span.surface) in ("numbered", "url", "address")
         ]
     spans = labels.combine(identifiers, names)
+    has_code = "`" in document.text
     for span in spans:
+        if not has_code and keys.is_camel_case(span.surface):
+            span.cues += ("in prose",)
         if span.label:
             span.cues += (f"label {span.label}",) + ("is person",) * (span.label == "person")
         cues.add_cues(text, span)
     claims.add_claims(text, spans)
-    if document.channel:
-        spans += claims.earlier_channel_names(text, document.channel)
-    starts = {span.start for span in spans if " " in span.surface}
+    cues.qualified_towns(text, spans)
+    cues.sides_in_a_contest(text, spans)
+    earlier = claims.earlier_channel_names(text, document.channel) if document.channel else ()
+    return [*spans, *_cited_titles(prose, spans), *earlier]
+
+
+def _cited_titles(prose: str, spans: list[Span]) -> Iterator[Span]:
+    """Within a quoted title, capitals show no name."""
     for cited in _CITED.finditer(prose):
-        if cited.start(1) not in starts or not rules.is_one_name(cited[1]):
-            spans.append(Span(cited.start(1), cited[1], sure=False))
-    return spans
+        first, last = (bisect_left(spans, at, key=attrgetter("start")) for at in cited.span(1))
+        for span in spans[first:last]:
+            span.sure &= bool(span.cues) or keys.form(span.surface) != "words"
+        if all(span.surface != cited[1] for span in spans[first:last]):
+            yield Span(cited.start(1), cited[1], sure=False)

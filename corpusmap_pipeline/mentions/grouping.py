@@ -67,7 +67,7 @@ def _row(doc: int, text: str, key: str, group: list[Span]) -> tuple[object, ...]
         role = min({span.role for span in group}, key=ROLES.index)
         cues = tuple(sorted({cue for span in group for cue in span.cues}))
         claims = tuple(sorted({claim for span in group for claim in span.claims}))
-        if name.isupper() or not first.sure:
+        if not first.name and (name.isupper() or not first.sure):
             spellings = (span for span in group if span.sure and not span.name)
             name = next((s.surface for s in spellings if keys.key(s.surface) == key), name)
         places = {(span.field, span.start): span for span in reversed(group)}

@@ -40,7 +40,11 @@ def identifiers_in(text: str) -> Iterator[Span]:
             yield Span(start, surface)
         elif "-" in surface:
             yield from _kebab(text, start, surface)
-        elif "_" in surface or not _DIGEST.search(surface):
+        elif "_" in surface:  # before a colon it is a label or an emoji's code
+            yield Span(
+                start, surface, sure=not (surface.islower() and text.startswith(":", match.end()))
+            )
+        elif not _DIGEST.search(surface):
             yield Span(start, surface)
 
 
@@ -64,8 +68,9 @@ def _in_url(start: int, url: str) -> Iterator[Span]:
 
 
 def _kebab(text: str, start: int, surface: str) -> Iterator[Span]:
-    """Most hyphenated words are ordinary, so only code quotes show a name."""
-    parts = surface.split("-")
-    quoted = text.startswith("`", start - 1) and text.startswith("`", start + len(surface))
+    """Most hyphenated words are ordinary, so only code quotes or a service's ending show a name."""
+    parts, end = surface.split("-"), start + len(surface)
+    ticks = text[max(0, start - 2) : start] + text[end : end + 1]
+    quoted = ticks.endswith("``") and ticks[0] != ":"  # ":ref:`a-b`" is a cross-reference
     if quoted or not (parts[0] in lexicon.MODIFIERS or parts[-1] in lexicon.MODIFIERS):
-        yield Span(start, surface, sure=quoted)
+        yield Span(start, surface, sure=quoted or parts[-1] in ("api", "sdk", "service", "svc"))

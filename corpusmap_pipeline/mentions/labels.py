@@ -13,7 +13,7 @@ from corpusmap_pipeline.names import keys, lexicon
 LONGEST_TITLE = 12  # words; a longer one is a sentence
 AUTHORS = {"author", "creator", "from", "reporter", "sender", "user"}
 # Fields that say where a document lies or what state it is in, and name nothing.
-UNNAMED = {"channel", "date", "format", "path", "priority", "reader", "severity", "stage", "state", "status", "thread", "ts", "type"}  # fmt: skip
+UNNAMED = {"channel", "date", "format", "path", "priority", "reader", "severity", "source", "stage", "state", "status", "thread", "ts", "type"}  # fmt: skip
 
 _QUALIFIED = re.compile(r"(.+?) ?\(([^()]+)\)")
 _NUMBER_FIELD = re.compile(r"([A-Za-z]{2,5})(?:[-_ ](?:number|no))?", re.IGNORECASE)
@@ -102,7 +102,7 @@ def _in_field(
         if span.surface in items:  # the whole value, so its capital is not from position
             span.role = "author" if head in AUTHORS else "field"
             span.cues += (f"field {head}",)
-            span.sure |= holds_names
+            span.sure |= holds_names or span.surface.startswith(f"{head}-")
         if head in ("key", "id") and span.surface == value and "." not in field:
             span.role = "subject"
     claims.add_claims(value, spans)

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from corpusmap_pipeline.names import lexicon
 
 _NUMBERED = re.compile(r"([A-Za-z][A-Za-z0-9]{0,9}?)[-_ ]#?(\d+(?:-\d+)*)")
+_GLUED = re.compile(r"([a-z]{1,10})(\d+)")
 _ADDRESS = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 _URL = re.compile(r"https?://(?:www\.)?([^#]*)", re.IGNORECASE)
 _SYMBOL = re.compile(r"[_.]\w|[a-z]\w*[A-Z]|^[a-z]\w*-|[A-Z]{2}[a-z]{2}")
@@ -30,7 +31,7 @@ def key(name: str) -> str:
     if url := _URL.match(name):
         return f"//{url[1].rstrip('/').lower()}"
     folded = fold(name)
-    if numbered := _NUMBERED.fullmatch(folded):
+    if numbered := _NUMBERED.fullmatch(folded) or _GLUED.fullmatch(folded):
         return "-".join([numbered[1], *(n.lstrip("0") or "0" for n in numbered[2].split("-"))])
     if _ADDRESS.fullmatch(folded) or (folded.startswith("__") and " " not in folded):
         return folded
@@ -59,9 +60,19 @@ def form(name: str) -> str:
         return "numbered"
     if " " in name:
         return "words"
-    if name.isupper() and "_" not in name and len(name.replace(".", "")) <= 6:
+    if (
+        name.removesuffix("s").isupper()
+        and len(name) > 1 + name.endswith("s")
+        and "_" not in name
+        and len(name.replace(".", "")) <= 6
+    ):
         return "acronym"
     return "symbol" if _SYMBOL.search(name) and not name.startswith(("Mc", "O'")) else "words"
+
+
+@lru_cache(1 << 16)
+def is_camel_case(name: str) -> bool:
+    return form(name) == "symbol" and name.isalnum()
 
 
 @lru_cache(1 << 16)
@@ -73,6 +84,7 @@ def is_personal(name: str) -> bool:
         and words[0].partition("-")[0] in lexicon.GIVEN_NAMES
         and not any(word in lexicon.heads() and word != "park" for word in words[1:])
         and words[-1] not in lexicon.GENERIC
+        and len(words[-1].rstrip(".")) > 1
         and words[-1].rstrip(".") not in lexicon.LEGAL_SUFFIXES
         and not (len(words) == 3 and lexicon.is_common(words[-1]))
         and form(name.rpartition(" ")[2]) == "words"

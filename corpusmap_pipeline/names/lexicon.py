@@ -21,6 +21,7 @@ def _yaml(name: str) -> Any:
     return yaml.load(_data(f"{name}.yaml"), yaml.CSafeLoader)
 
 
+ATTRIBUTES = _words("attributes")
 CALENDAR = _words("calendar")
 COMMON = _words("common_words")
 FUNCTION_WORDS = _words("function_words")
@@ -50,6 +51,7 @@ class Kind:
     definition: str
     identity: str
     heads: str = ""
+    tails: str = ""
     jobs: str = ""
     fields: str = ""
     forms: str = ""
@@ -66,17 +68,28 @@ def heads() -> dict[str, str]:
     return {head: name for name, kind in kinds().items() for head in kind.heads.split()}
 
 
+@cache
+def tails() -> set[str]:
+    return {tail for kind in kinds().values() for tail in kind.tails.split()}
+
+
 @dataclass(frozen=True)
 class WellKnown:
     type: str
     names: list[str]
     demonyms: list[str]
+    is_region: bool  # a country or state, which may qualify the name of a town
 
 
 @cache
 def well_known() -> list[WellKnown]:
     return [
-        WellKnown(kind, names.split("/"), people.split("/") if people else [])
+        WellKnown(
+            "place" if kind in ("region", "city") else kind,
+            names.split("/"),
+            people.split("/") if people else [],
+            kind == "region",
+        )
         for kind, listed in _yaml("well_known").items()
         for names, _, people in (each.partition(":") for each in listed.split(", "))
     ]

@@ -2,20 +2,21 @@
 
 import polars as pl
 
+from corpusmap_pipeline.registry import decisions
+from corpusmap_pipeline.registry.decisions import NAMESAKES
 from corpusmap_pipeline.storage.tables import CHOICES
 
-DOUBT = "namesakes"
 # Other entities that must point to one candidate, with none pointing to another.
 COMPANIONS_NEEDED = 2
 
 
 def choose(
-    mentions: pl.LazyFrame,
-    meanings: pl.DataFrame,
-    candidates: pl.DataFrame,
-    documents: pl.DataFrame,
+    mentions: pl.LazyFrame, names: pl.DataFrame, registry: pl.DataFrame, documents: pl.DataFrame
 ) -> pl.DataFrame:
-    """`meanings` and `candidates` give the entities of unshared and of shared keys."""
+    """A row for every mention of a shared name."""
+    candidates = names.filter(pl.col("reason") == NAMESAKES).select("key", "entity_id")
+    anchors = registry.select(key="anchor", entity_id="entity_id")
+    meanings = pl.concat([decisions.meanings(names), anchors]).unique()
     if candidates.is_empty():
         return CHOICES.empty()
     shared = pl.col("key").is_in(candidates["key"].unique().implode())
@@ -46,7 +47,7 @@ def choose(
     return (
         asked.select("doc", "key")
         .join(pl.concat(decided), on=["doc", "key"], how="left")
-        .with_columns(pl.col("reason").fill_null(DOUBT))
+        .with_columns(pl.col("reason").fill_null(NAMESAKES))
     )
 
 

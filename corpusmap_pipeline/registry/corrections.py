@@ -6,6 +6,8 @@ from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.registry.clusters import Tie
 from corpusmap_pipeline.settings import Settings
 
+SUPPRESSED = "suppressed in the settings"
+
 
 class Corrected:
     def __init__(self, settings: Settings) -> None:

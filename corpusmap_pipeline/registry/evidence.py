@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
 import polars as pl
 from rapidfuzz import process
@@ -91,6 +92,7 @@ def renames(claims: list[Claim], mentions: pl.LazyFrame, documents: pl.DataFrame
         .collect()
     )
     used = {key: dict(zip(docs, dates, strict=True)) for key, dates, docs in uses.iter_rows()}
+    held: defaultdict[str, list[Claim]] = defaultdict(list)
     for claim in stated:
         old, new = used.get(claim.key, {}), used.get(claim.other, {})
         day = old.get(claim.doc) or new.get(claim.doc, "")
@@ -105,7 +107,28 @@ def renames(claims: list[Claim], mentions: pl.LazyFrame, documents: pl.DataFrame
             )
             holds = not (day and lives_on)
         if holds:
-            yield Tie(claim.key, claim.other, reasons[claim.kind], claim.doc)
+            held[claim.key].append(claim)
+    # A thing has one next name. Of rival statements, only the most repeated is believed.
+    for rivals in held.values():
+        support = Counter[str]()
+        for claim in rivals:
+            support[claim.other] += claim.docs
+        (other, most), *rest = support.most_common()
+        if all(count < most for _, count in rest):
+            claim = next(claim for claim in rivals if claim.other == other)
+            yield Tie(claim.key, other, reasons[claim.kind], claim.doc)
+
+
+def plurals(entities: Mapping[str, Name]) -> Iterator[Tie]:
+    """ "CRDs" are things of the kind CRD. A word or a person's name may end in s by itself."""
+    for key, name in entities.items():
+        one = entities.get(key[:-1]) if name.name[-1] == "s" else None
+        if one and one.name == name.name[:-1] and not name.is_person:
+            is_term = name.form == "acronym" or keys.is_camel_case(name.name)
+            if not name.subject and (
+                is_term or lexicon.is_common(one.name.lower().rpartition(" ")[2])
+            ):
+                yield Tie(key, one.key, "plural")
 
 
 def surnames(entities: Mapping[str, Name]) -> Iterator[Tie]:
@@ -119,7 +142,7 @@ def surnames(entities: Mapping[str, Name]) -> Iterator[Tie]:
 def bearers_by_surname(entities: Mapping[str, Name]) -> dict[str, list[Name]]:
     bearers: defaultdict[str, list[Name]] = defaultdict(list)
     for name in entities.values():
-        if " " in name.name and "is person" in name.cues:
+        if " " in name.name and name.is_person:
             bearers[keys.key(name.name.rpartition(" ")[2])].append(name)
     return bearers
 
@@ -145,15 +168,15 @@ def misspellings(rare: pl.DataFrame, entities: Mapping[str, Name]) -> Iterator[T
     )
     for key, name, block in near.sort("key").select("key", "name", "block").iter_rows():
         close = process.extract(key, blocks[block], scorer=OSA.distance, score_cutoff=1)
-        if len(close) == 1 and key not in entities and _is_a_slip(name, entities[close[0][0]].name):
+        if len(close) == 1 and _is_a_slip(name, entities[close[0][0]].name):
             yield Tie(key, close[0][0], "misspelling")
 
 
 def _is_a_slip(name: str, known: str) -> bool:
-    """Swapped or doubled letters. Another letter may well make another name, as may "Ann" for "Anna"."""
+    """Swapped or doubled letters. Any other change may well make another name."""
     first, known_first = (keys.fold(each).split()[0] for each in (name, known))
     if first != known_first and first in lexicon.GIVEN_NAMES:
         return False
-    return set(keys.key(name)) == set(keys.key(known)) and (
-        len(name) != len(known) or sorted(keys.key(name)) == sorted(keys.key(known))
-    )
+    key, known_key = keys.key(name), keys.key(known)
+    undoubled = {"".join(letter for letter, _ in groupby(each)) for each in (key, known_key)}
+    return sorted(key) == sorted(known_key) or len(undoubled) == 1

@@ -3,7 +3,7 @@
 from base64 import b32encode
 from collections.abc import Mapping
 
-from corpusmap_pipeline.registry.resolution import Entity
+from corpusmap_pipeline.registry.entities import Entity
 from corpusmap_pipeline.storage.digests import number
 
 

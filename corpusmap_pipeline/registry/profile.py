@@ -20,6 +20,10 @@ class Name:
     subject: int = 0
     cues: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def is_person(self) -> bool:
+        return 5 * self.cues.get("is person", 0) >= max(self.docs, 1)
+
 
 @dataclass(frozen=True, order=True)
 class Claim:
@@ -44,19 +48,19 @@ def boilerplate(mentions: pl.LazyFrame) -> pl.Expr:
     return pl.col("context").is_in(repeated["context"].implode()).fill_null(False)
 
 
-def counts(mentions: pl.LazyFrame) -> pl.DataFrame:
-    """One row per key, with its commonest spelling."""
+def counts(mentions: pl.LazyFrame, is_boilerplate: pl.Expr | None = None) -> pl.DataFrame:
+    """One row per key, with its surest spelling. Boilerplate counts for nothing."""
+    own = pl.col("sure").is_not_null() if is_boilerplate is None else ~is_boilerplate
     subject = (pl.col("role") == "subject") & pl.col("sure")
-    shouted = pl.col("name") == pl.col("name").str.to_uppercase()
+    shouted = (pl.col("name") == pl.col("name").str.to_uppercase()) & (pl.col("form") != "numbered")
+    weight = (pl.col("docs") + 20 * pl.col("sure")) * pl.when(shouted).then(0.1).otherwise(1)
     return (
         mentions.filter(pl.col("form") != "url")
+        .select("key", "name", "form", docs=own, sure=pl.col("sure") & own, subject=subject)
         .group_by("key", "name", "form")
-        .agg(docs=pl.len(), sure=pl.col("sure").sum(), subject=subject.sum())
+        .sum()
         .collect()
-        .with_columns(
-            weight=(pl.col("docs") + 4 * pl.col("sure")) * pl.when(shouted).then(0.1).otherwise(1)
-        )
-        .sort("weight", "name", descending=[True, False])
+        .sort(weight, "name", descending=[True, False])
         .group_by("key")
         .agg(pl.col("name", "form").first(), pl.col("docs", "sure", "subject").sum())
     )

@@ -1,112 +1,93 @@
 """From the names of a corpus to its entities: LINK, ADD or UNRESOLVED, each with its reason."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
 
 import polars as pl
 
-from corpusmap_pipeline.catalog.typing import Typer, best
-from corpusmap_pipeline.names import keys, lexicon
-from corpusmap_pipeline.registry import evidence, namesakes, profile, standing
+from corpusmap_pipeline.catalog.typing import Typer
+from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.registry import evidence, namesakes, profile, screening, standing
 from corpusmap_pipeline.registry.clusters import Clusters, Tie
-from corpusmap_pipeline.registry.corrections import Corrected
+from corpusmap_pipeline.registry.corrections import SUPPRESSED, Corrected
 from corpusmap_pipeline.registry.directory import Row
 from corpusmap_pipeline.registry.profile import Claim, Name
-
-ONCE = "in one document only"
-SERIES_MEMBERS = 3  # "RFC 2119" is of a series; a lone "ABC 7" is not
+from corpusmap_pipeline.registry.words import Words
 
 
-@dataclass
-class Entity:
-    anchor: str
-    name: str
-    type: str | None
-    keys: list[str]
-    qualifier: str = ""
-    row: Row | None = None
+@dataclass(frozen=True)
+class Corpus:
+    """All that resolution knows."""
+
+    mentions: pl.LazyFrame
+    counted: pl.DataFrame
+    documents: pl.DataFrame
+    rows: list[Row]
+    words: Words
+    typer: Typer
+    corrected: Corrected
 
 
 @dataclass
 class Resolution:
     names: dict[str, Name]
-    entities: list[Entity] = field(default_factory=list)
-    ties: list[Tie] = field(default_factory=list)
-    objections: dict[str, str] = field(default_factory=dict)
-    # By name that several entities bear: their anchors.
-    shared: dict[str, list[str]] = field(default_factory=dict)
+    objections: dict[str, str]
+    clusters: Clusters
+    shared: dict[str, list[str]]  # by name that several things bear: their nodes
+
+    def standing(self) -> dict[str, Name]:
+        return {key: name for key, name in self.names.items() if key not in self.objections}
 
 
-def resolve(
-    mentions: pl.LazyFrame,
-    counted: pl.DataFrame,
-    documents: pl.DataFrame,
-    rows: list[Row],
-    words: standing.Words,
-    typer: Typer,
-    corrected: Corrected,
-) -> Resolution:
-    claims = profile.claims(mentions, documents.lazy()) + evidence.channel_renames(documents)
-    declared = _declared(rows) | corrected.declared
-    involved = {*declared, *keys.well_known(), *(key for c in claims for key in (c.key, c.other))}
-    notable = (pl.col("docs") > 1) | (pl.col("subject") > 0) | pl.col("key").is_in(list(involved))
-    names = profile.names(counted.filter(notable), mentions)
-    for claim in claims:  # a defined acronym that stands nowhere else
-        if claim.kind == "acronym":
-            names.setdefault(claim.other, Name(claim.other, claim.other.upper(), "acronym"))
-    for key, name in declared.items():
-        names.setdefault(key, Name(key, name, keys.form(name))).name = name
+def resolve(corpus: Corpus) -> Resolution:
+    claims = profile.claims(corpus.mentions, corpus.documents.lazy())
+    claims += evidence.channel_renames(corpus.documents)
+    names, declared = _notable_names(corpus, claims)
+    objections = screening.objections(names, corpus.counted, claims, corpus.words, corpus.typer)
+    objections = {key: reason for key, reason in objections.items() if key not in declared}
+    objections |= dict.fromkeys(corpus.corrected.suppressed & names.keys(), SUPPRESSED)
 
-    objections = _objections(names, counted, claims, words)
-    for key in declared:
-        objections.pop(key, None)
-    objections |= dict.fromkeys(corrected.suppressed & names.keys(), "suppressed in the settings")
-    standing_names = {key: name for key, name in names.items() if key not in objections}
-
-    clusters = Clusters([*corrected.apart, *_rows_of_each_file(rows)])
-    shared = namesakes.bearers(rows, claims, names, clusters)
-    for tie in corrected.ties():
-        clusters.join(tie, overruling=True)
-        if tie.key in shared or tie.to in shared:
-            for node in (*shared.pop(tie.key, ()), *shared.pop(tie.to, ())):
-                clusters.join(Tie(node, tie.to, "settings"), overruling=True)
-    rare = counted.filter(~notable)
-    for tie in (
-        *evidence.well_known_names(standing_names),
-        *evidence.renames(claims, mentions, documents),
-        *evidence.stated_aliases(claims),
-        *evidence.defined_acronyms(claims),
-        *evidence.surnames(standing_names),
-        *evidence.misspellings(rare, standing_names),
-    ):
-        if _may_tie(tie, names, objections, shared) and clusters.join(tie):
+    clusters = Clusters([*corpus.corrected.apart, *_rows_of_each_file(corpus.rows)])
+    shared = namesakes.bearers(corpus.rows, claims, names, clusters)
+    result = Resolution(names, objections, clusters, shared)
+    for tie in corpus.corrected.ties():
+        _merge_as_told(result, tie)
+    rare = corpus.counted.filter(
+        pl.col("docs") == 1, pl.col("subject") == 0, ~pl.col("key").is_in(list(declared))
+    )
+    for tie in list(_evidence(corpus, claims, result.standing(), rare)):
+        if _may_tie(result, tie) and clusters.join(tie):
             objections.pop(tie.key, None)
             objections.pop(tie.to, None)
-    for key, name, form, *_ in rare.filter(
-        pl.col("key").is_in([t.key for t in clusters.ties])
-    ).iter_rows():
-        names[key] = Name(key, name, form, 1)
-    for surname, bearers in evidence.bearers_by_surname(standing_names).items():
-        bare = standing_names.get(surname)
-        if bare and len(bearers) > 1 and evidence.is_bare_surname(bare) and surname not in declared:
-            objections.setdefault(surname, "a surname of several people")
-
-    result = Resolution(names, ties=clusters.ties, objections=objections)
-    result.shared = {
-        key: sorted({clusters.root(node) for node in nodes})
-        for key, nodes in shared.items()
-        if key not in corrected.suppressed
-    }
-    _add_entities(result, clusters, rows, typer, corrected)
+    tied = rare.filter(pl.col("key").is_in([tie.key for tie in clusters.ties]))
+    names |= {row[0]: Name(*row) for row in tied.sort("key").iter_rows() if row[0] not in names}
+    for key in screening.shared_surnames(result.standing()):
+        if key not in declared and clusters.members(key) == [key]:
+            objections[key] = "a surname of several people"
     return result
 
 
-def _declared(rows: list[Row]) -> dict[str, str]:
-    return {
-        keys.key(name): name
-        for row in rows
-        for name in (*row.accounts, *(parent for parent, _ in row.parents), row.name)
-    }
+def _notable_names(corpus: Corpus, claims: list[Claim]) -> tuple[dict[str, Name], set[str]]:
+    """The names that recur or that something speaks for, and the keys of the declared ones."""
+    parents = {keys.key(name): name for row in corpus.rows for name, _ in row.parents}
+    spelt = {keys.key(name): name for row in corpus.rows for name in (*row.accounts, row.name)}
+    declared = parents | corpus.corrected.declared | spelt
+    claimed = (key for claim in claims for key in (claim.key, claim.other))
+    spoken_for = pl.col("key").is_in([*declared, *keys.well_known(), *claimed])
+    # One document is enough for a name, but not for a word from code.
+    enough = (pl.col("docs") > 1) | ((pl.col("sure") > 0) & (pl.col("form") != "symbol"))
+    notable = corpus.counted.filter(enough | (pl.col("subject") > 0) | spoken_for)
+    names = profile.names(notable, corpus.mentions)
+    for claim in claims:
+        if claim.kind == "acronym":
+            names.setdefault(claim.other, Name(claim.other, claim.other.upper(), "acronym"))
+    for key, spelling in declared.items():
+        name = names.setdefault(key, Name(key, spelling, keys.form(spelling)))
+        if not spelling.islower():
+            name.name = spelling
+    return names, set(declared)
 
 
 def _rows_of_each_file(rows: list[Row]) -> list[set[str]]:
@@ -117,87 +98,35 @@ def _rows_of_each_file(rows: list[Row]) -> list[set[str]]:
     return list(nodes.values())
 
 
-def _objections(
-    names: dict[str, Name], counted: pl.DataFrame, claims: list[Claim], words: standing.Words
-) -> dict[str, str]:
-    numbered = counted.filter(pl.col("form") == "numbered", pl.col("sure") > 0)
-    series = Counter(key.partition("-")[0] for key in numbered["key"])
-    objections = {}
-    for key, name in names.items():
-        reason = standing.objection(name, words)
-        if name.form == "numbered" and not standing.is_banned(name):
-            family = key.partition("-")[0]
-            if series[family] >= SERIES_MEMBERS:
-                reason = None
-            elif " " in name.name and family not in keys.well_known() and not name.subject:
-                reason = "no such series"
-        if reason:
-            objections[key] = reason
-    for claim in claims:
-        if claim.kind == "acronym" and claim.other in lexicon.GENERIC:
-            objections[claim.key] = "a kind of thing"
-    return objections
+def _merge_as_told(result: Resolution, tie: Tie) -> None:
+    """A shared name that is merged with one of its bearers' ids comes to mean that bearer."""
+    for key in tie.key, tie.to:
+        result.shared.pop(key, None)
+    result.clusters.join(tie, overruling=True)
 
 
-def _may_tie(
-    tie: Tie, names: dict[str, Name], objections: dict[str, str], shared: dict[str, list[str]]
-) -> bool:
-    """A tie vouches for a doubtful name, but never for an ordinary word or another number."""
-    final = (
-        "a date",
-        "a kind of thing",
-        "a bare first name",
-        "an ordinary word",
-        "suppressed in the settings",
+def _evidence(
+    corpus: Corpus, claims: list[Claim], names: dict[str, Name], rare: pl.DataFrame
+) -> Iterator[Tie]:
+    """The firmest kinds first, as a later tie gives way to `keep_apart`."""
+    return chain(
+        evidence.well_known_names(names),
+        evidence.renames(claims, corpus.mentions, corpus.documents),
+        evidence.stated_aliases(claims),
+        evidence.defined_acronyms(claims),
+        evidence.plurals(names),
+        evidence.surnames(names),
+        evidence.misspellings(rare, names),
     )
-    ends = (tie.key, tie.to)
-    if any(end in shared or objections.get(end) in final for end in ends) or tie.to not in names:
+
+
+def _may_tie(result: Resolution, tie: Tie) -> bool:
+    """A tie vouches for a doubtful name, but never for an ordinary word or another number."""
+    ends, final = (tie.key, tie.to), {*standing.FINAL, SUPPRESSED}
+    if any(end in result.shared or result.objections.get(end) in final for end in ends):
         return False
-    if tie.key in names and names[tie.key].form == names[tie.to].form == "numbered":
+    forms = {result.names[end].form if end in result.names else None for end in ends}
+    if forms == {"numbered"}:
         return tie.reason == "renamed"
-    return not all(end in keys.well_known() for end in ends) or tie.reason == "well-known name"
-
-
-def _add_entities(
-    result: Resolution, clusters: Clusters, rows: list[Row], typer: Typer, corrected: Corrected
-) -> None:
-    names = result.names
-    by_node = {row.node: row for row in reversed(rows)}
-    parent_kinds = {keys.key(name): kind for row in rows for name, kind in row.parents}
-    borne = {root: key for key, roots in result.shared.items() if key in names for root in roots}
-    standing_keys = names.keys() - result.objections.keys() - result.shared.keys()
-    for root in sorted({*map(clusters.root, standing_keys), *borne, *map(clusters.root, by_node)}):
-        nodes = clusters.members(root)
-        if (
-            not corrected.suppressed.isdisjoint(nodes)
-            and _main(nodes, root, by_node) in corrected.suppressed
-        ):
-            result.objections |= dict.fromkeys(nodes, "suppressed in the settings")
-            continue
-        own = [names[node] for node in nodes if node in standing_keys]
-        row = next((by_node[node] for node in nodes if node in by_node), None)
-        main = (
-            names[keys.key(row.name) if row else borne.get(root, root)]
-            if row or root in borne or root in names
-            else own[0]
-        )
-        votes: Counter[str] = Counter()
-        for name in own if main in own else (main, *own):
-            votes.update(typer.votes(name.key, name.name, name.form, name.cues))
-        kind = row.kind if row else next((parent_kinds[n] for n in nodes if n in parent_kinds), "")
-        chosen = (corrected.types[node] for node in (*nodes, main.key) if node in corrected.types)
-        renamed = (corrected.renamed[node] for node in nodes if node in corrected.renamed)
-        entity = Entity(
-            root,
-            next(renamed, row.name if row else main.name),
-            next(chosen, typer.of_kind(kind) or best(votes)),
-            [name.key for name in own],
-            row=row,
-        )
-        if root in borne:
-            entity.qualifier = row.id if row else root.partition("(")[2][:-1] or root
-        result.entities.append(entity)
-
-
-def _main(nodes: list[str], root: str, by_node: dict[str, Row]) -> str:
-    return next((keys.key(by_node[node].name) for node in nodes if node in by_node), root)
+    both_known = all(end in keys.well_known() for end in ends)
+    return tie.to in result.names and (tie.reason == "well-known name" or not both_known)

@@ -1,156 +1,157 @@
-"""Whether a name is the name of a particular thing. Each objection is stored as the reason."""
+"""Whether a name is the name of a particular thing. An objection is stored as the reason."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
-
-import polars as pl
 
 from corpusmap_pipeline.names import keys, lexicon
 from corpusmap_pipeline.registry.profile import Name
-
-SAMPLE_CHARS = 4_000_000
-DOCUMENT_CHARS = 20_000
-_WORD = re.compile(r"[^\W\d_]+")
+from corpusmap_pipeline.registry.words import Words, looks_derived
 
 
 @dataclass(frozen=True)
-class Words:
-    """In how many documents the corpus writes each word in lower case."""
+class Tuning:
+    """Shares are of a name's documents in which it is a name wherever it stands."""
 
-    documents: Counter[str]
-    scale: int = 1
-
-    @classmethod
-    def of(cls, texts: Iterable[str], scale: int = 1) -> "Words":
-        documents: Counter[str] = Counter()
-        for text in texts:
-            documents.update(set(text.split()))
-        return cls(documents, scale)
-
-    @classmethod
-    def sampled(cls, contents: pl.LazyFrame) -> "Words":
-        """From a sample that each document joins or not by its own digest."""
-        size = contents.select(pl.col("chars").clip(0, DOCUMENT_CHARS).cast(pl.Int64).sum())
-        stride = 1 << (size.collect().item() // SAMPLE_CHARS).bit_length()
-        sample = contents.filter(pl.col("doc") % stride == 0)
-        return cls.of(
-            sample.select(pl.col("text").str.head(DOCUMENT_CHARS)).collect()["text"], stride
-        )
-
-    def lower(self, word: str) -> int:
-        return self.documents[word] * self.scale
-
-    def is_ordinary(self, word: str) -> bool:
-        return (
-            lexicon.is_common(word)
-            or self.documents[word] + self.documents[lexicon.singular(word)] > 1
-        )
+    share_for_a_rare_word: float = 0.15
+    share_for_a_compound: float = 0.25
+    share_for_ordinary_words: float = 0.5
+    share_called_a_thing: float = 0.2
+    lead_over_lower_case: int = 3
 
 
-def is_banned(name: Name) -> str | None:
-    """What no amount of capitals or stated ties makes an entity."""
-    if name.key in lexicon.CALENDAR or name.key.partition("-")[0] in lexicon.CALENDAR:
-        return "a date"
-    if name.key in keys.well_known():
-        return None
-    if name.key in lexicon.GENERIC or name.key.removesuffix("s") in lexicon.GENERIC:
-        return "a kind of thing"
-    if name.key in lexicon.GIVEN_NAMES and not name.subject and not _is_called_a_thing(name):
-        return "a bare first name"
-    return None
+TUNING = Tuning()
+A_KIND, FIRST_NAME, ORDINARY = "a kind of thing", "a bare first name", "an ordinary word"
+BY_POSITION = "capitalised by position"
+# No stated tie makes an entity of a name with one of these objections.
+FINAL = {"a date", A_KIND, FIRST_NAME, ORDINARY}
+_THINGS = {"company", "customer", "product", "project", "service"}
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 def objection(name: Name, words: Words) -> str | None:
     if reason := is_banned(name):
         return reason
-    if name.form == "address" or (name.form == "numbered" and name.sure):
-        return None
-    if (
-        name.subject
-        and name.cues.get("own title", 0) * 4 >= min(name.docs, 4)
-        and not _is_template(name, words)
-    ):
-        return None
-    if not name.sure and name.key not in keys.well_known() and not _is_called_a_thing(name):
-        return "capitalised by position" if name.name[0].isupper() else "an ordinary compound"
+    if name.form == "address":
+        return "a shared mailbox" if lexicon.is_common(name.key.partition("@")[0]) else None
+    if name.form == "numbered":
+        return None if name.sure or "own number" in name.cues else BY_POSITION
     if name.key in keys.well_known():
-        return None if name.sure or not words.is_ordinary(name.key) else "an ordinary word"
-    if " " not in name.name:
-        return _against_a_word(name, words)
-    return _against_a_phrase(name, words)
+        return ORDINARY if words.is_ordinary(name.key) and not name.sure else None
+    if _has_its_own_document(name, words) or _is_called_a_thing(name, words):
+        return None
+    if name.form in ("symbol", "handle"):
+        return _against_a_symbol(name, words)
+    return _against_a_phrase(name, words) if " " in name.name else _against_a_word(name, words)
+
+
+def is_banned(name: Name) -> str | None:
+    word = name.key.replace("-", "")
+    if word in lexicon.CALENDAR or name.key.partition("-")[0] in lexicon.CALENDAR:
+        return "a date"
+    if word in lexicon.GENERIC or word.removesuffix("s") in lexicon.GENERIC:
+        return None if name.key in keys.well_known() else A_KIND
+    is_claimed = name.subject or any(cue in name.cues for cue in ("named project", "is city"))
+    if word in lexicon.GIVEN_NAMES and not is_claimed and not _called(name):
+        return FIRST_NAME
+    first, _, rest = name.name.lower().partition(" ")
+    return FIRST_NAME if first in lexicon.GIVEN_NAMES and len(rest.rstrip(".")) == 1 else None
 
 
 def needs_a_sure_mention(name: Name, words: Words) -> bool:
-    """ "Apple" is a company mid-sentence; at the start of one it may be fruit."""
-    return (
-        name.form in ("words", "acronym") and " " not in name.name and words.is_ordinary(name.key)
-    )
+    """Mid-sentence "Apple" is a company; at the start of one it may be fruit."""
+    is_word = name.form in ("words", "acronym") and " " not in name.name
+    return is_word and not is_distinctive(name, words) and words.is_ordinary(name.key)
 
 
 def is_distinctive(name: Name, words: Words) -> bool:
     """Whether the same letters in a path or in a longer name can only be this name."""
-    if len(name.key) < 3 or name.form in ("numbered", "address"):
-        return len(name.key) == 2 and name.key[0] > "\u3000"
+    if name.form in ("numbered", "address") or len(name.key) < (3 if name.key < "\u3000" else 2):
+        return False
     if " " in name.name or name.form == "symbol":
-        parts = _WORD.findall(name.name.lower())
-        return (
-            "is person" in name.cues or not all(map(words.is_ordinary, parts)) or name.subject > 0
-        )
-    return not words.is_ordinary(name.key) or name.sure > 4 * words.lower(name.key) > 0
+        return name.is_person or name.subject > 0 or not _all_ordinary(name, words)
+    dominant = name.sure > TUNING.lead_over_lower_case * words.lower(name.key)
+    return not words.is_ordinary(name.key) or (dominant and not lexicon.is_common(name.key))
 
 
-def _is_called_a_thing(name: Name) -> bool:
-    if name.name.startswith("Project "):
-        return True
-    return any(
-        cue[:4] == "the "
-        and cue[4:] in ("project", "product", "service", "customer", "company")
-        and 5 * count >= name.docs
-        for cue, count in name.cues.items()
+def _all_ordinary(name: Name, words: Words) -> bool:
+    return all(_is_plain(part, words) for part in _WORD.findall(name.name.lower()))
+
+
+def _is_plain(word: str, words: Words) -> bool:
+    generic = word in lexicon.GENERIC or word.removesuffix("s") in lexicon.GENERIC
+    return word not in keys.well_known() and (len(word) < 2 or generic or words.is_ordinary(word))
+
+
+def _has_its_own_document(name: Name, words: Words) -> bool:
+    """A title that its text is about. Many share "Incident Report" without being about one thing."""
+    is_shared = name.subject > 1 or name.sure < TUNING.share_for_a_rare_word * name.docs
+    is_template = is_shared and _all_ordinary(name, words)
+    return "own title" in name.cues and not is_template
+
+
+def _called(name: Name) -> bool:
+    calls = sum(name.cues.get(f"the {thing}", 0) for thing in _THINGS)
+    return calls + name.cues.get("named project", 0) >= TUNING.share_called_a_thing * max(
+        name.docs, 1
     )
 
 
-def _is_template(name: Name, words: Words) -> bool:
-    """Many documents share a title such as "Incident Report" without being about one thing."""
-    return name.subject > 1 and all(map(words.is_ordinary, _WORD.findall(name.name.lower())))
+def _is_called_a_thing(name: Name, words: Words) -> bool:
+    """ "Project Heron" and "the Heron service" name something, even if herons are birds."""
+    if " " in name.name.removeprefix("Project ") or name.name.islower():
+        return False
+    return _called(name) and name.sure > words.lower(name.key) * lexicon.is_common(name.key)
+
+
+def _against_a_symbol(name: Name, words: Words) -> str | None:
+    if name.form == "handle":
+        return ORDINARY if words.is_ordinary(name.key) or len(name.key) < 3 else None
+    if not name.sure or name.sure < TUNING.share_for_a_compound * name.docs:
+        return None if _called(name) and not _all_ordinary(name, words) else "an ordinary compound"
+    parts = name.name.lower().split("_")
+    # Every system has a `request_id` and a `created_at`.
+    if len(parts) == 2 and parts[0] and lexicon.singular(parts[1]) in lexicon.ATTRIBUTES:
+        return "a common field"
+    return None
 
 
 def _against_a_word(name: Name, words: Words) -> str | None:
-    if name.form == "handle":
-        return "an ordinary word" if words.is_ordinary(name.key) else None
-    if name.form == "symbol":
-        return (
-            "an ordinary compound"
-            if "-" in name.name
-            and 4 * name.sure < name.docs
-            and name.name.islower()
-            and not _is_called_a_thing(name)
-            else None
-        )
-    if len(name.key) < 2 or (len(name.key) < 3 and name.form == "words"):
+    if len(name.key.replace("-", "")) < (2 if name.form == "acronym" and name.key.isalpha() else 3):
         return "too short to tell"
-    if lexicon.is_common(name.key):
-        named = name.sure > 1 and name.sure > 3 * words.lower(name.key) and name.form == "words"
-        return (
-            None
-            if named or (_is_called_a_thing(name) and name.sure > words.lower(name.key))
-            else "an ordinary word"
-        )
-    return "an ordinary word" if words.lower(name.key) > name.sure else None
+    lower = words.lower(name.key)
+    if lexicon.is_common(name.key) or looks_derived(name.key):
+        leads = name.sure > max(1, TUNING.lead_over_lower_case * lower)
+        often = name.sure >= TUNING.share_for_ordinary_words * name.docs
+        return None if leads and often and name.form == "words" else ORDINARY
+    if lower > name.sure:
+        return ORDINARY
+    is_defined = any(cue.startswith("is ") for cue in name.cues)
+    often = name.sure and name.sure >= TUNING.share_for_a_rare_word * name.docs
+    return None if often or (is_defined and not lower) else BY_POSITION
 
 
 def _against_a_phrase(name: Name, words: Words) -> str | None:
-    """A phrase of ordinary words is a heading or a topic, unless something says what it names."""
-    parts = _WORD.findall(name.name.lower())
-    if "is person" in name.cues or name.name.startswith("Project "):
+    """Ordinary words make a heading or a topic, unless something says what they name."""
+    if name.is_person:
         return None
-    plain = [part for part in parts if words.is_ordinary(part) or part in lexicon.GENERIC]
-    if len(plain) < len(parts):
+    if not name.sure or name.sure < TUNING.share_for_a_compound * name.docs:
+        return BY_POSITION
+    parts = _WORD.findall(name.name.lower())
+    plain = [_is_plain(part, words) for part in parts]
+    if not any(plain) or (" of " in name.name and not plain[-1]):
         return None
     head = _WORD.findall(name.name.lower().partition(" of ")[0])[-1:]
-    said = any(cue.startswith(("is ", "field ", "label ")) for cue in name.cues)
-    if (head and head[0] in lexicon.heads()) or said:
-        return None if 2 * name.sure >= name.docs else "a heading"
-    return "ordinary words"
+    has_a_head = any(word in lexicon.heads() for word in head)
+    is_described = any(cue.startswith(("is ", "field ", "label ")) for cue in name.cues)
+    if all(plain):
+        often = name.sure >= TUNING.share_for_ordinary_words * name.docs
+        is_role = parts[:1] and parts[0] in lexicon.HONORIFICS
+        return None if often and (has_a_head or is_described) and not is_role else "ordinary words"
+    # "Kafka Setup" speaks of Kafka, and is no further thing.
+    leads_with_a_name = not plain[0] and (parts[0] not in keys.well_known() or not plain[-1])
+    is_short = len(parts) == 2 and plain[0] and not lexicon.is_common(parts[0])
+    return (
+        None
+        if has_a_head or is_described or leads_with_a_name or is_short
+        else "a name among ordinary words"
+    )

@@ -15,14 +15,17 @@ _WORD = (
     rf"(?:{_CAPITAL}\.){{2,}}|{_CAPITAL}\.(?= {_CAPITAL})|(?:St|Mt|Mrs?|Ms|Dr|Prof)\.(?= )"
     # Not the start of an address or of a numbered identifier.
     rf"|(?![A-Z]{{2,4}} #?\d|[A-Z0-9]{{2,10}}-\d)"
-    rf"{_CAPITAL}{_REST}{{0,40}}+(?:[-'’&]{_CAPITAL}{_REST}{{0,40}}+){{0,3}}+(?:\+\+|#|\.js)?(?![@\w])"
+    rf"{_CAPITAL}{_REST}{{0,40}}+(?:[-'’&]{_CAPITAL}{_REST}{{0,40}}+){{0,3}}+(?:\+\+|(?<=\b\w)#|\.js)?(?![@\w]|/[a-z])"
 )
 _JOINT = rf"(?:of the|of|&|{'|'.join(sorted(lexicon.PARTICLES))}) "
 _RUN = re.compile(
     rf"(?={_CAPITAL})(?<![\w@\\])(?<!\w\.)(?:{_WORD})(?:[ \xa0](?:{_JOINT}){{0,2}}(?:{_WORD})){{0,24}}"
 )
-_AFTER_A_WORD = re.compile(r"(?:[^\W\d]|[,;%]|\d(?=\s))[\"'”’)\]*_`]*\s?\s?[(\"'“‘\[*_`@]*$")
-_AS_LABEL = re.compile(r"[*_]*:")
+_AFTER_A_WORD = re.compile(r"(?:[^\W\d]|[,;%]|\d(?=\s))[\"'”’*_`]*\s?\s?[(\"'“‘\[*_`@]*$")
+_AS_LABEL = re.compile(r"[*_]*:| \|")
+_IN_HEADING = re.compile(r"(?:^#[^\n]*\n|\n[=~^-]{3}|\]\(#)[^\n]{0,4}\n?[^\n]{0,4}\Z", re.MULTILINE)
+# Where a name's shape is enough to show that it is one.
+NOWHERE, MID_SENTENCE, OUTSIDE_HEADINGS, ANYWHERE = -2, 0, 1, 2
 
 
 class Rules:
@@ -42,11 +45,11 @@ def names_in(text: str) -> Iterator[Span]:
         pieces = _pieces(run[0])
         if not pieces:
             continue
-        start = run.start()
+        start, end = run.span()
         free = _is_mid_sentence(text, start)
-        styled = not free and _is_heading(text, start, run.end())
-        for offset, name, by_shape, cues in pieces:
-            sure = by_shape == 2 or (not styled and by_shape + (free or offset > 0) >= 1)
+        styled = _is_styled(text, start, end, free)
+        for offset, name, shape, cues in pieces:
+            sure = shape == ANYWHERE or (not styled and shape + (free or offset > 0) > MID_SENTENCE)
             yield Span(start + offset, name, sure, cues=cues)
 
 
@@ -67,42 +70,47 @@ def _is_mid_sentence(text: str, start: int) -> bool:
     return bool(_AFTER_A_WORD.search(before))
 
 
-def _is_heading(text: str, start: int, end: int) -> bool:
-    """Capitals that fill a line, a link's text or a table cell, or that label what follows."""
-    return (
-        text[end : end + 1] in "\n]*"
-        or text[end : end + 2] == " |"
-        or bool(_AS_LABEL.match(text, end))
-    )
+def _is_styled(text: str, start: int, end: int, free: bool) -> bool:
+    """Capitals that fill a line or a cell, label what follows, or stand in a heading."""
+    after = text[end : end + 1]
+    if after == "-":
+        return text[start:end].lower() in lexicon.MODIFIERS
+    if not free or text[start - 1] in '\n"':
+        return after in "\n]*" or bool(_AS_LABEL.match(text, end))
+    return after in "\n]" and bool(_IN_HEADING.search(text, max(0, start - 80), end + 5))
 
 
 @lru_cache(1 << 17)
 def _pieces(run: str) -> tuple[tuple[int, str, int, tuple[str, ...]], ...]:
-    """The names in a run of capitalised words: offset, name, what its shape shows, and cues.
-
-    The shape shows a name anywhere (2), outside headings (1), mid-sentence (0) or never (-2).
-    """
+    """The names in a run of capitalised words: offset, name, where its shape shows a name, cues."""
     found = []
     for words, titled in _split(list(re.finditer(r"\S+", run))):
         name = run[words[0].start() : words[-1].end()]
-        if len(name) > 1 and len(words) <= LONGEST_NAME:
-            personal = keys.is_personal(name) or (titled and keys.form(name) == "words")
-            personal &= (
-                not name.isupper() and not lexicon.is_common(words[0][0].lower())
-            ) or keys.is_personal(name)
-            cues = ("is person",) if personal else ()
-            found.append((words[0].start(), name, 2 if personal else _shape(name, run), cues))
+        if len(name) < 2 or len(words) > LONGEST_NAME:
+            continue
+        if keys.is_personal(name) or (titled and name.istitle() and not _is_plain(words[0][0])):
+            found.append((words[0].start(), name, ANYWHERE, ("is person",)))
+        else:
+            cues = (
+                ("named project",)
+                if name.startswith("Project ") and not _is_plain(name[8:])
+                else ()
+            )
+            found.append((words[0].start(), name, _shape(name, run), cues))
     return tuple(found)
 
 
 def _shape(name: str, run: str) -> int:
     if run.isupper() and (" " in run or len(run) > 6) and "." not in name:
-        return -2
+        return NOWHERE
     first = name.partition(" ")[0]
     if first == name:
-        return 2 if keys.form(name) in ("symbol", "acronym") else 0
-    plain = lexicon.is_common(first.lower()) or first.endswith(("ing", "ed", "ly"))
-    return 0 if plain and first != "Project" else 1
+        return ANYWHERE if keys.form(name) in ("symbol", "acronym") else MID_SENTENCE
+    return MID_SENTENCE if _is_plain(first) and first != "Project" else OUTSIDE_HEADINGS
+
+
+def _is_plain(word: str) -> bool:
+    return lexicon.is_common(word.lower()) or word.endswith(("ing", "ed", "ly", "ize"))
 
 
 def _split(words: list[re.Match[str]]) -> Iterator[tuple[list[re.Match[str]], bool]]:
@@ -112,10 +120,11 @@ def _split(words: list[re.Match[str]]) -> Iterator[tuple[list[re.Match[str]], bo
     for at, word in enumerate(words):
         following = [each[0] for each in words[at + 1 :]]
         honorific = _is_honorific(word[0], following)
-        if honorific or _is_outside(word[0], [each[0] for each in name], following):
+        if honorific or _is_outside(word[0], [each[0] for each in name]):
             yield from _trimmed(name, titled)
             name, titled = [], honorific
-        elif name and _starts_a_person(name, " ".join([word[0], *following])):
+        # In "Ask Mira Osei" the first capital comes from position.
+        elif name and _is_plain(name[-1][0]) and keys.is_personal(" ".join([word[0], *following])):
             yield from _trimmed(name, titled)
             name, titled = [word], False
         else:
@@ -124,10 +133,17 @@ def _split(words: list[re.Match[str]]) -> Iterator[tuple[list[re.Match[str]], bo
 
 
 def _trimmed(name: list[re.Match[str]], titled: bool) -> Iterator[tuple[list[re.Match[str]], bool]]:
-    while name and not name[-1][0][0].isupper():
+    """Without a last word that only joins, or that says what of the thing is meant ("Heron PR")."""
+    while name and (not name[-1][0][0].isupper() or (len(name) > 1 and _is_an_aspect(name[-1][0]))):
         name.pop()
     if name:
         yield name, titled
+
+
+def _is_an_aspect(word: str) -> bool:
+    lower = word.removesuffix("s").lower()
+    is_kind = word in ("API", "SDK") or lower in lexicon.tails() or word.strip("IVX") == ""
+    return word[:2].isupper() and lower in lexicon.GENERIC and not is_kind
 
 
 def _is_honorific(word: str, following: list[str]) -> bool:
@@ -139,30 +155,19 @@ def _is_honorific(word: str, following: list[str]) -> bool:
     )
 
 
-def _is_outside(word: str, name: list[str], following: list[str]) -> bool:
-    lower = re.split("['’]", word.lower())[0] if word[:2] not in ("I'", "I’") else "i"
+def _is_outside(word: str, name: list[str]) -> bool:
     if word == "of":  # "Bank of Ghana" is one name; "Mira Osei of Northwind" is two
         return not name or keys.is_personal(" ".join(name)) or not _takes_of(name[-1].lower())
     if not word[0].isupper():
         return not name
-    if lower in lexicon.CALENDAR:  # "May" and "April" are also names
-        return not (name and keys.is_personal(" ".join([*name, word])) and len(name) == 1)
-    if lower == "us" or (len(word) > 1 and word.isupper() and not following and not name):
-        return word != "US" and lower in lexicon.FUNCTION_WORDS and word != "WHO"
-    return lower in lexicon.FUNCTION_WORDS and (
-        not name or word == "I" or word.isupper() > (len(word) == 1)
-    )
+    lower = re.split("['’]", word.lower())[0] if word[1:2] not in "'’" or word[0] == "I" else word
+    if lower in lexicon.CALENDAR:  # "May" is also a surname
+        return not (len(name) == 1 and keys.is_personal(f"{name[0]} {word}"))
+    if word in ("US", "WHO") or (word == "A" and bool(name)):
+        return False
+    return lower in lexicon.FUNCTION_WORDS
 
 
 def _takes_of(word: str) -> bool:
-    return (
-        word in lexicon.heads()
-        or not (lexicon.is_common(word) or word in lexicon.GENERIC or word in lexicon.HONORIFICS)
-        or word in ("house", "board", "state", "order", "office")
-    )
-
-
-def _starts_a_person(before: list[re.Match[str]], rest: str) -> bool:
-    """In "Ask Mira Osei" the capital of the first word comes from its position."""
-    last = before[-1][0].lower()
-    return keys.is_personal(rest) and (lexicon.is_common(last) or last.endswith(("ing", "ed")))
+    is_role = lexicon.is_common(word) or word in lexicon.GENERIC or word in lexicon.HONORIFICS
+    return word in lexicon.heads() or word in ("house", "board", "order", "office") or not is_role

@@ -1,5 +1,6 @@
 # Kinds of thing that many corpora have. A catalog takes one only where its samples bear it out.
 #   heads:  nouns that say what a name is ("X is a HEAD", "the X HEAD", "X Head", "Head of X")
+#   tails:  words that do so only at the end of a name
 #   jobs:   nouns that do so only in a definition
 #   fields: words in the names of metadata fields that hold it
 #   forms:  shapes of name that are of this kind when nothing says otherwise
@@ -8,11 +9,12 @@ person:
   identity: The same id or address, or the same full name where nobody else bears it.
   jobs: actor actress architect artist athlete author businessman coach composer consultant cricketer designer developer director economist employee engineer filmmaker footballer founder historian journalist lawyer manager mathematician musician novelist painter person philosopher physicist player poet politician producer professor researcher scientist screenwriter singer songwriter writer
   fields: approver assigned assignee attendee author bcc cc collaborator contact creator delegate editor from maintainer member organizer owner participant reporter reviewer sender speaker sponsor to user
-  forms: address handle
+  forms: address handle pair
 organisation:
   definition: A company, institution or other body.
   identity: The same name, legal suffix apart, or a stated rename.
   heads: academy agency airlines airways army association bank bureau church club college commission company congress consortium corporation council court customer department federation firm foundation government holdings hospital industries institute labs league ministry navy organisation organization parliament partners party school senate society startup technologies union university vendor
+  tails: ai analytics bros brothers capital components consulting energy financial foods global group health healthcare insurance logistics media motors networks pharma records software solutions studios systems tech ventures
   jobs: band manufacturer publisher retailer supplier
   fields: account client company competitor customer employer org organisation organization partner supplier vendor
 team:
@@ -31,10 +33,11 @@ product:
   heads: app application assistant platform product suite
   jobs: software solution
   fields: product
+  forms: brand
 component:
   definition: A named part of a system.
   identity: The same name, or a stated rename.
-  heads: api backend cluster component connector console controller daemon dashboard database driver engine gateway manager module operator pipeline plugin proxy scheduler sdk server service
+  heads: api backend cluster component connector console controller daemon dashboard database driver engine gateway module operator pipeline plugin proxy scheduler sdk server service
   fields: component service
 technology:
   definition: A language, library, tool or hosted service.

@@ -1,6 +1,6 @@
 # Names that most readers know, by type. "/" joins the names of one thing; after ":" come the
 # words for a place's people. They are entities only where a corpus names them.
-place: >-
+region: >-
   Afghanistan:Afghan, Africa:African, Albania:Albanian, Algeria:Algerian, Angola:Angolan, Antarctica,
   Argentina:Argentine/Argentinian, Armenia:Armenian, Asia:Asian, Australia:Australian, Austria:Austrian,
   Azerbaijan:Azerbaijani, Bahrain:Bahraini, Bangladesh:Bangladeshi, Belarus:Belarusian, Belgium:Belgian,
@@ -15,7 +15,7 @@ place: >-
   Kazakhstan:Kazakh, Kenya:Kenyan, Kuwait:Kuwaiti, Laos, Latvia:Latvian, Lebanon:Lebanese, Liberia:Liberian,
   Libya:Libyan, Lithuania:Lithuanian, Luxembourg, Madagascar, Malaysia:Malaysian, Mali:Malian, Malta:Maltese,
   Mexico:Mexican, Moldova:Moldovan, Monaco, Mongolia:Mongolian, Morocco:Moroccan, Mozambique,
-  Myanmar/Burma:Burmese, Namibia:Namibian, Nepal:Nepalese, Netherlands:Dutch, New Zealand, Nicaragua:Nicaraguan,
+  Myanmar/Burma:Burmese, Namibia:Namibian, Nepal:Nepalese, Netherlands/Holland:Dutch, New Zealand, Nicaragua:Nicaraguan,
   Nigeria:Nigerian, North Korea:North Korean, Northern Ireland, Norway:Norwegian, Oman:Omani, Pakistan:Pakistani,
   Palestine:Palestinian, Panama:Panamanian, Paraguay:Paraguayan, Peru:Peruvian, Philippines:Filipino/Philippine,
   Poland:Polish, Portugal:Portuguese, Qatar:Qatari, Romania:Romanian, Russia/Russian Federation:Russian,
@@ -32,7 +32,8 @@ place: >-
   Indiana, Iowa, Kansas, Kentucky, Louisiana, Maine, Maryland, Massachusetts, Michigan, Minnesota, Mississippi,
   Missouri, Montana, Nebraska, Nevada, New Hampshire, New Jersey, New Mexico, North Carolina, North Dakota, Ohio,
   Oklahoma, Oregon, Pennsylvania, Rhode Island, South Carolina, South Dakota, Tennessee, Texas, Utah, Vermont,
-  Virginia, West Virginia, Wisconsin, Wyoming, Ontario, Quebec,
+  Virginia, West Virginia, Wisconsin, Wyoming, Ontario, Quebec
+city: >-
   Amsterdam, Athens, Atlanta, Austin, Baghdad, Baltimore, Bangkok, Barcelona, Beijing, Bengaluru/Bangalore, Berlin,
   Boston, Brussels, Budapest, Buenos Aires, Cairo, Cape Town, Chicago, Copenhagen, Dallas, Delhi/New Delhi, Denver,
   Detroit, Dubai, Dublin, Edinburgh, Frankfurt, Geneva, Hamburg, Helsinki, Houston, Istanbul, Jakarta, Jerusalem,
@@ -41,9 +42,10 @@ place: >-
   Paris, Philadelphia, Prague, Rome, San Diego, San Francisco, Sao Paulo, Seattle, Seoul, Shanghai, Stockholm,
   Sydney, Tel Aviv, Tokyo, Toronto, Vancouver, Vienna, Warsaw, Washington/Washington DC, Zurich
 organisation: >-
-  Adobe, Amazon, AMD, Anthropic, Apple, Atlassian, BBC, Cisco, Cloudflare, CNN, European Union/EU, Facebook, FBI,
+  Adobe, Amazon, AMD, Anthropic, Apache, Apple, Atlassian, BBC, Cisco, Cloudflare, CNN, European Union/EU, Facebook, FBI,
   Forbes, Gartner, Google, IBM, IEEE, IETF, Intel, McKinsey, Microsoft, Mozilla, NASA, NATO, Netflix, NIST, Nvidia,
-  OpenAI, Oracle, PayPal, Red Hat, Reuters, Samsung, SAP, Sony, Stripe, Tesla, Uber, United Nations/UN, VMware, W3C
+  OpenAI, Oracle, PayPal, Red Hat, Reuters, UNESCO,
+  Samsung, SAP, Sony, Stripe, Tesla, Uber, United Nations/UN, VMware, W3C
 technology: >-
   Android, Angular, Ansible, Amazon Web Services/AWS, Azure/Microsoft Azure, BigQuery, C#, C++, Cassandra, CentOS,
   Chrome, Clang, Confluence, CUDA, Datadog, Debian, Django, Docker, DynamoDB, EC2, Elasticsearch, Emacs, Envoy, Erlang,

@@ -1,0 +1,54 @@
+"""Makes an entity of each cluster of names: its main name, its type, and its directory row."""
+
+from dataclasses import dataclass
+
+from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.registry.corrections import SUPPRESSED
+from corpusmap_pipeline.registry.directory import Row
+from corpusmap_pipeline.registry.resolution import Corpus, Resolution
+
+
+@dataclass(frozen=True)
+class Entity:
+    anchor: str
+    name: str
+    type: str | None
+    keys: list[str]  # the names that mean it alone
+    qualifier: str
+    row: Row | None
+
+
+def entities(corpus: Corpus, result: Resolution) -> list[Entity]:
+    names, clusters, corrected = result.names, result.clusters, corpus.corrected
+    rows = {row.node: row for row in reversed(corpus.rows)}
+    kinds = {keys.key(name): kind for row in corpus.rows for name, kind in row.parents}
+    borne = {clusters.root(node): key for key, nodes in result.shared.items() for node in nodes}
+    unshared = result.standing().keys() - result.shared.keys()
+    found = []
+    for root in sorted({*map(clusters.root, [*unshared, *rows]), *borne}):
+        nodes = clusters.members(root)
+        own = [names[node] for node in nodes if node in unshared]
+        row = next((rows[node] for node in nodes if node in rows), None)
+        main_key = keys.key(row.name) if row else borne.get(root, root)
+        if not corrected.suppressed.isdisjoint([main_key, *([keys.key(row.id)] if row else [])]):
+            result.objections |= dict.fromkeys(nodes, SUPPRESSED)
+            continue
+        main = names.get(main_key) or own[0]
+        kind = row.kind if row else next((kinds[node] for node in nodes if node in kinds), "")
+        retyped = (corrected.types[key] for key in (*nodes, main_key) if key in corrected.types)
+        renamed = (corrected.renamed[node] for node in nodes if node in corrected.renamed)
+        typed = corpus.typer.of_kind(kind) or corpus.typer.choose(
+            [main, *(name for name in own if name is not main)]
+        )
+        qualifier = row.id if row else root.partition("(")[2][:-1] or root
+        found.append(
+            Entity(
+                anchor=root,
+                name=next(renamed, row.name if row else main.name),
+                type=next(retyped, typed),
+                keys=[name.key for name in own],
+                qualifier=qualifier if root in borne else "",
+                row=row,
+            )
+        )
+    return found
