@@ -1,0 +1,1 @@
+"""The static site: its one HTML file, its scripts and its style."""
