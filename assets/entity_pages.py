@@ -11,7 +11,7 @@ from corpusmap_pipeline.storage.tables import PAGES
 
 
 def define(wiring: Wiring) -> dg.AssetsDefinition:
-    @wiring.asset("entity_pages", PAGES, after=["links"])
+    @wiring.asset("entity_pages", PAGES, after=["search_index"])
     def entity_pages(run: Run, context: dg.AssetExecutionContext) -> Report:
         report = stage.refresh(run)
         previews.erase_old(run, event_log(context), current=context.run.run_id)

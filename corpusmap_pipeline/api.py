@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.storage.manifest import MapFolder
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from corpusmap_pipeline.search.index import Index
+    from corpusmap_pipeline.search.results import Entity, Results
 
 TABLES = (
     "documents",
@@ -24,10 +28,78 @@ TABLES = (
 )
 
 
+class Text(NamedTuple):
+    """A file that an agent can read, line for line as the map holds it."""
+
+    path: str
+    doc_ids: list[str]
+    text: str
+
+
 class Map:
     def __init__(self, map_dir: str | Path = "corpus-map") -> None:
         self.folder = MapFolder(Path(map_dir).resolve())
         self.folder.manifest()
+        self._opened: tuple[tuple[int, int, int], Index] | None = None
+
+    @property
+    def index(self) -> Index:
+        """The published index, opened again only after a build has replaced the manifest."""
+        from corpusmap_pipeline.search.index import Index
+
+        try:
+            stat = self.folder.published.stat()
+            stamp = stat.st_ino, stat.st_mtime_ns, stat.st_size
+        except FileNotFoundError:
+            stamp = 0, 0, 0
+        if self._opened is None or self._opened[0] != stamp:
+            self._opened = stamp, Index(self.folder)
+        return self._opened[1]
+
+    def search(
+        self,
+        question: str,
+        k: int = 10,
+        *,
+        strategy: str = "map",
+        entity: str | list[str] | None = None,
+        source: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        offset: int = 0,
+    ) -> Results:
+        """The best `k` documents and conversations. `str` of the result is what the CLI prints."""
+        from corpusmap_pipeline.search import filters, searching
+
+        only = filters.Filters(entity, source, since, until)
+        return searching.search(self.index, question, k, strategy, only, offset)
+
+    def doc_ids(
+        self, question: str, k: int = 10, *, strategy: str = "map", **only: str | None
+    ) -> list[str]:
+        """Only the ids of the best `k` documents. Each message of a conversation counts as one."""
+        from corpusmap_pipeline.search import filters, searching
+
+        return searching.doc_ids(self.index, question, k, strategy, filters.Filters(**only))
+
+    def show(self, *names: str) -> str:
+        """Pages by name, id or path; documents by doc_id or path; `PATH:5-19` for some lines."""
+        from corpusmap_pipeline.search import showing
+
+        index = self.index
+        return "\n\n".join(showing.show(index, name) for name in names)
+
+    def entities_of(self, document: str) -> list[Entity]:
+        """The entities of a doc_id or a path, each with its role there, the closest first."""
+        from corpusmap_pipeline.search import showing
+
+        return showing.entities_of(self.index, document)
+
+    def texts(self) -> Iterator[Text]:
+        index = self.index
+        for unit in range(index.units):
+            doc_ids = [index.doc_id[doc] for doc in index.docs(unit)]
+            yield Text(index.path[unit], doc_ids, index.file_text(unit))
 
     def sql(self, query: str) -> pl.DataFrame:
         import polars as pl

@@ -8,7 +8,7 @@ from corpusmap_pipeline.storage.manifest import read_manifest
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import DOCUMENTS, PAGES, REGISTRY, SKIPPED, Table
 
-UPSTREAM = ("documents", "catalog", "mentions", "registry", "links")
+UPSTREAM = ("documents", "catalog", "mentions", "registry", "links", "search_index")
 
 
 def check_agreement(staging: Staging) -> None:

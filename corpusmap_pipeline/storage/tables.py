@@ -242,6 +242,17 @@ PAGES = Table(
         "units": (UInt32, "Documents and conversations that it links to."),
     },
 )
+SEARCH_INDEX = Table(
+    "search_index",
+    "One row per segment of the search index, which holds some documents' text and terms.",
+    ("segment",),
+    {
+        "segment": (String, "Its file."),
+        "documents": (UInt32, "Documents in it."),
+        "passages": (UInt32, "Passages that they are cut into, titles and metadata included."),
+        "terms": (UInt32, "Different terms in them."),
+    },
+)
 WRITTEN = Table(
     "written",
     "One row per file that a build has written into the map.",

@@ -1,0 +1,1 @@
+"""Scores a map on questions whose evidence is known."""

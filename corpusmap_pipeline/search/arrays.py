@@ -1,0 +1,105 @@
+"""The index's file format: named arrays that are used where they lie, with nothing to parse."""
+
+import mmap
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.search.words import number
+
+Array = NDArray[Any]
+ALIGNMENT = 8
+
+
+def pack(arrays: Mapping[str, Array]) -> bytes:
+    """The length of a table of contents, the table, and then each array."""
+    contents = msgspec.json.encode([(n, a.dtype.str, a.size) for n, a in arrays.items()])
+    pieces = [np.array([len(contents)], "<u8").data, memoryview(contents)]
+    pieces += [np.ascontiguousarray(array).data for array in arrays.values()]
+    return b"".join(each for piece in pieces for each in (piece, bytes(-piece.nbytes % ALIGNMENT)))
+
+
+def load(path: Path) -> dict[str, Array]:
+    """The arrays stay readable after a later build removes their file."""
+    arrays = {}
+    try:
+        with path.open("rb") as file:
+            content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        at = ALIGNMENT + int.from_bytes(content[:ALIGNMENT], "little")
+        for name, kind, size in msgspec.json.decode(content[ALIGNMENT:at]):
+            at += -at % ALIGNMENT
+            arrays[name] = np.frombuffer(content, kind, size, at)
+            at += arrays[name].nbytes
+    except (ValueError, FileNotFoundError):
+        raise CorpusMapError(f"{path} is damaged or missing; build into a new folder") from None
+    return arrays
+
+
+def offsets(sizes: Array) -> Array:
+    """Where each of several consecutive runs starts, and where the last ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Every position in these ranges, and for each the number of its range."""
+    sizes = ends.astype(np.int64) - starts
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return np.arange(len(owner)) + (starts - offsets(sizes)[:-1])[owner], owner
+
+
+def numbers(texts: Iterable[str]) -> Array:
+    return np.fromiter(map(number, texts), np.uint64)
+
+
+class Strings:
+    """A column of text, stored as NAME and NAME.at."""
+
+    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
+        self._bytes, self._at = arrays[name].data, arrays[f"{name}.at"]
+
+    def __len__(self) -> int:
+        return len(self._at) - 1
+
+    def __getitem__(self, row: int) -> str:
+        return self.joined(row, row + 1)
+
+    def joined(self, first: int, end: int) -> str:
+        return str(self._bytes[self._at[first] : self._at[end]], "utf-8", "ignore")
+
+
+class Lists:
+    """A list of values for each row, stored as NAME and NAME.at."""
+
+    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
+        self.values, self.at = arrays[name], arrays[f"{name}.at"]
+
+    def span(self, row: int) -> slice:
+        return slice(self.at[row], self.at[row + 1])
+
+    def __getitem__(self, row: int) -> Array:
+        return self.values[self.span(row)]
+
+    def sizes(self, rows: Array) -> Array:
+        sizes: Array = self.at[rows + 1] - self.at[rows]
+        return sizes
+
+    def places(self, rows: Array) -> tuple[Array, Array]:
+        """Where these rows' values lie, and for each the place of its row in `rows`."""
+        return ranges(self.at[rows], self.at[rows + 1])
+
+
+class Lookup:
+    """The rows filed under a text, stored as NAME (the texts' numbers, sorted) and NAME.row."""
+
+    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
+        self._numbers, self._rows = arrays[name], arrays[f"{name}.row"]
+
+    def __getitem__(self, text: str) -> Array:
+        wanted = np.uint64(number(text))
+        find = self._numbers.searchsorted
+        return self._rows[find(wanted) : find(wanted, "right")]

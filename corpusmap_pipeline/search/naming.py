@@ -1,0 +1,51 @@
+"""What a name, an id or a path that a user gives stands for."""
+
+import os
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+import numpy as np
+
+from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.search import question
+from corpusmap_pipeline.search.arrays import Array
+from corpusmap_pipeline.search.index import Index
+
+
+def _paths(index: Index, name: str) -> Iterator[str]:
+    """A path may be from the map, from here, from a page that links to it, or absolute."""
+    for path in dict.fromkeys([name, unquote(name)]):
+        yield path
+        for start in index.root, os.getcwd(), index.root / "entities" / "type":
+            yield os.path.relpath(os.path.join(start, path), index.root).replace(os.sep, "/")
+
+
+def document(index: Index, name: str) -> tuple[int, int | None] | None:
+    """The unit of a doc_id or a path, and the document too if it was a doc_id."""
+    for doc_id in name, unquote(name):
+        for doc in index.doc_by_id[doc_id]:
+            return int(index.doc_unit[doc]), int(doc)
+    for path in _paths(index, name) if name else ():
+        for unit in index.unit_by_path[path]:
+            return int(unit), None
+    return None
+
+
+def page(index: Index, name: str) -> int | None:
+    """The entity whose page, or whose page's list of documents, has this path."""
+    for path in _paths(index, name) if name else ():
+        stem, ending = os.path.splitext(path)
+        for entity in index.entity_by_page[f"{stem}.md" if ending == ".tsv" else path]:
+            return int(entity)
+    return None
+
+
+def entities(index: Index, name: str) -> Array:
+    """By page, id or name, even a misspelt one; or all who have an attribute."""
+    if (entity := page(index, name)) is not None:
+        return np.array([entity])
+    key = keys.key(name)
+    for found in index.entity_by_id[name], index.entity_by_key[key], index.entity_by_attribute[key]:
+        if len(found):
+            return found
+    return index.entity_by_key[keys.key(question.read(index, name).text)]

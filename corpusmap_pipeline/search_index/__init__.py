@@ -1,0 +1,1 @@
+"""The `search_index` stage: what `search` reads, as arrays that are mapped into memory."""

@@ -1,0 +1,31 @@
+"""Polars columns in the shapes that `search.arrays` reads."""
+
+import numpy as np
+import polars as pl
+
+from corpusmap_pipeline.search.arrays import Array, numbers, offsets
+
+
+def joined(texts: pl.Series) -> Array:
+    return np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8)
+
+
+def strings(name: str, texts: pl.Series) -> dict[str, Array]:
+    texts = texts.fill_null("")
+    return {name: joined(texts), f"{name}.at": offsets(texts.str.len_bytes().to_numpy())}
+
+
+def lists(name: str, rows: int, frame: pl.DataFrame) -> dict[str, Array]:
+    """`frame` is sorted by its first column, the row. Then come the value and what goes with it."""
+    row, value, *others = frame.get_columns()
+    return {
+        name: value.cast(pl.Int32).to_numpy(),
+        f"{name}.at": offsets(np.bincount(row.to_numpy(), minlength=rows)),
+        **{f"{name}.{other.name}": other.to_numpy() for other in others},
+    }
+
+
+def lookup(name: str, texts: pl.Series, rows: pl.Series) -> dict[str, Array]:
+    filed = pl.DataFrame({"number": numbers(texts.to_list()), "row": rows.cast(pl.Int32)})
+    filed = filed.unique().sort("number", "row")
+    return {name: filed["number"].to_numpy(), f"{name}.row": filed["row"].to_numpy()}
