@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
 from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.registry.corrections import SUPPRESSED
 
 # Every other reason for a merge is an inference, so a new kind of evidence is reviewed by default.
 CERTAIN = [
@@ -20,7 +21,7 @@ CERTAIN = [
 ]
 # The weakest evidence is shown first.
 WEAKEST = ["misspelling", "only person of that surname", "rename took effect", "stated alias"]
-NOT_NAMES = ["a date", "capitalised by position", "in one document only"]
+NOT_NAMES = ["a date", "boilerplate", "capitalised by position", SUPPRESSED]
 # Where a part of a person's name stands in the whole.
 PARTS = {"a bare first name": 0, "a surname of several people": -1}
 MOST_REJECTED = 100  # for each reason
@@ -49,14 +50,18 @@ WHERE decision = 'LINK' AND NOT list_contains($certain, n.reason)
 ORDER BY list_position($weakest, n.reason), n.reason, docs DESC, key
 """
 _SHARED = """
-SELECT n.name, docs, paths, list([r.name, qualifier, page] ORDER BY anchor)
+WITH handles AS (
+    SELECT entity_id, first(n.name ORDER BY n.name <> qualifier, key) AS handle
+    FROM names n JOIN registry USING (entity_id) WHERE decision <> 'UNRESOLVED' GROUP BY entity_id
+)
+SELECT n.name, docs, paths, list([r.name, qualifier, page, handle] ORDER BY anchor)
 FROM names n JOIN uses USING (key) JOIN registry r USING (entity_id)
+LEFT JOIN handles USING (entity_id)
 WHERE decision = 'UNRESOLVED' GROUP BY n.name, docs, paths ORDER BY docs DESC, n.name
 """
 _REJECTED = """
 SELECT reason, name, docs, paths FROM names JOIN uses USING (key)
-WHERE entity_id IS NULL AND docs > 1
-    AND NOT list_contains($not_names, reason) AND reason <> 'suppressed in the settings'
+WHERE entity_id IS NULL AND docs > 1 AND NOT list_contains($not_names, reason)
 QUALIFY row_number() OVER (PARTITION BY reason ORDER BY sure DESC, docs DESC, key) <= $most
 ORDER BY reason, sure DESC, docs DESC, key
 """
@@ -105,10 +110,15 @@ def _merged(connection: DuckDBPyConnection) -> Iterator[Doubt]:
 
 def _shared(connection: DuckDBPyConnection) -> Iterator[Doubt]:
     for name, count, paths, bearers in _rows(connection, _SHARED):
-        entities = [(f"{own} ({mark})" if mark else own, page) for own, mark, page in bearers]
-        # Merging a shared name with itself joins all that bear it, whatever tells them apart.
-        joined = Correction("They are all the same", "merge", [name, name])
-        yield Doubt("no evidence of which is meant", name, count, paths, entities, [joined])
+        entities, corrections, handles = [], [], []
+        for own, qualifier, page, handle in bearers:
+            label = f"{own} ({qualifier})" if qualifier else own
+            entities.append((label, page))
+            if handle:  # the settings can single out a bearer only by a name of its own
+                handles.append(handle)
+                corrections.append(Correction(f"It is always {label}", "merge", [name, handle]))
+        corrections.append(Correction("They are all one", "merge", [name, *(handles or [name])]))
+        yield Doubt("no evidence of which is meant", name, count, paths, entities, corrections)
 
 
 def _rejected(connection: DuckDBPyConnection) -> Iterator[Doubt]:

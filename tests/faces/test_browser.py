@@ -134,13 +134,15 @@ def test_the_colours_follow_the_system(page: Page) -> None:
     assert page.evaluate(paper) != light
 
 
+# Dagster cannot close its own event loop while Playwright's is running.
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 def test_pasting_the_ticked_corrections_and_rebuilding_applies_them(page: Page, home: Path) -> None:
     page.get_by_role("link", name="Review", exact=True).click()
     for name, label in {
         "Maria Lindqivst": "It is not Maria Lindqvist",
         "Kestrel": "It is not Frostline",
         "RRB": "It is not Release Review Board",
-        "Daniel Okafor": "They are all the same",
+        "Daniel Okafor": "It is always Daniel Okafor (E-109)",
         "Maria": "It is always Maria Lindqvist",
         "ingest-gateway": "It is an entity",
     }.items():
@@ -155,5 +157,5 @@ def test_pasting_the_ticked_corrections_and_rebuilding_applies_them(page: Page, 
     assert entity["Maria Lindqivst"] != entity["Maria Lindqvist"] == entity["Maria"]
     assert entity["Kestrel"] != entity["Frostline"]
     assert entity["RRB"] != entity["Release Review Board"]
-    assert entity["E-103"] == entity["E-109"] == entity["Daniel Okafor"]
+    assert entity["E-103"] != entity["E-109"] == entity["Daniel Okafor"]
     assert list(home.glob("map/entities/*/ingest-gateway.md"))

@@ -123,7 +123,11 @@ def test_the_review_lists_inferences_and_unresolved_names(built: Path, tmp_path:
     assert next(iter(offered)) == ("merged", "Maria Lindqivst")
     assert offered["merged", "Lindqvist"] == [("keep_apart", "Lindqvist", "Maria Lindqvist")]
     assert offered["merged", "RRB"] == [("keep_apart", "RRB", "Release Review Board")]
-    assert offered["shared", "Daniel Okafor"] == [("merge", "Daniel Okafor", "Daniel Okafor")]
+    assert offered["shared", "Daniel Okafor"] == [
+        ("merge", "Daniel Okafor", "E-103"),
+        ("merge", "Daniel Okafor", "E-109"),
+        ("merge", "Daniel Okafor", "E-103", "E-109"),
+    ]
     assert offered["rejected", "Maria"] == [
         ("merge", "Maria Lindqvist", "Maria"),
         ("entities", "Maria"),
