@@ -14,6 +14,12 @@ class Ledger:
     replies: Replies
     use: Counter[str] = field(default_factory=Counter)
     incomplete: bool = False
+    unanswered: int = 0  # requests in a row that brought no reply
+    stopped: str = ""  # why no more requests are sent
+
+    @property
+    def spent(self) -> int:
+        return self.use["input tokens"] + self.use["output tokens"]
 
 
 _LEDGERS: WeakKeyDictionary[Staging, Ledger] = WeakKeyDictionary()

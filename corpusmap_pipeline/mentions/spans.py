@@ -1,7 +1,7 @@
 """A name at a place in a document, and the protocol of whatever finds names in prose."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import msgspec
 
@@ -51,3 +51,14 @@ class Extractor(Protocol):
 
     def find(self, texts: Sequence[str]) -> Sequence[list[Span] | Failure]:
         """The names in each text. What is no evidence has been blanked with spaces."""
+
+
+@runtime_checkable
+class Metered(Protocol):
+    """An extractor that pays for what it reads, and keeps what it was told."""
+
+    def announce(self, source: str, sizes: Sequence[int]) -> None:
+        """Say beforehand what documents of so many characters will cost."""
+
+    def reading(self, docs: Sequence[int]) -> Extractor:
+        """Itself, for the texts of these documents. What it keeps leaves the disk with them."""

@@ -7,9 +7,10 @@ from functools import partial
 
 import polars as pl
 
+from corpusmap_pipeline import advisers
 from corpusmap_pipeline.mentions import extractors
 from corpusmap_pipeline.mentions.extraction import Document, Extracted, extract
-from corpusmap_pipeline.mentions.spans import Extractor, Type
+from corpusmap_pipeline.mentions.spans import Extractor, Metered, Type
 from corpusmap_pipeline.run import Report, Run
 from corpusmap_pipeline.storage.digests import digest, of_code
 from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
@@ -43,7 +44,7 @@ def refresh(run: Run, chosen: Iterable[str]) -> Report:
                 for reason, n in failures.items()
             ]
             step.done()
-    return dict(report)
+    return {**report, **advisers.report(run)}
 
 
 def documents(frame: pl.LazyFrame) -> Iterator[Document]:
@@ -96,6 +97,9 @@ def _results(run: Run, source: str, extractor: Extractor, todo: pl.DataFrame) ->
     batches = batched(stream, lambda each: len(each.text) + 200, BATCH_CHARS if by_rule else MODEL_BATCH_CHARS)
     # A model takes some hundred times as long over a text as the rules do.
     size = int(todo["chars"].cast(pl.Int64).sum()) * (1 if by_rule else 100)
+    if isinstance(extractor, Metered):
+        extractor.announce(source, todo["chars"].to_list())
+        return (extract(extractor.reading([each.doc for each in b]), b) for b in batches)
     work = partial(extract, extractor)
     if extractor.placement == "workers" and run.pool.worth_it(size):
         return run.pool.map(work, batches)

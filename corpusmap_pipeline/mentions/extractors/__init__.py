@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 # What each one imports. Its extra has its name.
 NEEDS: dict[str, tuple[str, ...]] = {
     "rules": (),
+    "spacy": ("spacy", "huggingface_hub"),
+    "gliner": ("gliner", "onnx", "onnxruntime"),
+    "llm": ("requests",),
 }
 
 

@@ -1,0 +1,1 @@
+"""Instructions for an LLM. Documents never pass through these templates."""
