@@ -54,8 +54,12 @@ def induce(
 
     def step(name: str, materials: Sequence[object]) -> list[Kind] | None:
         prompt = instructions(f"catalog_{name}", most=MOST_TYPES)
-        replies = consult(run, f"catalog, {name}", [Request(prompt, m, Kinds, docs) for m in materials])
-        return None if None in replies else [kind for each in replies if each for kind in each.types]
+        replies = consult(
+            run, f"catalog, {name}", [Request(prompt, m, Kinds, docs) for m in materials]
+        )
+        return (
+            None if None in replies else [kind for each in replies if each for kind in each.types]
+        )
 
     by_rule = {each.name: each.definition for each in induced}
     if (proposed := step("propose", proposing)) is None:
@@ -114,9 +118,15 @@ def _catalog(
         examples += [name for each in replaced for name in each.examples]
         # A type that was tried on the samples and fitted nothing is dropped.
         if examples or replaced or kind.name not in found:
-            described = kind.name, " ".join(kind.definition.split()), " ".join(kind.identity.split())
+            described = (
+                kind.name,
+                " ".join(kind.definition.split()),
+                " ".join(kind.identity.split()),
+            )
             catalog.append(
-                EntityType(*described, [*dict.fromkeys(cues)], [*dict.fromkeys(examples)][:EXAMPLES])
+                EntityType(
+                    *described, [*dict.fromkeys(cues)], [*dict.fromkeys(examples)][:EXAMPLES]
+                )
             )
     return [*filter(_read_by_rule, left.values()), *catalog] if catalog else induced
 

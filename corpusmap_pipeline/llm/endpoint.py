@@ -151,7 +151,9 @@ class Endpoint(requests.Session):
         if isinstance(getattr(cause, "reason", cause), ReadTimeoutError):
             return Failed(f"{self.host} did not answer in time; raise timeout_seconds in [llm]")
         if isinstance(error, requests.ConnectionError | requests.exceptions.InvalidURL):
-            return Unusable(f"cannot reach {self.host} ({type(error).__name__}); check url in [llm]")
+            return Unusable(
+                f"cannot reach {self.host} ({type(error).__name__}); check url in [llm]"
+            )
         return Failed(f"the answer of {self.host} could not be read ({type(error).__name__})")
 
     def _authorise(self, request: requests.PreparedRequest) -> requests.PreparedRequest:

@@ -29,7 +29,9 @@ class Named(msgspec.Struct):
     things: list[Thing]
 
 
-def requests(texts: Iterable[tuple[str, Sequence[int]]], types: Sequence[Type]) -> list[Request[Named]]:
+def requests(
+    texts: Iterable[tuple[str, Sequence[int]]], types: Sequence[Type]
+) -> list[Request[Named]]:
     """One for each text, given with the documents that it comes from."""
     prompt = instructions("mentions", types=types, untyped=UNTYPED)
     choices = {"type": [*(each.name for each in types), UNTYPED]}

@@ -46,7 +46,9 @@ def _within(passages: list[tuple[int, str]], room: int) -> Iterator[tuple[int, s
 
 
 def _checked(run: Run, draft: Draft, page: Brief) -> Written:
-    overview, *facts = statements = [_sourced(each, page) for each in (draft.overview, *draft.facts)]
+    overview, *facts = statements = [
+        _sourced(each, page) for each in (draft.overview, *draft.facts)
+    ]
     ledger.of(run).use["statements without a true quotation"] += statements.count(None)
     distinct = {fact.text: fact for fact in facts if fact and fact != overview}
     return Written(overview, list(distinct.values())[:MOST_FACTS])

@@ -45,7 +45,10 @@ def convert(target: Path) -> Path:
     writer.add_token_types([kinds.CONTROL if each in special else kinds.NORMAL for each in tokens])
     gguf.SpecialVocab(source, load_merges=True).add_to_gguf(writer, quiet=True)
 
-    names, q8 = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers), gguf.GGMLQuantizationType.Q8_0
+    names, q8 = (
+        gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers),
+        gguf.GGMLQuantizationType.Q8_0,
+    )
     for name, tensor in load_file(source / "model.safetensors").items():
         values, renamed = tensor.float().numpy(), names.get_name(name, try_suffixes=[".weight"])
         assert renamed, name

@@ -60,15 +60,23 @@ def load(model: str) -> Any:
     import spacy
 
     try:
-        nlp = spacy.load(model if model.isidentifier() else weights.folder(model, "config.cfg", "spacy"))
+        nlp = spacy.load(
+            model if model.isidentifier() else weights.folder(model, "config.cfg", "spacy")
+        )
     except (OSError, ValueError, ImportError) as error:
         raise CorpusMapError(f"spaCy cannot load {model}: {str(error).splitlines()[0]}") from None
     factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
     if not any("doc.ents" in nlp.get_pipe_meta(name).assigns for name in factories):
         if not set(factories.values()) - GRAMMAR - {"tok2vec", "transformer", "sentencizer"}:
-            raise CorpusMapError(f'{model} finds no names; choose a pipeline with an "ner" component')
+            raise CorpusMapError(
+                f'{model} finds no names; choose a pipeline with an "ner" component'
+            )
     # A ruler's patterns may ask for any attribute of a word.
-    unused = set() if RULERS & {*factories.values()} else {n for n in factories if factories[n] in GRAMMAR}
+    unused = (
+        set()
+        if RULERS & {*factories.values()}
+        else {n for n in factories if factories[n] in GRAMMAR}
+    )
     for name, component in nlp.pipeline:
         listeners = getattr(component, "listening_components", None)
         if name in unused or (listeners is not None and unused.issuperset(listeners)):

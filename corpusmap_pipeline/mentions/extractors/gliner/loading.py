@@ -45,7 +45,7 @@ def load(model: Model) -> Any:
     except (OSError, RuntimeError, ValueError) as error:
         cause = " ".join(str(error).split())[:200]
         raise CorpusMapError(
-            f'GLiNER cannot load {model.name} ({cause}); check model in [gliner], '
+            f"GLiNER cannot load {model.name} ({cause}); check model in [gliner], "
             'or try runtime = "torch"'
         ) from None
 

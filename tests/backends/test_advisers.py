@@ -1,0 +1,131 @@
+import json
+
+import pytest
+from backends.scripted import Json, Raw, Scripted, lists_the_cast, material, says
+from backends.sites import DOCUMENTS, Site
+
+from corpusmap_pipeline import advisers
+from corpusmap_pipeline.advisers import ADD, Brief, Doubt, Statement, Written
+from corpusmap_pipeline.catalog.types import usual
+from corpusmap_pipeline.documents import stage as documents
+from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.storage.tables import DOCUMENTS as TABLE
+
+SAMPLES = [list(DOCUMENTS.values())[:2], list(DOCUMENTS.values())[2:]]
+
+
+def read(run: Run) -> dict[str, int]:
+    documents.refresh(run, run.project.sources)
+    return dict(run.staging.read(TABLE).select("doc_id", "doc").rows())
+
+
+def kind(name: str, *replaces: str) -> Json:
+    described = {"definition": f"A {name}.", "identity": "The same name."}
+    return {"name": name, **described, "head_words": ["Lender"], "replaces": replaces}
+
+
+def makes_a_catalog(request: Json) -> Raw:
+    if "things" in request["response_format"]["json_schema"]["schema"]["properties"]:
+        return lists_the_cast(request)
+    if "names_found" in material(request):
+        return says({"types": [kind("person"), kind("../Customer", "organisation"), kind("mood")]})
+    return says({"types": [kind("person"), kind("organisation"), kind("mood")]})
+
+
+def quotes_the_first_passage(request: Json) -> Raw:
+    passage = json.loads(material(request))["passages"][0]
+    return says({"overview": {"quotation": passage, "statement": "It is so."}, "facts": []})
+
+
+def test_each_stage_uses_the_llm_only_if_it_is_listed(site: Site, server: Scripted) -> None:
+    site.name_llm(server.url, 'stages = ["catalog"]')
+    with site.run() as run:
+        assert advisers.version(run, "catalog") is not None
+        assert advisers.version(run, "resolution") is advisers.version(run, "pages") is None
+
+
+def test_a_catalog_keeps_the_types_that_the_samples_bear_out(
+    site: Site, server: Scripted, capsys: pytest.CaptureFixture[str]
+) -> None:
+    server.script, induced = makes_a_catalog, [*map(usual, ("organisation", "ticket", "event"))]
+    induced[2].examples = ["Monday"]
+    with site.run() as run:
+        catalog = {each.name: each for each in advisers.catalog(run, SAMPLES, induced) or ()}
+    assert list(catalog) == ["ticket", "person", "customer"]
+    assert catalog["customer"].examples == ["Northwind Logistics", "Halden Bank"]
+    assert {"kind organisation", "head bank", "head lender"} <= set(catalog["customer"].cues)
+    steps = [line.partition(":")[0] for line in capsys.readouterr().err.splitlines()]
+    assert steps == [f"catalog, {step}" for step in ("propose", "merge", "verify", "revise")]
+
+
+def test_a_failed_catalog_resumes_where_it_stopped(site: Site, server: Scripted) -> None:
+    server.script = lambda r: says("{") if "names_found" in material(r) else makes_a_catalog(r)
+    with site.run() as run:
+        read(run)
+        assert advisers.catalog(run, SAMPLES, []) is None
+        assert "catalog, revise" in run.warnings[0]
+        advisers.prune(run)
+    server.script, before = makes_a_catalog, len(server.requests)
+    with site.run() as run:
+        assert advisers.catalog(run, SAMPLES, [])
+    assert len(server.requests) == before + 1
+
+
+def test_resolution_links_only_to_a_candidate_that_was_offered(
+    site: Site, server: Scripted
+) -> None:
+    site.name_llm(server.url, 'stages = ["resolution"]\nconcurrency = 1')
+    verdicts = [("LINK", 1), ("LINK", 2), ("ADD", 0), ("UNRESOLVED", 1), ("LINK", 3), ("LINK", 0)]
+    server.first = [says({"decision": d, "candidate": n}) for d, n in verdicts]
+    doubts = [Doubt(n, "Sam", f"Sam paid {n}.", ["in sales", "in legal"]) for n in range(6)]
+    with site.run() as run:
+        assert advisers.choose(run, doubts) == [0, 1, ADD, None, None, None]
+        assert advisers.report(run)["model requests failed"] == 2
+
+
+def test_a_statement_stays_only_with_a_quotation_from_its_source(
+    site: Site, server: Scripted
+) -> None:
+    passages = [(1, "Heron is the billing\nservice."), (2, "Heron moved to January.")]
+    quotations = ["the billing service", "moved to January", "moved to February", "Heron"]
+    overview, *facts = [{"quotation": each, "statement": each.upper()} for each in quotations]
+    server.first = [says({"overview": overview, "facts": facts})]
+    with site.run() as run:
+        (page,) = advisers.summarise(run, [Brief("Heron", "product", passages)])
+    assert page == Written(
+        Statement("THE BILLING SERVICE", 0, "the billing\nservice"),
+        [Statement("MOVED TO JANUARY", 1, "moved to January")],
+    )
+
+
+def test_a_reply_leaves_the_disk_with_any_document_that_it_drew_on(
+    site: Site, server: Scripted
+) -> None:
+    server.script = quotes_the_first_passage
+    with site.run() as run:
+        docs = read(run)
+        passage = {name: (docs[name], text) for name, text in DOCUMENTS.items()}
+        both = Brief("A", "person", [passage["kickoff.md"], passage["loan.md"]])
+        advisers.summarise(run, [both, Brief("B", "person", [passage["contract.md"]])])
+    cache = site.map / ".corpusmap/replies.sqlite"
+    assert cache in site.on_disk("They agreed")
+    (site.corpus / "loan.md").unlink()
+    with site.run() as run:
+        read(run)
+        advisers.prune(run)
+    assert cache not in site.on_disk("They agreed")
+    assert cache in site.on_disk("The report was approved")
+
+
+def test_a_revocation_leaves_only_the_replies_still_in_use(site: Site, server: Scripted) -> None:
+    server.script, cache = quotes_the_first_passage, site.map / ".corpusmap/replies.sqlite"
+    with site.run() as run:
+        doc = read(run)["loan.md"]
+        old, new = (Brief("A", "person", [(doc, f"It was called {n}.")]) for n in ("Wren", "Lark"))
+        advisers.summarise(run, [old, new])
+    with site.run() as run:
+        run.staging.notes["revoked"] = True
+        advisers.summarise(run, [new])
+        advisers.prune(run)
+    assert cache not in site.on_disk("Wren")
+    assert cache in site.on_disk("Lark")
