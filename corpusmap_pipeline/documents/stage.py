@@ -34,7 +34,7 @@ def refresh(run: Run, chosen: Iterable[str]) -> Report:
     for each in outcomes:
         Parts(staging, CONTENTS, each.source).keep(each.kept())
         staging.write(FILES, FILES.of(sorted(each.files.items())), each.source)
-        staging.write(SKIPPED, SKIPPED.of(sorted(each.skipped)), each.source)
+        staging.write(SKIPPED, SKIPPED.of(sorted(set(each.skipped))), each.source)
     read = {*known, *(each.source for each in outcomes)}
     staging.notes["access"] = {name: value for name, value in access.items() if name in read}
     staging.notes["origin"] = msgspec.to_builtins(project.origin())
@@ -53,7 +53,11 @@ def refresh(run: Run, chosen: Iterable[str]) -> Report:
 
 def _access(run: Run, source: str) -> str:
     """A digest of the restrictions that bear on a source, or "" if there are none."""
-    rules = [(g.source.readers, g.source.restrict, way) for g, way in gates(run.project, source) if g.restricts]
+    rules = [
+        (g.source.readers, g.source.restrict, way)
+        for g, way in gates(run.project, source)
+        if g.restricts
+    ]
     named = run.project.sources[source].fields.readers
     return digest(rules, named, run.project.groups) if rules or named or run.project.groups else ""
 

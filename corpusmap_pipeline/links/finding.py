@@ -1,37 +1,36 @@
 """Finds the registry's names again where the extractor did not give them by themselves."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 import msgspec
 import polars as pl
 from ahocorasick_rs import AhoCorasick, MatchKind
 
-from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.names import keys, lexicon
 from corpusmap_pipeline.storage.tables import FOUND
 
-LONGEST_PART = 4  # words
-_WORD = re.compile(r"[^\s/-]+")
 # Scripts that put no space between words, and Korean, which joins its particles to a name.
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
 SPAN = ("fields", "starts", "surfaces")
 
 
 def inside_longer_names(
-    mentions: pl.LazyFrame, outer: pl.DataFrame, inner: Mapping[str, str]
+    mentions: pl.LazyFrame, outer: pl.DataFrame, inner: Mapping[str, str], things: Container[str]
 ) -> pl.DataFrame:
     """ "Heron Billing Design" and "planning-Heron" both name Heron.
 
     `outer` has the keys and names to look into, and `inner` the entities to look for, by key.
+    `things` are those of them that keep their identity beside any other word.
     """
-    holding = [key for key, name in outer.iter_rows() if any(_parts(name, inner))]
+    holding = [key for key, name in outer.iter_rows() if any(_parts(name, inner, things))]
     spans = (
         mentions.filter(pl.col("key").is_in(holding)).select("doc", *SPAN).explode(SPAN).collect()
     )
     parts = [
-        (surface, *part)
+        (surface, offset, part, inner[keys.key(part)])
         for surface in spans["surfaces"].drop_nulls().unique()
-        for part in _parts(surface, inner)
+        for offset, part in _parts(surface, inner, things)
     ]
     schema = {
         "surfaces": pl.String,
@@ -46,17 +45,24 @@ def inside_longer_names(
     )
 
 
-def _parts(name: str, inner: Mapping[str, str]) -> Iterator[tuple[int, str, str]]:
-    """The longest known names within a name, from the left."""
-    words, at = [word.span() for word in _WORD.finditer(name)], 0
-    while at < len(words):
-        for last in range(min(at + LONGEST_PART, len(words)) - 1, at - 1, -1):
-            part = name[words[at][0] : words[last][1]]
-            if part != name and (entity := inner.get(keys.key(part))):
-                yield words[at][0], part, entity
-                at = last
-                break
-        at += 1
+def _parts(
+    name: str, inner: Mapping[str, str], things: Container[str]
+) -> Iterator[tuple[int, str]]:
+    """One more word may make another thing of a person or a place, as in "Air Canada"."""
+    for offset, part in keys.known_parts(name, inner, whole=False):
+        before, after = name[:offset].split(), name[offset + len(part) :].split()
+        is_plain = not before and all(
+            lexicon.is_common(word.lower()) and word.lower() not in lexicon.heads()
+            for word in after
+        )
+        is_apart = (
+            before[-1:] == ["of"]
+            or " " not in name
+            or len(before) + len(after) > 2
+            or (is_plain and len(after) == 1 and keys.key(part) not in keys.well_known())
+        )
+        if is_apart or inner[keys.key(part)] in things:
+            yield offset, part
 
 
 def in_text(parts: Iterable[pl.LazyFrame], spellings: Mapping[str, str]) -> pl.DataFrame:

@@ -24,6 +24,8 @@ from corpusmap_pipeline.storage.tables import (
 )
 
 FEWEST_DOCUMENTS = 2
+# Other things are often named after these.
+NAMED_AFTER = ["person", "place", "organisation", "event", "work"]
 UNTYPED = "other"
 
 
@@ -133,23 +135,12 @@ def _found(
         ~pl.col("type").is_in(["person", "place"]).fill_null(False),
         pl.col("reason") != "namesakes",
     )
-    # "Air Canada" is not about Canada, nor "Ford Road" about a person; but a headline may be.
-    placed = pl.col("entity_id").is_in(
-        registry.filter(pl.col("type") == "place")["entity_id"].implode()
-    )
+    things = set(registry.filter(~pl.col("type").is_in(NAMED_AFTER))["entity_id"])
     unmistakable = plain.filter(pl.col("reason") != "only person of that surname")
-    inner = dict(meanings(unmistakable.filter(~placed)).iter_rows())
-    is_headline = pl.col("name") == pl.col("name").str.to_uppercase()
+    inner = dict(meanings(unmistakable).iter_rows())
     frames = [
         finding.inside_longer_names(
-            staging.scan(MENTIONS), looked_into.select("key", "name"), sought
-        )
-        for looked_into, sought in (
-            (outer, inner),
-            (
-                outer.filter(is_headline, pl.col("type").is_null()),
-                dict(meanings(unmistakable.filter(placed)).iter_rows()),
-            ),
+            staging.scan(MENTIONS), outer.select("key", "name"), inner, things
         )
     ]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from corpusmap_pipeline.mentions import blanking, claims, cues, grouping, labels
+from corpusmap_pipeline.mentions import blanking, claims, cues, grouping, labels, places
 from corpusmap_pipeline.mentions.extractors import rules
 from corpusmap_pipeline.mentions.identifiers import identifiers_in
 from corpusmap_pipeline.mentions.spans import Extractor, Failure, Span
@@ -88,8 +88,7 @@ def _in_text(document: Document, text: str, prose: str, names: list[Span]) -> li
             span.cues += (f"label {span.label}",) + ("is person",) * (span.label == "person")
         cues.add_cues(text, span)
     claims.add_claims(text, spans)
-    cues.qualified_towns(text, spans)
-    cues.sides_in_a_contest(text, spans)
+    places.read_places(text, spans)
     earlier = claims.earlier_channel_names(text, document.channel) if document.channel else ()
     return [*spans, *_cited_titles(prose, spans), *earlier]
 

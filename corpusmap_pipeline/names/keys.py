@@ -2,10 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 
 from corpusmap_pipeline.names import lexicon
 
+LONGEST_PART = 4  # words
+
+_WORD = re.compile(r"[^\s/-]+")
 _NUMBERED = re.compile(r"([A-Za-z][A-Za-z0-9]{0,9}?)[-_ ]#?(\d+(?:-\d+)*)")
 _GLUED = re.compile(r"([a-z]{1,10})(\d+)")
 _ADDRESS = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
@@ -38,6 +42,8 @@ def key(name: str) -> str:
     words = folded.replace("&", " and ").split()
     if len(words) > 1 and words[0] in ("the", "project"):
         del words[0]
+    if len(words) > 1 and words[0] == "saint":
+        words[0] = "st"
     if len(words) > 1 and words[-1].replace(".", "") in lexicon.LEGAL_SUFFIXES:
         del words[-1]
     return _unmarked("".join(words))
@@ -94,3 +100,22 @@ def is_personal(name: str) -> bool:
 @cache
 def well_known() -> dict[str, lexicon.WellKnown]:
     return {key(name): each for each in lexicon.well_known() for name in each.names}
+
+
+@cache
+def peoples() -> dict[str, lexicon.WellKnown]:
+    """Places, by the key of each word for their people."""
+    return {key(name): each for each in lexicon.well_known() for name in each.demonyms}
+
+
+def known_parts(name: str, known: Container[str], whole: bool = True) -> Iterator[tuple[int, str]]:
+    """The longest runs of words in a name whose keys are known, from the left, with their offsets."""
+    words, at = [word.span() for word in _WORD.finditer(name)], 0
+    while at < len(words):
+        for last in range(min(at + LONGEST_PART, len(words)) - 1, at - 1, -1):
+            part = name[words[at][0] : words[last][1]]
+            if (whole or part != name) and key(part) in known:
+                yield words[at][0], part
+                at = last
+                break
+        at += 1

@@ -32,6 +32,7 @@ LEGAL_SUFFIXES = _words("legal_suffixes")
 MAIL_PROVIDERS = _words("mail_providers")
 MODIFIERS = _words("modifiers")
 NOT_TYPES = _words("not_types")
+OFFICES = _words("offices")
 PARTICLES = _words("particles")
 
 

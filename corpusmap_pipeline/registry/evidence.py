@@ -131,11 +131,29 @@ def plurals(entities: Mapping[str, Name]) -> Iterator[Tie]:
                 yield Tie(key, one.key, "plural")
 
 
+def middle_names(entities: Mapping[str, Name]) -> Iterator[Tie]:
+    """ "Ada M. Byrne" is "Ada Byrne", unless the corpus has her with another middle name too."""
+    longer: defaultdict[str, list[str]] = defaultdict(list)
+    for key, name in entities.items():
+        words = name.name.split()
+        if len(words) > 2 and name.is_person and words[1][0].isupper():
+            longer[keys.key(f"{words[0]} {words[-1]}")].append(key)
+    for short, (key, *rivals) in longer.items():
+        if short in entities and entities[short].is_person and not rivals:
+            if not (entities[key].subject and entities[short].subject):
+                yield Tie(key, short, "middle name")
+
+
 def surnames(entities: Mapping[str, Name]) -> Iterator[Tie]:
-    """A bare surname is the one person who bears it, if that person is named at least as often."""
+    """A bare surname is the one person who bears it, if that person is named half as often or more."""
     for surname, bearers in bearers_by_surname(entities).items():
         bare = entities.get(surname)
-        if bare and len(bearers) == 1 and bare.docs <= bearers[0].docs and is_bare_surname(bare):
+        if (
+            bare
+            and len(bearers) == 1
+            and bare.docs <= 2 * bearers[0].docs
+            and is_bare_surname(bare)
+        ):
             yield Tie(surname, bearers[0].key, "only person of that surname")
 
 

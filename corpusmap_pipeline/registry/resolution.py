@@ -76,8 +76,8 @@ def _notable_names(corpus: Corpus, claims: list[Claim]) -> tuple[dict[str, Name]
     declared = parents | corpus.corrected.declared | spelt
     claimed = (key for claim in claims for key in (claim.key, claim.other))
     spoken_for = pl.col("key").is_in([*declared, *keys.well_known(), *claimed])
-    # One document is enough for a name, but not for a word from code.
-    enough = (pl.col("docs") > 1) | ((pl.col("sure") > 0) & (pl.col("form") != "symbol"))
+    # One document is enough for a key or an address, which can be nothing else.
+    enough = (pl.col("docs") > 1) | pl.col("form").is_in(["numbered", "address"])
     notable = corpus.counted.filter(enough | (pl.col("subject") > 0) | spoken_for)
     names = profile.names(notable, corpus.mentions)
     for claim in claims:
@@ -115,6 +115,7 @@ def _evidence(
         evidence.stated_aliases(claims),
         evidence.defined_acronyms(claims),
         evidence.plurals(names),
+        evidence.middle_names(names),
         evidence.surnames(names),
         evidence.misspellings(rare, names),
     )

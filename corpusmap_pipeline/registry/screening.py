@@ -74,6 +74,8 @@ def _speaks_of_another_name(
     ):
         return False
     last = rest[-1].lower()
+    if other.key in keys.well_known() and keys.well_known()[other.key].type == "place":
+        return False
     return words.is_ordinary(last) and last not in lexicon.heads() and last not in lexicon.tails()
 
 

@@ -54,6 +54,11 @@ def is_banned(name: Name) -> str | None:
     if word in lexicon.GIVEN_NAMES and not is_claimed and not _called(name):
         return FIRST_NAME
     first, _, rest = name.name.lower().partition(" ")
+    office = name.name.lower().partition(" of ")[0].rpartition(" ")[2]
+    if (office in lexicon.HONORIFICS or office in lexicon.OFFICES) and not (
+        name.is_person or name.subject
+    ):
+        return A_KIND
     return FIRST_NAME if first in lexicon.GIVEN_NAMES and len(rest.rstrip(".")) == 1 else None
 
 
@@ -137,6 +142,9 @@ def _against_a_phrase(name: Name, words: Words) -> str | None:
     if not name.sure or name.sure < TUNING.share_for_a_compound * name.docs:
         return BY_POSITION
     parts = _WORD.findall(name.name.lower())
+    start, leading = next(keys.known_parts(name.name, keys.well_known()), (1, ""))
+    if start == 0 and keys.well_known()[keys.key(leading)].type == "place":
+        return None  # as in "Boston Globe"
     plain = [_is_plain(part, words) for part in parts]
     if not any(plain) or (" of " in name.name and not plain[-1]):
         return None
@@ -145,6 +153,8 @@ def _against_a_phrase(name: Name, words: Words) -> str | None:
     is_described = any(cue.startswith(("is ", "field ", "label ")) for cue in name.cues)
     if all(plain):
         often = name.sure >= TUNING.share_for_ordinary_words * name.docs
+        # No word of "Star Wars" is one that headings and job titles are made of.
+        is_described |= name.sure == name.docs > 1 and not any(map(lexicon.is_common, parts[-1:]))
         is_role = parts[:1] and parts[0] in lexicon.HONORIFICS
         return None if often and (has_a_head or is_described) and not is_role else "ordinary words"
     # "Kafka Setup" speaks of Kafka, and is no further thing.

@@ -1,6 +1,7 @@
 """Proper names by their capitals, in any cased script. It needs no model."""
 
 import re
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -14,7 +15,7 @@ _REST = r"[\w\u0300-\u036f]"
 _WORD = (
     rf"(?:{_CAPITAL}\.){{2,}}|{_CAPITAL}\.(?= {_CAPITAL})|(?:St|Mt|Mrs?|Ms|Dr|Prof)\.(?= )"
     # Not the start of an address or of a numbered identifier.
-    rf"|(?![A-Z]{{2,4}} #?\d|[A-Z0-9]{{2,10}}-\d)"
+    rf"|(?!(?<![A-Z]{{3}} )[A-Z]{{2,4}} #?\d++(?!-\d)|[A-Z0-9]{{2,10}}-\d)"
     rf"{_CAPITAL}{_REST}{{0,40}}+(?:[-'’&]{_CAPITAL}{_REST}{{0,40}}+){{0,3}}+(?:\+\+|(?<=\b\w)#|\.js)?(?![@\w]|/[a-z])"
 )
 _JOINT = rf"(?:of the|of|&|{'|'.join(sorted(lexicon.PARTICLES))}) "
@@ -83,6 +84,8 @@ def _is_styled(text: str, start: int, end: int, free: bool) -> bool:
 @lru_cache(1 << 17)
 def _pieces(run: str) -> tuple[tuple[int, str, int, tuple[str, ...]], ...]:
     """The names in a run of capitalised words: offset, name, where its shape shows a name, cues."""
+    if run.isupper() and " " in run and (known := list(_well_known_in(run))):
+        return tuple(known)
     found = []
     for words, titled in _split(list(re.finditer(r"\S+", run))):
         name = run[words[0].start() : words[-1].end()]
@@ -100,9 +103,16 @@ def _pieces(run: str) -> tuple[tuple[int, str, int, tuple[str, ...]], ...]:
     return tuple(found)
 
 
+def _well_known_in(headline: str) -> Iterator[tuple[int, str, int, tuple[str, ...]]]:
+    """Capitals throughout hide where names end, so only well-known ones can be told."""
+    for start, name in keys.known_parts(headline, ChainMap(keys.well_known(), keys.peoples())):
+        if not lexicon.is_common(name.lower()):
+            yield start, name, ANYWHERE, ()
+
+
 def _shape(name: str, run: str) -> int:
     if run.isupper() and (" " in run or len(run) > 6) and "." not in name:
-        return NOWHERE
+        return ANYWHERE if keys.key(name) in keys.well_known() else NOWHERE
     first = name.partition(" ")[0]
     if first == name:
         return ANYWHERE if keys.form(name) in ("symbol", "acronym") else MID_SENTENCE
@@ -123,8 +133,11 @@ def _split(words: list[re.Match[str]]) -> Iterator[tuple[list[re.Match[str]], bo
         if honorific or _is_outside(word[0], [each[0] for each in name]):
             yield from _trimmed(name, titled)
             name, titled = [], honorific
-        # In "Ask Mira Osei" the first capital comes from position.
-        elif name and _is_plain(name[-1][0]) and keys.is_personal(" ".join([word[0], *following])):
+        elif (
+            name
+            and _may_precede_a_person(name[-1][0])
+            and keys.is_personal(" ".join([word[0], *following]))
+        ):
             yield from _trimmed(name, titled)
             name, titled = [word], False
         else:
@@ -138,6 +151,11 @@ def _trimmed(name: list[re.Match[str]], titled: bool) -> Iterator[tuple[list[re.
         name.pop()
     if name:
         yield name, titled
+
+
+def _may_precede_a_person(word: str) -> bool:
+    """As in "Ask Mira Osei" and "Ghanaian Mira Osei"."""
+    return _is_plain(word) or keys.key(word) in keys.peoples()
 
 
 def _is_an_aspect(word: str) -> bool:

@@ -40,7 +40,13 @@ city: >-
   Johannesburg, Kyiv/Kiev, Lagos, Las Vegas, Lisbon, London, Los Angeles, Madrid, Manchester, Manila, Melbourne,
   Mexico City, Miami, Milan, Montreal, Moscow, Mumbai/Bombay, Munich, Nairobi, New York/New York City/NYC, Oslo,
   Paris, Philadelphia, Prague, Rome, San Diego, San Francisco, Sao Paulo, Seattle, Seoul, Shanghai, Stockholm,
-  Sydney, Tel Aviv, Tokyo, Toronto, Vancouver, Vienna, Warsaw, Washington/Washington DC, Zurich
+  Sydney, Tel Aviv, Tokyo, Toronto, Vancouver, Vienna, Warsaw, Washington/Washington DC/DC, Zurich,
+  Abu Dhabi, Accra, Addis Ababa, Algiers, Amman, Ankara, Auckland, Beirut, Belfast, Belgrade, Bern, Bogota,
+  Bratislava, Brisbane, Bucharest, Calgary, Canberra, Caracas, Chennai, Cincinnati, Cleveland, Cologne, Colombo,
+  Dakar, Damascus, Dhaka, Doha, Glasgow, Hanoi, Harare, Havana, Honolulu, Hyderabad, Indianapolis, Islamabad,
+  Kabul, Kansas City, Karachi, Kolkata/Calcutta, Kuala Lumpur, Lima, Liverpool, Lyon, Milwaukee, Minneapolis, Minsk,
+  Nashville, New Orleans, Oakland, Osaka, Ottawa, Pittsburgh, Portland, Rio de Janeiro, Riyadh, Sacramento,
+  Saint Louis, Saint Petersburg, Salt Lake City, San Jose, Sarajevo, Shenzhen, Taipei, Tehran, Tunis, Zagreb
 organisation: >-
   Adobe, Amazon, AMD, Anthropic, Apache, Apple, Atlassian, BBC, Cisco, Cloudflare, CNN, European Union/EU, Facebook, FBI,
   Forbes, Gartner, Google, IBM, IEEE, IETF, Intel, McKinsey, Microsoft, Mozilla, NASA, NATO, Netflix, NIST, Nvidia,
