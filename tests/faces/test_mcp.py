@@ -6,16 +6,17 @@ import runpy
 import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
+from typing import Any
 
 import anyio
 import pytest
+from faces import corpora
 from mcp import Client, StdioServerParameters
 from mcp.types import TextContent
 
 from corpusmap_pipeline import build
 from corpusmap_pipeline.cli import main
 from corpusmap_pipeline.server import REPLY_CHARS, part
-from faces import corpora
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +80,7 @@ async def test_a_question_is_followed_through_three_documents(client: Client) ->
 
 @pytest.mark.anyio
 async def test_a_search_is_paged_and_filtered(client: Client) -> None:
-    async def paths(**options: object) -> list[str]:
+    async def paths(**options: Any) -> list[str]:
         reply = await ask(client, "search", question="Frostline launch", **options)
         return re.findall(r"^ *\d+ (\S+\.md)", reply, re.MULTILINE)
 
