@@ -9,7 +9,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from corpusmap_pipeline import checks, previews
+from corpusmap_pipeline import advisers, checks, previews
 from corpusmap_pipeline.project import Project
 from corpusmap_pipeline.run import Options, Progress, Report, Run, open_run
 from corpusmap_pipeline.storage.tables import Table
@@ -71,7 +71,7 @@ class Wiring:
         def define(work: Work) -> dg.AssetsDefinition:
             def materialise(context: dg.AssetExecutionContext) -> dg.MaterializeResult:  # type: ignore[type-arg]
                 run: Run = getattr(context.resources, self.resource).run
-                report = work(run, context)
+                report = work(run, context) | advisers.report(run)
                 shown = {"dagster/row_count": checks.rows(run, table)}
                 return dg.MaterializeResult(
                     metadata={**report, **shown, **schema, **_previews(run, context, table)},

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from corpusmap_pipeline import advisers
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
-from corpusmap_pipeline.mentions import extractors
 from corpusmap_pipeline.project import StrPath, locate
 from corpusmap_pipeline.run import Options, Progress
 
@@ -46,8 +46,7 @@ def build(
     for name in sources:
         if name not in project.sources:
             raise CorpusMapError(f'unknown source "{name}"; {did_you_mean(name, project.sources)}')
-    for name in project.sources:
-        extractors.check(project.extractor(name))
+    advisers.check(project)
 
     from corpusmap_pipeline import definitions
     from corpusmap_pipeline.assets.wiring import Session

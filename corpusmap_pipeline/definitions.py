@@ -91,8 +91,12 @@ def materialise(session: Session, sources: Sequence[str]) -> None:
 def prepare_instance(project: Project) -> Path:
     project.instance.mkdir(mode=0o700, exist_ok=True)
     if not (settings := project.instance / "dagster.yaml").exists():
-        settings.write_bytes((files("corpusmap_pipeline.templates") / "dagster.yaml").read_bytes())
+        settings.write_bytes(shipped("dagster.yaml"))
     return project.instance
+
+
+def shipped(name: str) -> bytes:
+    return (files("corpusmap_pipeline.templates") / name).read_bytes()
 
 
 def _assets(wiring: Wiring) -> list[dg.AssetsDefinition]:

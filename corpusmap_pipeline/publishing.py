@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from corpusmap_pipeline import advisers
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.run import Report, Run
 from corpusmap_pipeline.storage.manifest import read_manifest
@@ -58,6 +59,7 @@ def publish(run: Run, report: Report) -> Report:
         "skipped": staging.scan(SKIPPED).select(pl.len()).collect().item(),
         "repeated ids": now["doc_id"].str.contains("~[0-9a-f]{10}$").sum(),
     }
+    advisers.prune(run)
     run.grace_seconds = (
         0 if staging.notes.pop("revoked", False) else run.project.settings.grace_hours * 3600
     )

@@ -3,6 +3,7 @@
 import msgspec
 import polars as pl
 
+from corpusmap_pipeline import advisers
 from corpusmap_pipeline.catalog import induction, types
 from corpusmap_pipeline.catalog.types import EntityType
 from corpusmap_pipeline.mentions.extraction import Document, extract
@@ -10,7 +11,7 @@ from corpusmap_pipeline.mentions.extractors.rules import Rules
 from corpusmap_pipeline.registry import directory, profile, standing
 from corpusmap_pipeline.registry.words import Words
 from corpusmap_pipeline.run import Report, Run
-from corpusmap_pipeline.storage.digests import number
+from corpusmap_pipeline.storage.digests import digest, number
 from corpusmap_pipeline.storage.tables import BASIS, CATALOG, CONTENTS, MENTIONS
 
 SAMPLES = 3
@@ -21,25 +22,27 @@ DOCUMENT_CHARS = 8_000
 def refresh(run: Run) -> Report:
     staging, pinned = run.staging, run.project.catalog
     given = types.load(pinned) if pinned else None
-    step = run.step("catalog", ["contents"], given)
+    adviser = digest(advisers.version(run, "catalog"))
+    step = run.step("catalog", ["contents"], given, adviser)
     if not step.due:
         return {"catalog": "unchanged"}
     ids = staging.scan(CONTENTS).select("given_id").collect().to_series()
     present = pl.Series("id_digest", [number(each) for each in ids], pl.UInt64)
-    basis = staging.read(BASIS)["id_digest"].implode()
+    known = present.is_in(staging.read(BASIS)["id_digest"].implode()).sum()
+    # A revoked document may have shaped the catalog, so nothing of that catalog is kept.
+    is_sound = staging.notes.get("catalog by") == adviser and not staging.notes.get("revoked")
     if given is not None:
-        catalog, how = given, "pinned"
-        staging.write(BASIS, BASIS.empty())
-    elif 2 * present.is_in(basis).sum() >= max(present.len(), 1) and not staging.notes.get(
-        "revoked"
-    ):
+        catalog, how, staging.notes["catalog by"] = given, "pinned", "its file"
+    elif is_sound and 2 * known >= present.len():
         catalog, how = types.of_rows(staging.read(CATALOG).to_dicts()), "frozen"
         _drop_lost_examples(run, catalog)
     else:
         catalog, how = _induced(run), "induced"
+        staging.notes["catalog by"] = None if advisers.incomplete(run) else adviser
+    if how != "frozen":
         staging.write(BASIS, present.unique().sort().to_frame())
     staging.write(CATALOG, CATALOG.of([msgspec.structs.astuple(each) for each in catalog]))
-    step.done()
+    step.done(complete=not advisers.incomplete(run))
     return {"catalog": how}
 
 
@@ -80,7 +83,11 @@ def _induced(run: Run) -> list[EntityType]:
         seen.append([name for name in names if standing.objection(name, words) is None])
     rows = directory.rows(contents)
     kinds = {row.kind for row in rows} | {kind for row in rows for _, kind in row.parents}
-    return induction.induce(seen, kinds, words)
+    induced = induction.induce(seen, kinds, words)
+    if advisers.version(run, "catalog") is None:
+        return induced
+    texts = [[document.text for document in sample] for sample in samples]
+    return advisers.catalog(run, texts, induced) or induced
 
 
 def _drop_lost_examples(run: Run, catalog: list[EntityType]) -> None:

@@ -95,7 +95,7 @@ def _walk(top: str, cut: int, taken: set[str]) -> Iterator[tuple[str, str, str |
         if ".corpusmap" in entries:
             continue
         for name, each in entries.items():
-            if _passed_over(name, in_maildir="cur" in entries) or each.path in taken:
+            if passed_over(name, in_maildir="cur" in entries) or each.path in taken:
                 continue
             if each.is_symlink():
                 yield each.path, inner(each.path), "a link that leads out of the source"
@@ -105,7 +105,7 @@ def _walk(top: str, cut: int, taken: set[str]) -> Iterator[tuple[str, str, str |
                 yield each.path, inner(each.path), None if each.is_file() else "not a regular file"
 
 
-def _passed_over(name: str, in_maildir: bool) -> bool:
+def passed_over(name: str, in_maildir: bool = False) -> bool:
     # A maildir keeps its folders under names such as ".Sent".
     hidden = name.startswith(".") and not (in_maildir and name[1:2].isupper())
     return hidden or name.startswith("~$") or name in PASSED_OVER or name == settings.FILE_NAME

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import polars as pl
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from corpusmap_pipeline.entity_pages import quotes
 from corpusmap_pipeline.storage.tables import ROLES
@@ -22,6 +22,7 @@ class Tuning:
 
 
 TUNING = Tuning()
+SUBJECT, ABOUT = ROLES.index("subject"), ROLES.index("about")
 _TELLING = re.compile(r"\b(?:\w{3,}ed|is|are|was|will|must|owns?|has|needs?|because)\b")
 _SMALL_TALK = re.compile(r"^(?:hi|hey|hello|thanks|thank you)\b|\?$|\bjoined\b", re.IGNORECASE)
 _STATE = re.compile(r"^(?:status|state|assignee|owner|authors?|priority|stage): *\S", re.I | re.M)
@@ -33,9 +34,25 @@ class Fact(NamedTuple):
     path: str
     line: int
     text: str
+    doc: int
     page: str = ""
     defines: bool = False
     of: str = ""  # for a field's value: the title of its document
+    said: str = ""  # a model's words for it
+
+
+class Link(NamedTuple):
+    entity: int
+    doc: int
+    rank: int  # of its role
+    start: int | None
+    defines: bool
+    path: str
+    line: int
+    date: str
+    title: str
+    format: str
+    opening: str
 
 
 def candidates(links: pl.DataFrame) -> pl.DataFrame:
@@ -44,9 +61,9 @@ def candidates(links: pl.DataFrame) -> pl.DataFrame:
     usable = links.filter(
         role <= ROLES.index("mention"), pl.col("start").is_not_null() | ~pl.col("message")
     )
-    closeness = pl.when(role == 0).then(0).when("defines").then(1).otherwise(2)
+    closeness = pl.when(role == SUBJECT).then(0).when("defines").then(1).otherwise(2)
     closest = (
-        usable.filter((role <= ROLES.index("about")) | pl.col("defines"))
+        usable.filter((role <= ABOUT) | pl.col("defines"))
         .sort(closeness, role, "order", "doc")
         .group_by("entity")
         .head(TUNING.closest)
@@ -63,77 +80,47 @@ def candidates(links: pl.DataFrame) -> pl.DataFrame:
 def gather(
     wanted: pl.DataFrame, parts: Iterable[pl.LazyFrame], names: Mapping[int, list[str]]
 ) -> dict[int, list[Fact]]:
-    """The facts that `wanted` offers, by entity. `wanted` has its documents' columns too."""
-    columns = (
-        "entity",
-        "rank",
-        "start",
-        "defines",
-        "path",
-        "line",
-        "date",
-        "title",
-        "format",
-        "opening",
-    )
-    by_doc: defaultdict[int, list[tuple]] = defaultdict(list)  # type: ignore[type-arg]
-    for doc, *row in wanted.select("doc", *columns).iter_rows():
-        by_doc[doc].append(tuple(row))
+    """The facts that the links in `wanted` offer, by entity."""
+    by_doc: defaultdict[int, list[Link]] = defaultdict(list)
+    for link in map(Link._make, wanted.select(Link._fields).iter_rows()):
+        by_doc[link.doc].append(link)
     facts: defaultdict[int, list[Fact]] = defaultdict(list)
     is_wanted = pl.col("doc").is_in(wanted["doc"].unique().implode())
     for part in parts if by_doc else ():
-        for doc, head, text in (
-            part.filter(is_wanted).select("doc", "head", "text").collect().iter_rows()
-        ):
-            for entity, *link in by_doc[doc]:
-                facts[entity] += _from_document(head, text, names[entity], *link)
+        texts = part.filter(is_wanted).select("doc", "head", "text").collect()
+        for doc, head, text in texts.iter_rows():
+            for link in by_doc[doc]:
+                facts[link.entity] += _statement(link, text)
+                facts[link.entity] += _field_values(link, head, text, names[link.entity])
     return facts
 
 
-def _from_document(
-    head: str,
-    text: str,
-    names: list[str],
-    rank: int,
-    start: int | None,
-    defines: bool,
-    path: str,
-    line: int,
-    date: str,
-    title: str,
-    format_: str,
-    opening: str,
-) -> Iterator[Fact]:
-    day, is_subject = date[:10], ROLES[rank] == "subject"
-    if (
-        is_subject
-        and not defines
-        and (first := re.search(r"\s+".join(map(re.escape, opening.split()[:6])), text[:20_000]))
-    ):
-        start = first.start()
+def _statement(link: Link, text: str) -> Iterator[Fact]:
+    """The sentence that names the entity, or that opens its own document."""
+    start, is_subject = link.start, link.rank == SUBJECT
+    if is_subject and not link.defines:
+        opening = text.find(" ".join(link.opening.split()[:4]), 0, 20_000)
+        start = opening if opening >= 0 and link.opening else start
     if start is not None:
-        quote = quotes.sentence_at(text, start, paged=format_ in ("pdf", "pptx"))
-        score = _worth(quote) + (rank <= ROLES.index("about")) + 2 * is_subject
-        yield Fact(
-            score, day, path, line + quote.line, quote.text, quote.page, defines or is_subject
-        )
-    header, first_line = (head + text[:3000]), line - head.count("\n")
-    if is_subject:
-        places = [match.start() for match in _STATE.finditer(header[:1500])][:3]
-    elif ROLES[rank] in ("author", "field") and start is None:
-        places = [at for name in names if (at := header.find(name)) >= 0][:1]
+        quote = quotes.sentence_at(text, start, paged=link.format in ("pdf", "pptx"))
+        score = _worth(quote) + (link.rank <= ABOUT) + 2 * is_subject
+        place = (link.date[:10], link.path, link.line + quote.line)
+        yield Fact(score, *place, quote.text, link.doc, quote.page, link.defines or is_subject)
+
+
+def _field_values(link: Link, head: str, text: str, names: list[str]) -> Iterator[Fact]:
+    """The state of the entity's own document, or the field in which another names it."""
+    if link.rank == SUBJECT:
+        places = [match.start() for match in _STATE.finditer(head + text[:1500])][:3]
+    elif ROLES[link.rank] in ("author", "field") and link.start is None:
+        places = [at for name in names if (at := (head + text[:3000]).find(name)) >= 0][:1]
     else:
-        places = []
+        return
     for at in places:
-        quote = quotes.line_at(header, at)
-        yield Fact(
-            3 if is_subject else 1,
-            day,
-            path,
-            first_line + quote.line,
-            quote.text,
-            of="" if is_subject else title,
-        )
+        quote = quotes.line_at(head + text[:4000], at)
+        place = (link.date[:10], link.path, link.line - head.count("\n") + quote.line)
+        score, title = (3, "") if link.rank == SUBJECT else (1, link.title)
+        yield Fact(score, *place, quote.text, link.doc, of=title)
 
 
 def _worth(quote: quotes.Quote) -> float:
@@ -151,15 +138,24 @@ def _worth(quote: quotes.Quote) -> float:
     )
 
 
-def choose(facts: list[Fact]) -> tuple[Fact | None, list[Fact]]:
-    """The overview, and the key facts from the best down."""
-    ranked = sorted((fact for fact in facts if fact.text), reverse=True)
-    overview = next((fact for fact in ranked if fact.defines and fact.score > 1), None)
-    chosen = [overview] if overview else []
-    for fact in ranked:
-        unlike = all(
-            fuzz.ratio(fact.text + fact.of, each.text + each.of) < TUNING.alike for each in chosen
-        )
-        if unlike and len(chosen) <= TUNING.facts and (fact.score > 0 or not chosen):
+Chosen = tuple[Fact | None, list[Fact]]  # the overview, and the key facts from the best down
+
+
+def ranked(facts: list[Fact]) -> list[Fact]:
+    return sorted((fact for fact in facts if fact.text), reverse=True)
+
+
+def choose(facts: list[Fact]) -> Chosen:
+    best = ranked(facts)
+    overview = next((fact for fact in best if fact.defines and fact.score > 1), None)
+    seen = [overview.text] if overview else []
+    chosen: list[Fact] = []
+    for fact in best:
+        if len(chosen) == TUNING.facts or (fact.score <= 0 and seen):
+            break
+        if not process.extractOne(
+            fact.text + fact.of, seen, scorer=fuzz.ratio, score_cutoff=TUNING.alike
+        ):
             chosen.append(fact)
-    return overview, chosen[bool(overview) :][: TUNING.facts]
+            seen.append(fact.text + fact.of)
+    return overview, chosen

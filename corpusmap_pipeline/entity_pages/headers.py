@@ -7,7 +7,6 @@ from typing import NamedTuple
 import msgspec
 import polars as pl
 
-MOST_LISTED = 8
 # Evidence that is worth showing beside the name.
 CITED = {
     "renamed": "renamed",
@@ -38,7 +37,7 @@ class Header:
 
 
 def headers(
-    registry: pl.DataFrame, names: pl.DataFrame, documents: pl.DataFrame, links: pl.DataFrame
+    registry: pl.DataFrame, names: pl.DataFrame, documents: pl.DataFrame
 ) -> dict[int, Header]:
     """By entity number, for those that have a page."""
     described = registry.select(

@@ -6,11 +6,12 @@ from typing import Any
 
 import polars as pl
 
-from corpusmap_pipeline.entity_pages import facts, units
+from corpusmap_pipeline import advisers
+from corpusmap_pipeline.entity_pages import advice, facts, units
 from corpusmap_pipeline.entity_pages.headers import Header, headers
 from corpusmap_pipeline.entity_pages.rendering import template
+from corpusmap_pipeline.run import Run
 from corpusmap_pipeline.storage.digests import number
-from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
     CONTENTS,
     LINKS,
@@ -30,8 +31,10 @@ TSV_ROWS_AT_ONCE = 300_000
 
 
 class Pages:
-    def __init__(self, staging: Staging, documents: pl.DataFrame) -> None:
-        self.staging, self.documents = staging, documents
+    def __init__(self, run: Run, documents: pl.DataFrame) -> None:
+        staging = run.staging
+        self.run, self.documents = run, documents
+        self.unfinished: list[str] = []  # pages that a model failed to write
         # Entities are numbered in the order of their anchors, which a rebuild shares.
         self.registry = (
             staging.read(REGISTRY)
@@ -59,7 +62,7 @@ class Pages:
         self.links = links.join(
             self.units.select("unit", "order", seen=seen, length=length), on="unit"
         ).drop("unit")
-        self.headers = headers(self.registry, staging.read(NAMES), documents, self.links)
+        self.headers = headers(self.registry, staging.read(NAMES), documents)
         self.hubs: set[int] = set()
 
     def wanted(self, seed: int) -> pl.DataFrame:
@@ -111,8 +114,13 @@ class Pages:
             for e, h in self.headers.items()
         }
         found = facts.gather(
-            facts.candidates(links).join(about, on="doc"), self.staging.parts(CONTENTS), names
+            facts.candidates(links).join(about, on="doc"), self.run.staging.parts(CONTENTS), names
         )
+        by_model = advisers.version(self.run, "pages") is not None
+        written = advice.written(self.run, self.headers, found) if by_model else {}
+        self.unfinished = [
+            self.headers[entity].page for entity, page in written.items() if not page
+        ]
 
         is_hub = pl.col("entity").is_in(list(self.hubs))
         listed = listed.with_columns(self._unit("day", "chat", "group"))
@@ -121,7 +129,8 @@ class Pages:
         main = listed.filter(is_hub, ~pl.col("chat")).sort(
             pl.col("rank").clip(0, 2), maintain_order=True
         )
-        shown = pl.concat([listed.filter(~is_hub), main.group_by("entity").head(HUB_LISTED)])
+        own_first = listed.filter(~is_hub).sort(pl.col("rank") > 0, maintain_order=True)
+        shown = pl.concat([own_first, main.group_by("entity").head(HUB_LISTED)])
         entries = _by_entity(
             shown.select("entity", "day", role=pl.col("rank"), *self._unit("title", "path"))
         )
@@ -135,7 +144,7 @@ class Pages:
         for totals in listed.group_by("entity").agg(spans).iter_rows(named=True):
             entity = totals["entity"]
             header = self.headers[entity]
-            overview, chosen = facts.choose(found.get(entity, []))
+            overview, chosen = written.get(entity) or facts.choose(found.get(entity, []))
             yield (
                 header.page,
                 _fitted(

@@ -11,7 +11,7 @@ REACH = 320  # characters on either side of the name
 _BREAK = re.compile(
     r"\n\s*\n\s*|\n(?=\s*(?:[-*+•|>#=~]|\d+[.)] |[A-Z][\w' -]{0,30}:\s))|(?<=[.!?:=~-])\n|\\+n|\n(?<![^\n]{50}\n)"
 )
-_MARKER = re.compile(r"[\s>#|•]*(?:(?:[-*+]|\d+[.)]) +)?")
+_MARKER = re.compile(r"[\s>#|•]*(?:(?:[-*+]|\d+[.)]) +)?(?:\*\*[^*\n]{1,60}:\*\* )?")
 _UNQUOTABLE = re.compile(r"[\[\]<>\x00-\x08\x0e-\x1f]")
 _PAGE = re.compile(r"\[((?:page|slide) \d+)\]")
 

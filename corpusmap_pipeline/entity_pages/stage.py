@@ -5,6 +5,7 @@ from itertools import chain
 
 import polars as pl
 
+from corpusmap_pipeline import advisers
 from corpusmap_pipeline.entity_pages import copies
 from corpusmap_pipeline.entity_pages.pages import Pages
 from corpusmap_pipeline.entity_pages.rendering import template
@@ -20,12 +21,12 @@ MAIN_ENTITIES = 10  # of each type, in index.md
 def refresh(run: Run) -> Report:
     staging = run.staging
     check_agreement(staging)
-    code = of_code("entity_pages", "templates.pages")
+    code = of_code("entity_pages", "templates.pages"), advisers.version(run, "pages")
     reads = ["contents", "documents", "catalog", "registry", "names", "links", "pages"]
     step, files = run.step("entity_pages", reads, code), Files(staging)
     if step.due or not files.intact():
         documents = staging.read(DOCUMENTS)
-        pages = Pages(staging, documents)
+        pages = Pages(run, documents)
         guides = _guides(run, pages, documents.height)
         wanted = pl.concat(
             [
@@ -39,7 +40,7 @@ def refresh(run: Run) -> Report:
             due = wanted["path"]
         texts = chain(copies.texts(staging, documents, due), pages.texts(due), guides.items())
         files.write(_counted(run, texts, due.len()))
-        files.finish(wanted)
+        files.finish(wanted, pages.unfinished)
         step.done()
     return publish(run, {"files written": files.written, "files removed": files.removed})
 

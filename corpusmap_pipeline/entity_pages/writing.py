@@ -68,7 +68,8 @@ class Files:
             os.replace(draft, target)
             self.written += 1
 
-    def finish(self, wanted: pl.DataFrame) -> None:
+    def finish(self, wanted: pl.DataFrame, unfinished: list[str]) -> None:
+        """Remove the files that are wanted no more. The unfinished ones stay due."""
         stale = self.ledger.join(wanted, on="path", how="anti")["path"]
         for path in stale:
             with suppress(FileNotFoundError):
@@ -77,7 +78,8 @@ class Files:
         for folder in {os.path.dirname(path) for path in stale}:
             with suppress(OSError):
                 os.removedirs(self.root + folder)
-        self.staging.write(WRITTEN, wanted.sort("path"))
+        settled = pl.when(~pl.col("path").is_in(unfinished)).then("digest")
+        self.staging.write(WRITTEN, wanted.with_columns(digest=settled).sort("path"))
 
 
 def _holds(path: str, content: bytes) -> bool:

@@ -58,7 +58,6 @@ def _parts(
         is_apart = (
             before[-1:] == ["of"]
             or " " not in name
-            or len(before) + len(after) > 2
             or (is_plain and len(after) == 1 and keys.key(part) not in keys.well_known())
         )
         if is_apart or inner[keys.key(part)] in things:

@@ -2,10 +2,11 @@
 
 import polars as pl
 
+from corpusmap_pipeline import advisers
 from corpusmap_pipeline.catalog import types
 from corpusmap_pipeline.catalog.typing import Typer
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.registry import choosing, decisions, directory, ids, profile
+from corpusmap_pipeline.registry import advice, choosing, decisions, directory, ids, profile
 from corpusmap_pipeline.registry.corrections import Corrected
 from corpusmap_pipeline.registry.decisions import meanings
 from corpusmap_pipeline.registry.entities import entities
@@ -32,10 +33,11 @@ def refresh(run: Run) -> Report:
         of_code("registry", "catalog", "names"),
         settings.corrections,
         settings.entities,
+        advisers.version(run, "resolution"),
     )
     if step.due:
         _rebuild(run)
-        step.done()
+        step.done(complete=not advisers.incomplete(run))
     run.warnings += staging.notes["unmatched"]
     return {"corrections that match nothing": len(staging.notes["unmatched"])}
 
@@ -63,6 +65,8 @@ def _rebuild(run: Run) -> None:
     registry = decisions.registry(found, id_of)
     names = decisions.names(corpus, result, found, id_of)
     chosen = choosing.choose(mentions, names, registry, corpus.documents)
+    if advisers.version(run, "resolution") is not None:
+        chosen, registry = advice.settle(run, chosen, names, registry, before)
     doubted = decisions.doubted(corpus, result, found, is_boilerplate)
     staging.write(REGISTRY, registry)
     staging.write(NAMES, names)

@@ -152,6 +152,7 @@ class Step:
     def due(self) -> bool:
         return self.staging.manifest.steps.get(self.name) != self.inputs
 
-    def done(self) -> None:
-        self.staging.manifest.steps[self.name] = self.inputs
+    def done(self, complete: bool = True) -> None:
+        """An incomplete step can be published, and is due again next run."""
+        self.staging.manifest.steps[self.name] = self.inputs | ({} if complete else {"": ""})
         self.staging.save()
