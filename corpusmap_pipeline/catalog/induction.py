@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from corpusmap_pipeline.catalog.types import EntityType, usual
+from corpusmap_pipeline.catalog.types import EntityType, implied, usual
 from corpusmap_pipeline.catalog.typing import Typer
 from corpusmap_pipeline.names import keys, lexicon
 from corpusmap_pipeline.registry.profile import Name
@@ -52,7 +52,7 @@ def _new_types(samples: list[list[Name]]) -> list[EntityType]:
         agreeing.update({cue for cue, _ in proposed})
         for cue, key in proposed:
             names[cue].add(key)
-    taken = {cue.partition(" ")[2] for kind in lexicon.kinds() for cue in usual(kind).cues}
+    taken = {cue.partition(" ")[2] for kind in lexicon.kinds() for cue in implied(f"kind {kind}")}
     types: dict[str, EntityType] = {}
     for cue in sorted(names, key=lambda cue: (-len(names[cue]), cue)):
         word = cue.partition(" ")[2]

@@ -25,25 +25,17 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 
 def usual(name: str) -> EntityType:
     """A type as the word lists describe it, or else shown by its own name."""
-    kind = lexicon.kinds().get(name.lower().replace("organization", "organisation"))
-    if kind is None:
-        return EntityType(
-            name, cues=[f"{cue} {name.lower()}" for cue in ("head", "field", "family")]
-        )
-    listed = {
-        "head": kind.heads,
-        "tail": kind.tails,
-        "job": kind.jobs,
-        "field": kind.fields,
-        "form": kind.forms,
-    }
-    cues = [f"{cue} {word}" for cue, words in listed.items() for word in words.split()]
-    return EntityType(
-        name,
-        kind.definition,
-        kind.identity,
-        [f"kind {name.lower().replace('organization', 'organisation')}", *cues],
-    )
+    word = name.lower().replace("organization", "organisation")
+    if kind := lexicon.kinds().get(word):
+        return EntityType(name, kind.definition, kind.identity, [f"kind {word}"])
+    return EntityType(name, cues=[f"{cue} {word}" for cue in ("head", "field", "family")])
+
+
+def implied(cue: str) -> list[str]:
+    """The cues that "kind person" stands for."""
+    kind = lexicon.kinds().get(cue.removeprefix("kind "))
+    listed = {name: getattr(kind, f"{name}s", "") for name in ("head", "tail", "job", "field", "form")}
+    return [f"{name} {word}" for name, words in listed.items() for word in words.split()]
 
 
 def of_rows(rows: list[dict[str, object]]) -> list[EntityType]:

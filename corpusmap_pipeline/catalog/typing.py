@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from corpusmap_pipeline.catalog.types import EntityType
+from corpusmap_pipeline.catalog.types import EntityType, implied
 from corpusmap_pipeline.names import keys, lexicon
 from corpusmap_pipeline.registry.profile import Name
 from corpusmap_pipeline.registry.words import Words
@@ -21,9 +21,10 @@ _WORDS = re.compile(r"[^\W_]+")
 
 
 class Typer:
-    def __init__(self, types: Iterable[EntityType], words: Words) -> None:
+    def __init__(self, types: Sequence[EntityType], words: Words) -> None:
         self.words = words
-        self.by_cue = {cue: t.name for t in types for cue in (*t.cues, f"label {t.name}")}
+        self.by_cue = {each: t.name for t in types for cue in t.cues for each in implied(cue)}
+        self.by_cue |= {cue: t.name for t in types for cue in (*t.cues, f"label {t.name}")}
 
     def of_kind(self, kind: str) -> str | None:
         return self.by_cue.get(f"kind {kind}")
