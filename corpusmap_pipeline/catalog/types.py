@@ -34,7 +34,9 @@ def usual(name: str) -> EntityType:
 def implied(cue: str) -> list[str]:
     """The cues that "kind person" stands for."""
     kind = lexicon.kinds().get(cue.removeprefix("kind "))
-    listed = {name: getattr(kind, f"{name}s", "") for name in ("head", "tail", "job", "field", "form")}
+    listed = {
+        name: getattr(kind, f"{name}s", "") for name in ("head", "tail", "job", "field", "form")
+    }
     return [f"{name} {word}" for name, words in listed.items() for word in words.split()]
 
 

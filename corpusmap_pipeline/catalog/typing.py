@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from corpusmap_pipeline.catalog.types import EntityType, implied
 from corpusmap_pipeline.names import keys, lexicon

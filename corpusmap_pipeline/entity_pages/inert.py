@@ -7,7 +7,7 @@ _BRACKETS = str.maketrans("[]<>", "()‹›")
 _CODE = re.compile(r"(?<![`\\])(`+)(?!`)[^`]+\1(?!`)")
 # What Markdown, GitHub or Obsidian would turn into a link, a tag or formatting.
 _LIVE = re.compile(
-    r"[`*\\~]|://|www\.|\w@\w|(?<!\w)[#_]|&#?\w+;|%%|==|\$.*\$|\{[{%]", re.IGNORECASE
+    r"[`*\\~]|://|www\.|[\w.+:/-]@[\w.-]|(?<!\w)[#_]|&#?\w+;|%%|==|\$.*\$|\{[{%]", re.IGNORECASE
 )
 
 

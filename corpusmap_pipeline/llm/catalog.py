@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import msgspec
 import polars as pl
 
-from corpusmap_pipeline.catalog.types import EntityType, usual
+from corpusmap_pipeline.catalog.types import EntityType, implied, usual
 from corpusmap_pipeline.llm import names
 from corpusmap_pipeline.llm.asking import consult
 from corpusmap_pipeline.llm.prompts import Request, instructions
@@ -133,7 +133,9 @@ def _catalog(
 
 def _read_by_rule(kind: EntityType) -> bool:
     """Identifiers and directories need their types whatever a model makes of the prose."""
-    return not kind.examples or any(cue.startswith(("form ", "family ")) for cue in kind.cues)
+    return not kind.examples or any(
+        each.startswith(("form ", "family ")) for cue in kind.cues for each in (cue, *implied(cue))
+    )
 
 
 def _documents(run: Run, samples: list[list[str]]) -> list[int]:

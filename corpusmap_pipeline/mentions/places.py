@@ -39,7 +39,9 @@ def _people_or_language(text: str, span: Span, place: str) -> None:
     is_noun = not after or following in lexicon.FUNCTION_WORDS or following.endswith("ed")
     if following == "people" or (is_noun and before.endswith(("the ", " a ", " an "))):
         span.name = f"{span.surface.title()} people"
-    elif is_noun or _OF_LANGUAGE.match(following):
+    elif (
+        is_noun or before.endswith(("speak ", "speaks ", "spoke ")) or _OF_LANGUAGE.match(following)
+    ):
         span.name = f"{span.surface.title()} language"
     else:
         span.name = place
@@ -63,14 +65,17 @@ def _teams(text: str, places: list[Span]) -> None:
 
 def _qualified_towns(text: str, spans: list[Span]) -> None:
     """In "Salem, Oregon" the state is part of the town's name, and shows that it is a town."""
-    known = keys.well_known()
+    known, absorbed = keys.well_known(), set()
     for town, region in pairwise(spans):
-        if region.start - town.start == len(town.surface) + 2 and text[region.start - 2] == ",":
-            first, second = (known.get(keys.key(each.surface)) for each in (town, region))
-            plain = bool(town.cues) or lexicon.is_common(town.surface.lower().rpartition(" ")[2])
-            is_town = first.type == "place" and not first.is_region if first else not plain
-            in_a_list = text.startswith((" and", " or"), region.end)
-            if second and second.is_region and is_town and not in_a_list and town.surface.istitle():
-                whole = text[town.start : region.end]
-                town.name, town.surface = town.name or town.surface, whole
-                town.cues, town.sure = ("is city",), True
+        if region.start - town.end != 2 or text[town.end] != "," or town.start in absorbed:
+            continue
+        first, key = known.get(keys.key(town.surface)), keys.key(region.surface)
+        second = known.get(f"{key}state") or known.get(key)
+        plain = bool(town.cues) or lexicon.is_common(town.surface.lower().rpartition(" ")[2])
+        is_town = first.type == "place" and not first.is_region if first else not plain
+        in_a_list = text.startswith((" and", " or"), region.end)
+        if second and second.is_region and is_town and not in_a_list and town.surface.istitle():
+            town.name, town.surface = town.name or town.surface, text[town.start : region.end]
+            town.cues, town.sure = ("is city",), True
+            absorbed.add(region.start)
+    spans[:] = [span for span in spans if span.start not in absorbed]

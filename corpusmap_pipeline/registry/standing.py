@@ -56,7 +56,7 @@ def is_banned(name: Name) -> str | None:
     first, _, rest = name.name.lower().partition(" ")
     office = name.name.lower().partition(" of ")[0].rpartition(" ")[2]
     if (office in lexicon.HONORIFICS or office in lexicon.OFFICES) and not (
-        name.is_person or name.subject
+        (name.is_person and rest) or name.subject
     ):
         return A_KIND
     return FIRST_NAME if first in lexicon.GIVEN_NAMES and len(rest.rstrip(".")) == 1 else None

@@ -32,7 +32,7 @@ region: >-
   Indiana, Iowa, Kansas, Kentucky, Louisiana, Maine, Maryland, Massachusetts, Michigan, Minnesota, Mississippi,
   Missouri, Montana, Nebraska, Nevada, New Hampshire, New Jersey, New Mexico, North Carolina, North Dakota, Ohio,
   Oklahoma, Oregon, Pennsylvania, Rhode Island, South Carolina, South Dakota, Tennessee, Texas, Utah, Vermont,
-  Virginia, West Virginia, Wisconsin, Wyoming, Ontario, Quebec
+  Virginia, West Virginia, Wisconsin, Wyoming, New York State, Washington State, Ontario, Quebec
 city: >-
   Amsterdam, Athens, Atlanta, Austin, Baghdad, Baltimore, Bangkok, Barcelona, Beijing, Bengaluru/Bangalore, Berlin,
   Boston, Brussels, Budapest, Buenos Aires, Cairo, Cape Town, Chicago, Copenhagen, Dallas, Delhi/New Delhi, Denver,
