@@ -65,9 +65,9 @@ def _teams(text: str, places: list[Span]) -> None:
 
 def _qualified_towns(text: str, spans: list[Span]) -> None:
     """In "Salem, Oregon" the state is part of the town's name, and shows that it is a town."""
-    known, absorbed = keys.well_known(), set()
+    known = keys.well_known()
     for town, region in pairwise(spans):
-        if region.start - town.end != 2 or text[town.end] != "," or town.start in absorbed:
+        if region.start - town.end != 2 or text[town.end] != ",":
             continue
         first, key = known.get(keys.key(town.surface)), keys.key(region.surface)
         second = known.get(f"{key}state") or known.get(key)
@@ -77,5 +77,4 @@ def _qualified_towns(text: str, spans: list[Span]) -> None:
         if second and second.is_region and is_town and not in_a_list and town.surface.istitle():
             town.name, town.surface = town.name or town.surface, text[town.start : region.end]
             town.cues, town.sure = ("is city",), True
-            absorbed.add(region.start)
-    spans[:] = [span for span in spans if span.start not in absorbed]
+            region.name, region.sure = second.names[0], True

@@ -8,11 +8,11 @@ import polars as pl
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.registry import standing
 from corpusmap_pipeline.registry.corrections import SUPPRESSED
-from corpusmap_pipeline.registry.entities import Entity
+from corpusmap_pipeline.registry.entities import ONCE, Entity
 from corpusmap_pipeline.registry.resolution import Corpus, Resolution
 from corpusmap_pipeline.storage.tables import NAMES, REGISTRY
 
-NAMESAKES, BOILERPLATE, ONCE = "namesakes", "boilerplate", "in one document only"
+NAMESAKES, BOILERPLATE = "namesakes", "boilerplate"
 
 
 def meanings(names: pl.DataFrame) -> pl.DataFrame:

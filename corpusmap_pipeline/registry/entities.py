@@ -6,6 +6,9 @@ from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.registry.corrections import SUPPRESSED
 from corpusmap_pipeline.registry.directory import Row
 from corpusmap_pipeline.registry.resolution import Corpus, Resolution
+from corpusmap_pipeline.registry.profile import Name
+
+ONCE = "in one document only"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,9 @@ def entities(corpus: Corpus, result: Resolution) -> list[Entity]:
         if not corrected.suppressed.isdisjoint([main_key, *([keys.key(row.id)] if row else [])]):
             result.objections |= dict.fromkeys(nodes, SUPPRESSED)
             continue
+        if not (row or root in borne) and _is_passing(own, result.declared):
+            result.objections |= dict.fromkeys(nodes, ONCE)
+            continue
         main = names.get(main_key) or own[0]
         kind = row.kind if row else next((kinds[node] for node in nodes if node in kinds), "")
         retyped = (corrected.types[key] for key in (*nodes, main_key) if key in corrected.types)
@@ -52,3 +58,10 @@ def entities(corpus: Corpus, result: Resolution) -> list[Entity]:
             )
         )
     return found
+
+
+def _is_passing(names: list[Name], declared: set[str]) -> bool:
+    """One document is enough for a key, an address or a title. Any other name needs two."""
+    return sum(name.docs for name in names) < 2 and not any(
+        name.subject or name.form in ("numbered", "address") or name.key in declared for name in names
+    )

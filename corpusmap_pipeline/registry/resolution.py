@@ -36,6 +36,7 @@ class Resolution:
     objections: dict[str, str]
     clusters: Clusters
     shared: dict[str, list[str]]  # by name that several things bear: their nodes
+    declared: set[str]  # keys that a directory or the settings vouch for
 
     def standing(self) -> dict[str, Name]:
         return {key: name for key, name in self.names.items() if key not in self.objections}
@@ -51,7 +52,7 @@ def resolve(corpus: Corpus) -> Resolution:
 
     clusters = Clusters([*corpus.corrected.apart, *_rows_of_each_file(corpus.rows)])
     shared = namesakes.bearers(corpus.rows, claims, names, clusters)
-    result = Resolution(names, objections, clusters, shared)
+    result = Resolution(names, objections, clusters, shared, declared)
     for tie in corpus.corrected.ties():
         _merge_as_told(result, tie)
     rare = corpus.counted.filter(
@@ -76,7 +77,6 @@ def _notable_names(corpus: Corpus, claims: list[Claim]) -> tuple[dict[str, Name]
     declared = parents | corpus.corrected.declared | spelt
     claimed = (key for claim in claims for key in (claim.key, claim.other))
     spoken_for = pl.col("key").is_in([*declared, *keys.well_known(), *claimed])
-    # One document is enough for a key or an address, which can be nothing else.
     enough = (pl.col("docs") > 1) | pl.col("form").is_in(["numbered", "address"])
     notable = corpus.counted.filter(enough | (pl.col("subject") > 0) | spoken_for)
     names = profile.names(notable, corpus.mentions)
