@@ -33,6 +33,7 @@ MAIL_PROVIDERS = _words("mail_providers")
 MODIFIERS = _words("modifiers")
 NOT_TYPES = _words("not_types")
 OFFICES = _words("offices")
+OPENERS = _words("openers")
 PARTICLES = _words("particles")
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.registry.corrections import SUPPRESSED
 from corpusmap_pipeline.registry.directory import Row
-from corpusmap_pipeline.registry.resolution import Corpus, Resolution
 from corpusmap_pipeline.registry.profile import Name
+from corpusmap_pipeline.registry.resolution import Corpus, Resolution
 
 ONCE = "in one document only"
 
@@ -63,5 +63,6 @@ def entities(corpus: Corpus, result: Resolution) -> list[Entity]:
 def _is_passing(names: list[Name], declared: set[str]) -> bool:
     """One document is enough for a key, an address or a title. Any other name needs two."""
     return sum(name.docs for name in names) < 2 and not any(
-        name.subject or name.form in ("numbered", "address") or name.key in declared for name in names
+        name.subject or name.form in ("numbered", "address") or name.key in declared
+        for name in names
     )

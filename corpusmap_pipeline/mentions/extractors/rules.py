@@ -130,7 +130,7 @@ def _split(words: list[re.Match[str]]) -> Iterator[tuple[list[re.Match[str]], bo
     for at, word in enumerate(words):
         following = [each[0] for each in words[at + 1 :]]
         honorific = _is_honorific(word[0], following)
-        if honorific or _is_outside(word[0], [each[0] for each in name]):
+        if honorific or _is_outside(word[0], [each[0] for each in name], following):
             yield from _trimmed(name, titled)
             name, titled = [], honorific
         elif (
@@ -173,7 +173,7 @@ def _is_honorific(word: str, following: list[str]) -> bool:
     )
 
 
-def _is_outside(word: str, name: list[str]) -> bool:
+def _is_outside(word: str, name: list[str], following: list[str]) -> bool:
     if word == "of":  # "Bank of Ghana" is one name; "Mira Osei of Northwind" is two
         return not name or keys.is_personal(" ".join(name)) or not _takes_of(name[-1].lower())
     if not word[0].isupper():
@@ -181,6 +181,8 @@ def _is_outside(word: str, name: list[str]) -> bool:
     lower = re.split("['’]", word.lower())[0] if word[1:2] not in "'’" or word[0] == "I" else word
     if lower in lexicon.CALENDAR:  # "May" is also a surname
         return not (len(name) == 1 and keys.is_personal(f"{name[0]} {word}"))
+    if lower in lexicon.OPENERS and not name and following:
+        return not lexicon.is_common(following[0].lower())
     if word in ("US", "WHO") or (word == "A" and bool(name)):
         return False
     return lower in lexicon.FUNCTION_WORDS
