@@ -78,7 +78,7 @@ def _induced(run: Run) -> list[EntityType]:
     words = Words.of(document.text for sample in samples for document in sample)
     seen = []
     for sample in samples:
-        mentions = MENTIONS.of(extract(Rules(), sample).rows).lazy()
+        mentions = MENTIONS.of_json(extract(Rules(), sample).rows).lazy()
         names = profile.names(profile.counts(mentions), mentions).values()
         seen.append([name for name in names if standing.objection(name, words) is None])
     rows = directory.rows(contents)

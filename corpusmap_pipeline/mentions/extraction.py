@@ -16,6 +16,7 @@ from corpusmap_pipeline.names import keys
 
 # A phrase in quotes or the text of a link, which may be another document's title.
 _CITED = re.compile(r"[\"“'\[|](?<!\w')([A-Z][\w-]*+(?: [\w&-]++){2,11})[\"”'\]>]")
+_ENCODER = msgspec.json.Encoder()
 _IGNORED = msgspec.json.Decoder(list[tuple[int, int]])
 _METADATA = msgspec.json.Decoder(dict[str, str])
 
@@ -35,7 +36,7 @@ class Document(NamedTuple):
 
 
 class Extracted(NamedTuple):
-    rows: list[tuple[object, ...]]
+    rows: bytearray  # JSON lines, which Polars takes in far faster than nested lists
     done: list[int]
     failures: list[str]
 
@@ -46,7 +47,7 @@ def extract(extractor: Extractor, documents: list[Document]) -> Extracted:
         for each in documents
     ]
     proses = [blanking.prose(text) for text in texts]
-    result = Extracted([], [], [])
+    result = Extracted(bytearray(), [], [])
     for document, text, prose, names in zip(
         documents, texts, proses, extractor.find(proses), strict=True
     ):
@@ -56,7 +57,7 @@ def extract(extractor: Extractor, documents: list[Document]) -> Extracted:
         else:
             result.done.append(document.doc)
         spans = [*_in_labels(document, prose), *_in_text(document, text, prose, names)]
-        result.rows.extend(grouping.mentions(document.doc, text, spans))
+        result.rows.extend(_ENCODER.encode_lines(grouping.mentions(document.doc, text, spans)))
     return result
 
 

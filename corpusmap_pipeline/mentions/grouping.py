@@ -1,17 +1,38 @@
 """Gathers the spans that name one thing within a document into one mention."""
 
 from collections import defaultdict
+from functools import lru_cache
+
+import msgspec
+from xxhash import xxh3_64_intdigest
 
 from corpusmap_pipeline.mentions.spans import Span
 from corpusmap_pipeline.names import keys, lexicon
-from corpusmap_pipeline.storage.digests import number
 
 ROLES = ("subject", "about", "author", "field", "speaker", "mention")
 CONTEXT_CHARS = 30
 
 
-def mentions(doc: int, text: str, spans: list[Span]) -> list[tuple[object, ...]]:
-    """Rows of `mentions`."""
+class Mention(msgspec.Struct, gc=False):
+    """A row of `mentions`."""
+
+    doc: int
+    key: str
+    name: str
+    form: str
+    sure: bool
+    role: str
+    cues: tuple[str, ...]
+    claims: tuple[str, ...]
+    context: int | None = None
+    start: int | None = None
+    defines: bool = False
+    fields: list[str] = []
+    starts: list[int] = []
+    surfaces: list[str] = []
+
+
+def mentions(doc: int, text: str, spans: list[Span]) -> list[Mention]:
     groups: defaultdict[str, list[Span]] = defaultdict(list)
     for span in spans:
         groups[keys.key(span.name or span.surface)].append(span)
@@ -19,7 +40,7 @@ def mentions(doc: int, text: str, spans: list[Span]) -> list[tuple[object, ...]]
     if len(groups) > 1:
         for short, full in _short_forms(groups).items():
             groups[full] += groups.pop(short)
-    return [_row(doc, text, key, group) for key, group in groups.items()]
+    return [_mention(doc, text, key, group) for key, group in groups.items()]
 
 
 def _short_forms(groups: dict[str, list[Span]]) -> dict[str, str]:
@@ -57,39 +78,54 @@ def _may_be_a_person(key: str, words: list[str]) -> bool:
     )
 
 
-def _row(doc: int, text: str, key: str, group: list[Span]) -> tuple[object, ...]:
-    first = group[0]
-    name = first.name or first.surface
-    if len(group) == 1:
-        sure, role, cues, claims = first.sure, first.role, first.cues, first.claims
-    else:
-        sure = any(span.sure for span in group)
-        role = min({span.role for span in group}, key=ROLES.index)
-        cues = tuple(sorted({cue for span in group for cue in span.cues}))
-        claims = tuple(sorted({claim for span in group for claim in span.claims}))
-        if not first.name and (name.isupper() or not first.sure):
-            spellings = (span for span in group if span.sure and not span.name)
-            name = next((s.surface for s in spellings if keys.key(s.surface) == key), name)
-        places = {(span.field, span.start): span for span in reversed(group)}
-        group = [span for _, span in sorted(places.items())]
-    if first.role == "subject" and first.sure and first.field == "title":
-        cues += ("own title",)
-    group = [span for span in group if span.surface]
-    in_text = [span for span in group if span.field == "text"]
-    best = max(in_text, key=lambda span: (_defines(span), span.sure), default=None)
-    context = None
-    if role == "mention" and in_text:
-        around = (text[max(0, s.start - CONTEXT_CHARS) : s.end + CONTEXT_CHARS] for s in in_text)
-        context = number(key, "".join("".join(around).split()))
-    return (
-        *(doc, key, " ".join(name.split()), keys.form(name), sure, role, cues, claims, context),
-        best and best.start,
-        bool(best and _defines(best)),
-        [span.field for span in group],
-        [span.start for span in group],
-        [span.surface for span in group],
-    )
+def _mention(doc: int, text: str, key: str, group: list[Span]) -> Mention:
+    """The first span gives the name, so the one that has it in full comes first."""
+    span = group[0]
+    name = span.name or span.surface
+    own_title = ("own title",) if span.role == "subject" and span.sure and span.field == "title" else ()
+    if len(group) > 1:
+        if not span.name and (name.isupper() or not span.sure):
+            spellings = (each.surface for each in group if each.sure and not each.name)
+            name = next((each for each in spellings if keys.key(each) == key), name)
+        span = _as_one(group)
+        group = [each for _, each in sorted({(s.field, s.start): s for s in reversed(group)}.items())]
+    mention = Mention(doc, key, *_spelling(name), span.sure, span.role, span.cues + own_title, span.claims)
+    around, best = key, -1
+    for each in group:
+        if each.surface:
+            mention.fields.append(each.field)
+            mention.starts.append(start := each.start)
+            mention.surfaces.append(each.surface)
+            if each.field == "text":
+                defines = bool(each.cues) and any(map(_is_definition, each.cues))
+                if (worth := 2 * defines + each.sure) > best:
+                    best, mention.start, mention.defines = worth, start, defines
+                left = start - CONTEXT_CHARS if start > CONTEXT_CHARS else 0
+                around += text[left : start + len(each.surface) + CONTEXT_CHARS]
+    if best >= 0 and span.role == "mention":
+        mention.context = xxh3_64_intdigest(around.encode().translate(None, b" \t\n"))
+    return mention
 
 
-def _defines(span: Span) -> bool:
-    return bool(span.cues) and any(cue[:3] == "is " and cue != "is person" for cue in span.cues)
+def _as_one(group: list[Span]) -> Span:
+    """All that the spans say, in one."""
+    whole = Span(0, "", sure=False)
+    cues: set[str] = set()
+    claims: set[str] = set()
+    for span in group:
+        whole.sure |= span.sure
+        cues.update(span.cues)
+        claims.update(span.claims)
+        if span.role != whole.role:
+            whole.role = min(span.role, whole.role, key=ROLES.index)
+    whole.cues, whole.claims = tuple(sorted(cues)), tuple(sorted(claims))
+    return whole
+
+
+@lru_cache(1 << 16)
+def _spelling(name: str) -> tuple[str, str]:
+    return " ".join(name.split()), keys.form(name)
+
+
+def _is_definition(cue: str) -> bool:
+    return cue.startswith("is ") and cue not in ("is person", "is city", "is team")

@@ -71,7 +71,7 @@ def _bring_up_to_date(
     failures: Counter[str] = Counter()
     pending, finished, saved_at, count = MENTIONS.empty(), [], time.monotonic(), 0
     for result in _results(run, source, extractor, todo):
-        pending = pl.concat([pending, MENTIONS.of(result.rows)])
+        pending = pl.concat([pending, MENTIONS.of_json(result.rows)])
         finished += result.done
         failures.update(result.failures)
         count += len(result.done) + len(result.failures)

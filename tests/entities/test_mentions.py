@@ -12,7 +12,7 @@ from corpusmap_pipeline.storage.tables import MENTIONS
 
 def mentions(text, title="", metadata="{}"):
     document = Document(1, "a.md", "", "document", title, "", metadata, "", text)
-    return MENTIONS.of(extract(Rules(), [document]).rows).to_dicts()
+    return MENTIONS.of_json(extract(Rules(), [document]).rows).to_dicts()
 
 
 def groups(text):
