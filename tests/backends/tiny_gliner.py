@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-STEPS = 220
+STEPS = 140
 NAMES = {
     "person": (
         "Mira Tomas Priya Ingrid Kwame Elena Hiro Samuel Nadia Oscar Lucia Ahmed Grace Victor",
@@ -59,15 +59,18 @@ def train(folder: Path) -> Path:
 
     chance = random.Random(0)
     torch.manual_seed(0)
-    model = GLiNER.from_config({"model_name": ENCODER, "hidden_size": 128, "dropout": 0.1})
+    # A label is known by its own first subword, which the encoder already understands.
+    # The encoder and the head are both half as wide as those of the default model.
+    shape = {"hidden_size": 256, "dropout": 0.1, "embed_ent_token": False}
+    model = GLiNER.from_config({"model_name": ENCODER, **shape})
     collate = model.data_collator_class(model.config, model.data_processor, prepare_labels=True)
     encoder = model.model.token_rep_layer.bert_layer.model
-    # Training sees short texts only. With positions frozen, it still reads long ones.
-    encoder.embeddings.position_embeddings.requires_grad_(False)
+    # Training sees short texts only. With the embeddings frozen, it still reads long ones.
+    encoder.embeddings.requires_grad_(False)
     slow = set(encoder.parameters())
     groups = [
         {"params": list(slow), "lr": 1e-4},
-        {"params": [each for each in model.parameters() if each not in slow], "lr": 2e-3},
+        {"params": [each for each in model.parameters() if each not in slow], "lr": 1e-3},
     ]
     optimiser = torch.optim.AdamW(groups, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.05, STEPS)
