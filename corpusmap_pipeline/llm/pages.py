@@ -51,6 +51,8 @@ def _checked(run: Run, draft: Draft, page: Brief) -> Written:
     ]
     ledger.of(run).use["statements without a true quotation"] += statements.count(None)
     distinct = {fact.text: fact for fact in facts if fact and fact != overview}
+    if not (overview or distinct):  # the best passages then speak for themselves
+        distinct = {text: Statement("", at, text) for at, (_, text) in enumerate(page.passages)}
     return Written(overview, list(distinct.values())[:MOST_FACTS])
 
 

@@ -7,7 +7,6 @@ from functools import partial
 
 import polars as pl
 
-from corpusmap_pipeline import advisers
 from corpusmap_pipeline.mentions import extractors
 from corpusmap_pipeline.mentions.extraction import Document, Extracted, extract
 from corpusmap_pipeline.mentions.spans import Extractor, Metered, Type
@@ -44,7 +43,7 @@ def refresh(run: Run, chosen: Iterable[str]) -> Report:
                 for reason, n in failures.items()
             ]
             step.done()
-    return {**report, **advisers.report(run)}
+    return dict(report)
 
 
 def documents(frame: pl.LazyFrame) -> Iterator[Document]:

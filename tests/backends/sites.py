@@ -84,7 +84,7 @@ class Site:
         }
 
     def refreshed_and_rebuilt(self, name: str) -> tuple[object, object]:
-        """After an addition, an edit, a rename and a deletion. Both have the same cached replies."""
+        """After an addition, an edit, a rename and a deletion, with the same cached replies."""
         self.build(name)
         (self.corpus / "loan.md").unlink()
         (self.corpus / "invoice.md").rename(self.corpus / "bill.md")

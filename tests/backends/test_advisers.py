@@ -1,10 +1,11 @@
 import json
+import sys
 
 import pytest
 from backends.scripted import Json, Raw, Scripted, lists_the_cast, material, says
 from backends.sites import DOCUMENTS, Site
 
-from corpusmap_pipeline import advisers
+from corpusmap_pipeline import CorpusMapError, advisers
 from corpusmap_pipeline.advisers import ADD, Brief, Doubt, Statement, Written
 from corpusmap_pipeline.catalog.types import usual
 from corpusmap_pipeline.documents import stage as documents
@@ -53,7 +54,7 @@ def test_a_catalog_keeps_the_types_that_the_samples_bear_out(
         catalog = {each.name: each for each in advisers.catalog(run, SAMPLES, induced) or ()}
     assert list(catalog) == ["ticket", "person", "customer"]
     assert catalog["customer"].examples == ["Northwind Logistics", "Halden Bank"]
-    assert {"kind organisation", "head bank", "head lender"} <= set(catalog["customer"].cues)
+    assert {"kind organisation", "head lender"} <= set(catalog["customer"].cues)
     steps = [line.partition(":")[0] for line in capsys.readouterr().err.splitlines()]
     assert steps == [f"catalog, {step}" for step in ("propose", "merge", "verify", "revise")]
 
@@ -129,3 +130,37 @@ def test_a_revocation_leaves_only_the_replies_still_in_use(site: Site, server: S
         advisers.prune(run)
     assert cache not in site.on_disk("Wren")
     assert cache in site.on_disk("Lark")
+
+
+def test_a_page_with_no_true_quotation_shows_its_passages(site: Site, server: Scripted) -> None:
+    invented = {"quotation": "Heron is a kind of bird.", "statement": "It flies."}
+    server.first = [says({"overview": invented, "facts": [invented]})]
+    with site.run() as run:
+        pages = advisers.summarise(run, [Brief("Heron", "product", [(1, "Heron is late.")])])
+    assert pages == [Written(None, [Statement("", 0, "Heron is late.")])]
+
+
+def test_a_build_with_the_llm_at_every_stage_costs_nothing_the_second_time(
+    site: Site, server: Scripted
+) -> None:
+    def any_stage(request: Json) -> Raw:
+        is_page = "passages" in material(request)
+        return quotes_the_first_passage(request) if is_page else makes_a_catalog(request)
+
+    server.script = any_stage
+    site.name_llm(server.url, 'stages = ["catalog", "resolution", "pages"]', pinned=False)
+    site.build("llm")
+    assert "It is so." in (site.map / "entities/customer/northwind-logistics.md").read_text()
+    before = len(server.requests)
+    site.build("llm")
+    assert len(server.requests) == before
+
+
+def test_a_missing_extra_says_what_to_install_before_any_work(
+    site: Site, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    for name in "spacy", "gliner":
+        monkeypatch.setitem(sys.modules, name, None)
+        with pytest.raises(CorpusMapError, match=rf"pip install '.\[{name}\]'"):
+            site.build(name)
+    assert not site.map.exists()

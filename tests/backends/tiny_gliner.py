@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-STEPS = 140
+STEPS = 220
 NAMES = {
     "person": (
         "Mira Tomas Priya Ingrid Kwame Elena Hiro Samuel Nadia Oscar Lucia Ahmed Grace Victor",
@@ -43,7 +43,7 @@ CLAUSES = (
 def example(chance: random.Random) -> dict[str, Any]:
     words: list[str] = []
     spans = []
-    for piece in re.findall(r"\{\w+\}|\w+|\S", " ".join(chance.sample(CLAUSES, 3))):
+    for piece in re.findall(r"\{\w+\}|\w+|\S", " ".join(chance.sample(CLAUSES, 2))):
         if (label := piece.strip("{}")) in NAMES and piece != label:
             name = [chance.choice(part.split()) for part in NAMES[label]]
             spans.append([len(words), len(words) + len(name) - 1, label])
@@ -61,25 +61,22 @@ def train(folder: Path) -> Path:
     torch.manual_seed(0)
     # A label is known by its own first subword, which the encoder already understands.
     # The encoder and the head are both half as wide as those of the default model.
-    shape = {"hidden_size": 256, "dropout": 0.1, "embed_ent_token": False}
+    shape = {"hidden_size": 256, "embed_ent_token": False}
     model = GLiNER.from_config({"model_name": ENCODER, **shape})
     collate = model.data_collator_class(model.config, model.data_processor, prepare_labels=True)
-    encoder = model.model.token_rep_layer.bert_layer.model
-    # Training sees short texts only. With the embeddings frozen, it still reads long ones.
-    encoder.embeddings.requires_grad_(False)
-    slow = set(encoder.parameters())
-    groups = [
-        {"params": list(slow), "lr": 1e-4},
-        {"params": [each for each in model.parameters() if each not in slow], "lr": 1e-3},
-    ]
-    optimiser = torch.optim.AdamW(groups, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.05, STEPS)
-    model.train()
+    # Only the head learns: that is quick, and the encoder still reads long texts and new names.
+    model.model.token_rep_layer.bert_layer.requires_grad_(False)
+    optimiser = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1e-3, STEPS, pct_start=0.15)
+    loss = torch.nn.BCEWithLogitsLoss(reduction="sum", pos_weight=torch.tensor(3))
     for _ in range(STEPS):
         labels = [*NAMES, *chance.sample(OTHER_LABELS, chance.randrange(6))]
         chance.shuffle(labels)
         batch = collate([example(chance) for _ in range(4)], entity_types=[labels] * 4)
-        model(**batch).loss.backward()
+        # The library's own loss is clamped, so it gives no gradient for a confident mistake.
+        wanted, real = batch.pop("labels"), batch["span_mask"]
+        scores = model(**batch).logits.flatten(1, 2)
+        loss(scores[real], wanted[real]).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
         optimiser.step()
         optimiser.zero_grad()

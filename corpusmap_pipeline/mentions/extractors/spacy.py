@@ -66,11 +66,8 @@ def load(model: str) -> Any:
     except (OSError, ValueError, ImportError) as error:
         raise CorpusMapError(f"spaCy cannot load {model}: {str(error).splitlines()[0]}") from None
     factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
-    if not any("doc.ents" in nlp.get_pipe_meta(name).assigns for name in factories):
-        if not set(factories.values()) - GRAMMAR - {"tok2vec", "transformer", "sentencizer"}:
-            raise CorpusMapError(
-                f'{model} finds no names; choose a pipeline with an "ner" component'
-            )
+    if {*factories.values()} <= GRAMMAR | {"sentencizer", "tok2vec", "transformer"}:
+        raise CorpusMapError(f'{model} finds no names; choose a pipeline with an "ner" component')
     # A ruler's patterns may ask for any attribute of a word.
     unused = (
         set()

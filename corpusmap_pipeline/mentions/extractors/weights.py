@@ -8,6 +8,7 @@ from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.storage.digests import digest, of_file
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("TORCH_CPP_LOG_LEVEL", "ERROR")  # the exporter's notes to its developers
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 

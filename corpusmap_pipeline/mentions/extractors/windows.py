@@ -27,7 +27,7 @@ def by_characters(text: str, room: int) -> Iterator[Window]:
 def cut(
     text: str, words: Sequence[tuple[int, int]], costs: Sequence[int], room: int, overlap: int
 ) -> Iterator[Window]:
-    """The words of a window cost `room` at most. No name spans paragraphs, so a cut there is clean."""
+    """A window costs `room` at most. No name spans paragraphs, so a cut there needs no overlap."""
     totals = list(accumulate(costs, initial=0))
     first = owned_from = 0
     while first < len(words):

@@ -15,6 +15,8 @@ from corpusmap_pipeline.storage.digests import of_code
 
 DESCRIPTION_WORDS = 16
 LEAD = 0.25  # of the best candidate's score over the next; a wrong link is worse than none
+# Without brackets and quotes, a description is shorter and cannot hold the model's own markers.
+_WORD = re.compile(r'[^\s<>\[\]{}":]+')
 
 
 def choose(run: Run, doubts: list[Doubt]) -> list[int | None]:
@@ -40,12 +42,9 @@ def clear_winner(found: list[float], threshold: float) -> int | None:
 
 
 def scores(reader: Reader, doubt: Doubt) -> list[float]:
-    """How well the name, where it stands, fits each candidate; nothing if they cannot be compared."""
-    # Without angle brackets, a description cannot hold the model's own markers.
-    labels = [
-        " ".join(re.findall(r"[^\s<>\[\]]+", reader.legible(each)[0])[:DESCRIPTION_WORDS])
-        for each in doubt.candidates
-    ]
+    """How well the name, where it stands, fits each candidate, if they can be compared."""
+    described = (_WORD.findall(reader.legible(each)[0]) for each in doubt.candidates)
+    labels = [" ".join(words[:DESCRIPTION_WORDS]) for words in described]
     room = reader.spare(labels)
     text, words, costs = reader.legible(doubt.passage)
     name = re.search(r"\s+".join(map(re.escape, doubt.name.split())), text, re.IGNORECASE)

@@ -11,7 +11,7 @@ import filelock
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.mentions.extractors import weights
-from corpusmap_pipeline.storage.digests import digest
+from corpusmap_pipeline.storage.digests import digest, of_file
 
 
 class Model(NamedTuple):
@@ -72,12 +72,19 @@ def _exported(model: Model) -> Path:
     """Made once, beside the hub's cache. It holds no document's text, so maps share it."""
     from huggingface_hub import cached_assets_path
 
+    from corpusmap_pipeline.mentions.extractors.gliner import folding
+
     home: Path = cached_assets_path("corpusmap", "onnx")
-    target = home / digest(model.fingerprint, metadata.version("gliner"))
+    target = home / digest(model.fingerprint, metadata.version("gliner"), of_file(folding.__file__))
     with filelock.FileLock(target.with_suffix(".lock")):
         if not target.exists():
             draft = target.with_suffix(".draft")
             shutil.rmtree(draft, ignore_errors=True)
-            _library().from_pretrained(str(folder(model.name))).export_to_onnx(draft)
+            # The other kinds of attention export with costly guards against empty rows.
+            whole = _library().from_pretrained(
+                str(folder(model.name)), _attn_implementation="eager"
+            )
+            folding.fold(whole)
+            whole.export_to_onnx(draft)
             draft.rename(target)
     return target

@@ -1,0 +1,1 @@
+"""An LLM that answers a question by walking the map."""
