@@ -1,7 +1,5 @@
 """Asks which of its namesakes a passage means."""
 
-from typing import Literal
-
 import msgspec
 
 from corpusmap_pipeline.advisers import ADD, Doubt
@@ -11,27 +9,24 @@ from corpusmap_pipeline.run import Run
 
 
 class Verdict(msgspec.Struct):
-    decision: Literal["LINK", "ADD", "UNRESOLVED"]
-    candidate: int  # counted from 1; 0 for none
-
-    def __post_init__(self) -> None:
-        if self.decision == "LINK" and not self.candidate:
-            raise ValueError("a link needs a candidate")
+    decision: str  # one field of listed values, so that structured output cannot link to nobody
 
 
 def choose(run: Run, doubts: list[Doubt]) -> list[int | None]:
-    prompt = instructions("resolution")
-    requests = [
-        Request(
-            prompt,
-            {"name": name, "passage": passage, "candidates": dict(enumerate(candidates, 1))},
-            Verdict,
-            [doc],
-            {"candidate": [*range(len(candidates) + 1)]},
-        )
-        for doc, name, passage, candidates in doubts
-    ]
+    verdicts = consult(run, "resolution", [_request(doubt) for doubt in doubts])
     return [
-        verdict and {"LINK": verdict.candidate - 1, "ADD": ADD}.get(verdict.decision)
-        for verdict in consult(run, "resolution", requests)
+        _decisions(doubt)[verdict.decision] if verdict else None
+        for doubt, verdict in zip(doubts, verdicts, strict=True)
     ]
+
+
+def _decisions(doubt: Doubt) -> dict[str, int | None]:
+    links = {f"LINK {index + 1}": index for index in range(len(doubt.candidates))}
+    return {**links, "ADD": ADD, "UNRESOLVED": None}
+
+
+def _request(doubt: Doubt) -> Request[Verdict]:
+    candidates = dict(enumerate(doubt.candidates, 1))
+    material = {"name": doubt.name, "passage": doubt.passage, "candidates": candidates}
+    choices = {"decision": list(_decisions(doubt))}
+    return Request(instructions("resolution"), material, Verdict, [doubt.doc], choices)

@@ -17,12 +17,12 @@ from corpusmap_pipeline.run import Options, Run, open_run
 TYPES = [Type(name, f"A {name}.") for name in ("person", "organisation", "place")]
 DOCUMENTS = {
     "kickoff.md": "Yesterday Mira Osei met Tomas Novak in Lisbon. They agreed on a date.",
-    "contract.md": "The report was approved by Mira Osei of Northwind Logistics.",
+    "contract.md": "The report was approved by Mira Osei. We ship to Northwind Logistics.",
     "invoice.md": "Please ask Tomas Novak about the invoice, or write to Northwind Logistics.",
     "loan.md": "The loan was approved by Priya Raman of Halden Bank.",
 }
 HASHES = "\n".join(hashlib.sha256(str(n).encode()).hexdigest() for n in range(120))
-ENDING = "The report was approved by Mira Osei of Northwind Logistics"
+ENDING = "Please ask Mira Osei about the invoice, or write to Northwind Logistics"
 LONG = f"Résumé 🙂 of the\u200b build\n{HASHES}\n{'QUJD' * 2000}\n{HASHES[:640]}\n{ENDING}"
 
 
@@ -88,7 +88,7 @@ class Site:
         self.build(name)
         (self.corpus / "loan.md").unlink()
         (self.corpus / "invoice.md").rename(self.corpus / "bill.md")
-        self.write({"copy.md": DOCUMENTS["kickoff.md"], "contract.md": f"{ENDING} in Lisbon."})
+        self.write({"copy.md": DOCUMENTS["kickoff.md"], "contract.md": f"{ENDING}."})
         self.build(name)
         fresh = self.home / "new"
         (fresh / ".corpusmap").mkdir(parents=True)

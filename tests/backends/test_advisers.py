@@ -76,8 +76,8 @@ def test_resolution_links_only_to_a_candidate_that_was_offered(
     site: Site, server: Scripted
 ) -> None:
     site.name_llm(server.url, 'stages = ["resolution"]\nconcurrency = 1')
-    verdicts = [("LINK", 1), ("LINK", 2), ("ADD", 0), ("UNRESOLVED", 1), ("LINK", 3), ("LINK", 0)]
-    server.first = [says({"decision": d, "candidate": n}) for d, n in verdicts]
+    verdicts = "LINK 1", "LINK 2", "ADD", "UNRESOLVED", "LINK 3", "LINK"
+    server.first = [says({"decision": each}) for each in verdicts]
     doubts = [Doubt(n, "Sam", f"Sam paid {n}.", ["in sales", "in legal"]) for n in range(6)]
     with site.run() as run:
         assert advisers.choose(run, doubts) == [0, 1, ADD, None, None, None]

@@ -19,7 +19,9 @@ MOST_REMEMBERED = 200_000  # windows
 _LONG_LINE = re.compile(r"\S.{58,}\S")
 # A name may wrap, but runs over no blank line, table cell or stretch that was blanked.
 _PIECE = re.compile(r"[^\s|*`\"“”<>\[\]]+(?:\s[^\s|*`\"“”<>\[\]]+)*")
-_CORE = re.compile(r"(?:[Tt]he\s|[^\w.]|_)*(.*?)(?:['’]s|['’,;:(_/\s-])*", re.DOTALL)
+_CORE = re.compile(
+    r"(?:[Tt]he\s|[^\w.]|_)*(.*?)(?:['’]s|\s(?:of|and|for|the)|['’,;:(_/\s-])*", re.DOTALL
+)
 
 
 class Spotter:
