@@ -7,9 +7,15 @@ from sentencex import get_sentence_boundaries
 
 LONGEST = 240
 REACH = 320  # characters on either side of the name
-# A line that starts a block of its own: after an empty line, or a list item, heading or label.
+# A line break that does not merely wrap a paragraph: an escaped one, an empty line, one before a
+# list item, heading or label, or one after a full stop or a short line.
 _BREAK = re.compile(
-    r"\n\s*\n\s*|\n(?=\s*(?:[-*+•|>#=~]|\d+[.)] |[A-Z][\w' -]{0,30}:\s))|(?<=[.!?:=~-])\n|\\+n|\n(?<![^\n]{50}\n)"
+    r"""[\n\\](?:
+      (?<=\\)\\*n
+    | (?<=\n)(?:\s*\n\s* | (?=\s*(?:[-*+•|>\#=~]|\d+[.)]\ |[A-Z][\w'\ -]{0,30}:\s))
+             | (?<=[.!?:=~-]\n) | (?<![^\n]{50}\n))
+    )""",
+    re.VERBOSE,
 )
 _MARKER = re.compile(r"[\s>#|•]*(?:(?:[-*+]|\d+[.)]) +)?(?:\*\*[^*\n]{1,60}:\*\* )?")
 _UNQUOTABLE = re.compile(r"[\[\]<>\x00-\x08\x0e-\x1f]")

@@ -44,7 +44,11 @@ def names(
         *("key", "name", "form"),
         distinctive=False,
         decision=pl.lit("UNRESOLVED"),
-        reason=pl.when(pl.col("docs") > 0).then(pl.lit(ONCE)).otherwise(pl.lit(BOILERPLATE)),
+        reason=pl.when(pl.col("docs") > 1)
+        .then(pl.lit(standing.BY_POSITION))
+        .when(pl.col("docs") > 0)
+        .then(pl.lit(ONCE))
+        .otherwise(pl.lit(BOILERPLATE)),
     )
     return pl.concat([weighed, rest], how="diagonal").sort("key", "entity_id")
 

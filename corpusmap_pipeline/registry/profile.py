@@ -18,6 +18,7 @@ class Name:
     docs: int = 0
     sure: int = 0
     subject: int = 0
+    cued: int = 0
     cues: dict[str, int] = field(default_factory=dict)
 
     @property
@@ -56,13 +57,21 @@ def counts(mentions: pl.LazyFrame, is_boilerplate: pl.Expr | None = None) -> pl.
     weight = (pl.col("docs") + 20 * pl.col("sure")) * pl.when(shouted).then(0.1).otherwise(1)
     return (
         mentions.filter(pl.col("form") != "url")
-        .select("key", "name", "form", docs=own, sure=pl.col("sure") & own, subject=subject)
+        .select(
+            "key",
+            "name",
+            "form",
+            docs=own,
+            sure=pl.col("sure") & own,
+            subject=subject,
+            cued=pl.col("cues").list.len() > 0,
+        )
         .group_by("key", "name", "form")
         .sum()
         .collect()
         .sort(weight, "name", descending=[True, False])
         .group_by("key")
-        .agg(pl.col("name", "form").first(), pl.col("docs", "sure", "subject").sum())
+        .agg(pl.col("name", "form").first(), pl.col("docs", "sure", "subject", "cued").sum())
     )
 
 

@@ -77,7 +77,8 @@ def _notable_names(corpus: Corpus, claims: list[Claim]) -> tuple[dict[str, Name]
     declared = parents | corpus.corrected.declared | spelt
     claimed = (key for claim in claims for key in (claim.key, claim.other))
     spoken_for = pl.col("key").is_in([*declared, *keys.well_known(), *claimed])
-    enough = (pl.col("docs") > 1) | pl.col("form").is_in(["numbered", "address"])
+    recurs = (pl.col("docs") > 1) & (pl.col("sure") + pl.col("cued") > 0)
+    enough = recurs | pl.col("form").is_in(["numbered", "address"])
     notable = corpus.counted.filter(enough | (pl.col("subject") > 0) | spoken_for)
     names = profile.names(notable, corpus.mentions)
     for claim in claims:
