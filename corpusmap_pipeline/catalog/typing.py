@@ -17,6 +17,7 @@ OWN_WORD, WELL_KNOWN, BY_SHAPE = 30, 1000, 0.5
 # "The Heron team" and "the Heron API" belong to Heron. They do not say what it is.
 BELONGINGS = {"api", "backend", "cluster", "dashboard", "government", "manager", "sdk", "team"}
 
+_LOWER_START = re.compile("[a-z]{3,}")
 _WORDS = re.compile(r"[^\W_]+")
 
 
@@ -89,7 +90,10 @@ def _shape(name: Name, usage: Words) -> Iterator[str]:
         yield "form acronym"
     elif name.form == "symbol":
         # CamelCase that keeps to documents without code is a brand.
-        yield "form brand" if 2 * name.cues.get("in prose", 0) > name.docs else "form symbol"
+        verb = _LOWER_START.match(name.name)
+        in_prose = 2 * name.cues.get("in prose", 0) > name.docs
+        is_code = verb and (lexicon.is_common(verb[0]) or verb[0] in lexicon.GENERIC)
+        yield "form brand" if in_prose and not is_code else "form symbol"
     elif name.form == "acronym":
         yield "form acronym"
     elif len(words) > 1 and (maker := keys.well_known().get(keys.key(words[0]))):
@@ -105,5 +109,5 @@ def _shape(name: Name, usage: Words) -> Iterator[str]:
 
 def _may_be_a_surname(word: str, usage: Words) -> bool:
     lower = word.lower()
-    plain = usage.is_ordinary(lower) or lower in lexicon.heads()
+    plain = usage.is_ordinary(lower) or lower in lexicon.heads() or lower in keys.well_known()
     return (word.istitle() and not plain) or lower in lexicon.PARTICLES

@@ -81,6 +81,9 @@ def _in_brackets(first: Span, second: Span, after: str) -> None:
     elif not personal and _abbreviates(second.surface, first.surface):
         _claim(first, "acronym", second)
         first.sure = True
+    elif "is person" not in second.cues and _abbreviates(first.surface, second.surface):
+        _claim(second, "acronym", first)
+        second.sure = True
 
 
 def is_own_address(name: str, address: str) -> bool:

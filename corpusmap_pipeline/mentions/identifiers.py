@@ -41,9 +41,9 @@ def identifiers_in(text: str) -> Iterator[Span]:
         elif "-" in surface:
             yield from _kebab(text, start, surface)
         elif "_" in surface:  # before a colon it is a label or an emoji's code
-            yield Span(
-                start, surface, sure=not (surface.islower() and text.startswith(":", match.end()))
-            )
+            is_label = surface.islower() and text.startswith(":", match.end())
+            cues = ("in code",) if text[start - 1 : start] == "`" else ()
+            yield Span(start, surface, not is_label, cues=cues)
         elif not _DIGEST.search(surface):
             yield Span(start, surface)
 

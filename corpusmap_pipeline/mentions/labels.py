@@ -57,11 +57,8 @@ def _opens_with(name: str, text: str) -> bool:
     opening, words = next(prose, "")[: len(name) + 80], name.partition(",")[0].split()
     if name.islower() or not words:
         return False
-    return name in opening or (
-        len(words) > 1
-        and words[-1][0].isupper()
-        and all(word in opening for word in (words[0], words[-1]))
-    )
+    in_full = 1 < len(words) < 5 and all(word[0].isupper() for word in words)
+    return name in opening or (in_full and opening.startswith(words[0]) and words[-1] in opening)
 
 
 def in_metadata(metadata: dict[str, str]) -> Iterator[Span]:

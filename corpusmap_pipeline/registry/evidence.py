@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import combinations, groupby
 
 import polars as pl
 from rapidfuzz import process
@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from corpusmap_pipeline.mentions.claims import changed_part
 from corpusmap_pipeline.names import keys, lexicon
 from corpusmap_pipeline.registry.clusters import Tie
+from corpusmap_pipeline.registry.namesakes import rival_addresses
 from corpusmap_pipeline.registry.profile import Claim, Name
 
 
@@ -129,6 +130,19 @@ def plurals(entities: Mapping[str, Name]) -> Iterator[Tie]:
                 is_term or lexicon.is_common(one.name.lower().rpartition(" ")[2])
             ):
                 yield Tie(key, one.key, "plural")
+
+
+def spelt_addresses(entities: Mapping[str, Name]) -> Iterator[Tie]:
+    """mira.osei@ is Mira Osei's, unless addresses at rival employers spell her name."""
+    spelt: defaultdict[str, list[str]] = defaultdict(list)
+    for key, name in entities.items():
+        if name.form == "address":
+            spelt[keys.key(key.partition("@")[0])].append(key)
+    for key, addresses in spelt.items():
+        person = entities.get(key)
+        if person and person.is_person and " " in person.name and len(addresses) < 9:
+            if not any(rival_addresses(*pair) for pair in combinations(addresses, 2)):
+                yield from (Tie(address, key, "address spells the name") for address in addresses)
 
 
 def middle_names(entities: Mapping[str, Name]) -> Iterator[Tie]:

@@ -116,6 +116,7 @@ def _evidence(
         evidence.stated_aliases(claims),
         evidence.defined_acronyms(claims),
         evidence.plurals(names),
+        evidence.spelt_addresses(names),
         evidence.middle_names(names),
         evidence.surnames(names),
         evidence.misspellings(rare, names),
@@ -126,6 +127,14 @@ def _may_tie(result: Resolution, tie: Tie) -> bool:
     """A tie vouches for a doubtful name, but never for an ordinary word or another number."""
     ends, final = (tie.key, tie.to), {*standing.FINAL, SUPPRESSED}
     if any(end in result.shared or result.objections.get(end) in final for end in ends):
+        return False
+    people = [result.clusters.members(end) for end in ends]
+    if any(
+        namesakes.rival_addresses(a, b)
+        for a in people[0]
+        for b in people[1]
+        if "@" in a and "@" in b
+    ):
         return False
     forms = {result.names[end].form if end in result.names else None for end in ends}
     if forms == {"numbered"}:

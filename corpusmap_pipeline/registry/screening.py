@@ -48,11 +48,17 @@ def shared_surnames(names: Mapping[str, Name]) -> Iterator[str]:
 
 
 def _objection(name: Name, series: Counter[str], words: Words, typer: Typer) -> str | None:
-    if typer.names_a_type(name.key):
+    if typer.names_a_type(name.key) or (
+        name.form == "acronym"
+        and series[name.key] >= SERIES_MEMBERS
+        and name.key not in keys.well_known()
+    ):
         return standing.A_KIND
     if name.form != "numbered" or standing.is_banned(name):
         return standing.objection(name, words)
     family = name.key.partition("-")[0]
+    if len(name.key) < 5 and len(family) == 1 and not name.subject:
+        return "too short to tell"
     if series[family] >= SERIES_MEMBERS:
         return None
     is_spaced = " " in name.name and family not in keys.well_known() and not name.subject

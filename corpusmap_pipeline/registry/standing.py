@@ -17,6 +17,8 @@ class Tuning:
     share_for_ordinary_words: float = 0.5
     share_called_a_thing: float = 0.2
     lead_over_lower_case: int = 3
+    documents_beyond_chance: int = 5
+    documents_of_an_everyday_word: int = 5
 
 
 TUNING = Tuning()
@@ -25,6 +27,11 @@ BY_POSITION = "capitalised by position"
 # No stated tie makes an entity of a name with one of these objections.
 FINAL = {"a date", A_KIND, FIRST_NAME, ORDINARY}
 _THINGS = {"company", "customer", "product", "project", "service"}
+NO_WORDS = Words.of([])
+_PLACEHOLDER = re.compile(
+    r"(?:[Ff]oo|[Mm]y|[Ss]ome|[Ee]xample|test)[A-Z_-]|[A-Z]{3,}(?:e[ds]|ing)$|.*[^_]_$"
+)
+_INFLECTED = re.compile(r"\w{3,}(?:ing|ed|[^aeiou]ts|al)")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -32,7 +39,8 @@ def objection(name: Name, words: Words) -> str | None:
     if reason := is_banned(name):
         return reason
     if name.form == "address":
-        return "a shared mailbox" if lexicon.is_common(name.key.partition("@")[0]) else None
+        local = _WORD.findall(name.key.partition("@")[0])
+        return "a shared mailbox" if all(_is_plain(word, NO_WORDS) for word in local) else None
     if name.form == "numbered":
         return None if name.sure or "own number" in name.cues else BY_POSITION
     if name.key in keys.well_known():
@@ -41,7 +49,10 @@ def objection(name: Name, words: Words) -> str | None:
         return None
     if name.form in ("symbol", "handle"):
         return _against_a_symbol(name, words)
-    return _against_a_phrase(name, words) if " " in name.name else _against_a_word(name, words)
+    is_phrase = " " in name.name or (
+        "-" in name.name and name.form == "words" and not name.name.isupper()
+    )
+    return _against_a_phrase(name, words) if is_phrase else _against_a_word(name, words)
 
 
 def is_banned(name: Name) -> str | None:
@@ -50,7 +61,7 @@ def is_banned(name: Name) -> str | None:
         return "a date"
     if word in lexicon.GENERIC or word.removesuffix("s") in lexicon.GENERIC:
         return None if name.key in keys.well_known() else A_KIND
-    is_claimed = name.subject or any(cue in name.cues for cue in ("named project", "is city"))
+    is_claimed = name.subject or "named project" in name.cues
     if word in lexicon.GIVEN_NAMES and not is_claimed and not _called(name):
         return FIRST_NAME
     first, _, rest = name.name.lower().partition(" ")
@@ -59,7 +70,13 @@ def is_banned(name: Name) -> str | None:
         (name.is_person and rest) or name.subject
     ):
         return A_KIND
-    return FIRST_NAME if first in lexicon.GIVEN_NAMES and len(rest.rstrip(".")) == 1 else None
+    return (
+        FIRST_NAME
+        if first in lexicon.GIVEN_NAMES
+        and rest
+        and all(len(each.rstrip(".")) == 1 for each in rest.split())
+        else None
+    )
 
 
 def needs_a_sure_mention(name: Name, words: Words) -> bool:
@@ -84,13 +101,14 @@ def _all_ordinary(name: Name, words: Words) -> bool:
 
 def _is_plain(word: str, words: Words) -> bool:
     generic = word in lexicon.GENERIC or word.removesuffix("s") in lexicon.GENERIC
+    generic |= word in lexicon.CALENDAR or word in lexicon.MODIFIERS
     return word not in keys.well_known() and (len(word) < 2 or generic or words.is_ordinary(word))
 
 
 def _has_its_own_document(name: Name, words: Words) -> bool:
     """A title that its text is about. Many share "Incident Report" without being about one thing."""
     is_shared = name.subject > 1 or name.sure < TUNING.share_for_a_rare_word * name.docs
-    is_template = is_shared and _all_ordinary(name, words)
+    is_template = is_shared and (_all_ordinary(name, words) or name.sure < 2 < name.docs / 4)
     return "own title" in name.cues and not is_template
 
 
@@ -113,25 +131,37 @@ def _against_a_symbol(name: Name, words: Words) -> str | None:
         return ORDINARY if words.is_ordinary(name.key) or len(name.key) < 3 else None
     if not name.sure or name.sure < TUNING.share_for_a_compound * name.docs:
         return None if _called(name) and not _all_ordinary(name, words) else "an ordinary compound"
-    parts = name.name.lower().split("_")
-    # Every system has a `request_id` and a `created_at`.
-    if len(parts) == 2 and parts[0] and lexicon.singular(parts[1]) in lexicon.ATTRIBUTES:
-        return "a common field"
-    return None
+    if _PLACEHOLDER.match(name.name):
+        return "a placeholder"
+    return "a common field" if _is_a_common_field(name, words) else None
+
+
+def _is_a_common_field(name: Name, words: Words) -> bool:
+    """Every system has a `request_id`, and `input_tokens` is two words unless it is set as code."""
+    first, _, last = name.name.partition("_")
+    if not (first and last) or "_" in last:
+        return False
+    if lexicon.singular(last.lower()) in lexicon.ATTRIBUTES:
+        return True
+    everyday = min(words.lower(first), words.lower(last)) >= TUNING.documents_of_an_everyday_word
+    return everyday and "in code" not in name.cues and last not in lexicon.heads()
 
 
 def _against_a_word(name: Name, words: Words) -> str | None:
-    if len(name.key.replace("-", "")) < (2 if name.form == "acronym" and name.key.isalpha() else 3):
+    stem = name.name.removesuffix("s") if name.form == "acronym" else name.name
+    if sum(map(str.isalpha, stem)) < 3 and len(stem) < 4:
         return "too short to tell"
     lower = words.lower(name.key)
     if lexicon.is_common(name.key) or looks_derived(name.key):
         leads = name.sure > max(1, TUNING.lead_over_lower_case * lower)
         often = name.sure >= TUNING.share_for_ordinary_words * name.docs
         return None if leads and often and name.form == "words" else ORDINARY
-    if lower > name.sure:
+    # A large corpus capitalises many a word twice by chance.
+    is_slight = words.is_large and name.sure < TUNING.documents_beyond_chance and not name.cues
+    if lower > name.sure or (is_slight and (lower or _INFLECTED.fullmatch(name.name))):
         return ORDINARY
     is_defined = any(cue.startswith("is ") for cue in name.cues)
-    often = name.sure and name.sure >= TUNING.share_for_a_rare_word * name.docs
+    often = name.sure > 0 and name.sure >= TUNING.share_for_a_rare_word * name.docs
     return None if often or (is_defined and not lower) else BY_POSITION
 
 
@@ -142,26 +172,35 @@ def _against_a_phrase(name: Name, words: Words) -> str | None:
     if not name.sure or name.sure < TUNING.share_for_a_compound * name.docs:
         return BY_POSITION
     parts = _WORD.findall(name.name.lower())
-    start, leading = next(keys.known_parts(name.name, keys.well_known()), (1, ""))
-    if start == 0 and keys.well_known()[keys.key(leading)].type == "place":
-        return None  # as in "Boston Globe"
     plain = [_is_plain(part, words) for part in parts]
-    if not any(plain) or (" of " in name.name and not plain[-1]):
+    if not any(plain) or _has_a_place(name) or (" of " in name.name and not plain[-1]):
         return None
     head = _WORD.findall(name.name.lower().partition(" of ")[0])[-1:]
-    has_a_head = any(word in lexicon.heads() for word in head)
-    is_described = any(cue.startswith(("is ", "field ", "label ")) for cue in name.cues)
-    if all(plain):
-        often = name.sure >= TUNING.share_for_ordinary_words * name.docs
-        # No word of "Star Wars" is one that headings and job titles are made of.
-        is_described |= name.sure == name.docs > 1 and not any(map(lexicon.is_common, parts[-1:]))
-        is_role = parts[:1] and parts[0] in lexicon.HONORIFICS
-        return None if often and (has_a_head or is_described) and not is_role else "ordinary words"
-    # "Kafka Setup" speaks of Kafka, and is no further thing.
-    leads_with_a_name = not plain[0] and (parts[0] not in keys.well_known() or not plain[-1])
-    is_short = len(parts) == 2 and plain[0] and not lexicon.is_common(parts[0])
-    return (
-        None
-        if has_a_head or is_described or leads_with_a_name or is_short
-        else "a name among ordinary words"
+    is_described = any(word in lexicon.heads() for word in head) or any(
+        cue.startswith(("is ", "field ", "label ")) for cue in name.cues
+    )
+    if not all(plain):
+        # "Kafka Setup" speaks of Kafka, and is no further thing.
+        leader = name.name.partition(" ")[0]
+        leads = not (plain[0] or leader.isupper()) and not (
+            parts[0] in keys.well_known() and plain[-1]
+        )
+        return None if is_described or leads else "a name among ordinary words"
+    # "Star Wars" is always written so, and ends in no word that headings are made of.
+    is_fixed = name.sure == name.docs > 1 and len(parts) == 2 and not name.subject
+    is_fixed &= not (
+        any(map(looks_derived, parts)) or all(_is_plain(part, NO_WORDS) for part in parts[-1:])
+    )
+    often = name.sure >= TUNING.share_for_ordinary_words * name.docs
+    is_role = any(
+        part in lexicon.HONORIFICS or part in lexicon.FUNCTION_WORDS for part in parts[:1]
+    )
+    return None if often and (is_described or is_fixed) and not is_role else "ordinary words"
+
+
+def _has_a_place(name: Name) -> bool:
+    """As "Boston Globe" and "Real Madrid" do."""
+    known = keys.well_known()
+    return any(
+        known[keys.key(part)].type == "place" for _, part in keys.known_parts(name.name, known)
     )

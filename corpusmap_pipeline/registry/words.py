@@ -9,7 +9,8 @@ import polars as pl
 
 from corpusmap_pipeline.names import lexicon
 
-SAMPLE_CHARS = 4_000_000
+SAMPLE_CHARS = 10_000_000
+LARGE_VOCABULARY = 50_000
 DOCUMENT_CHARS = 20_000
 _DERIVED = re.compile(r"\w{4,}(?:[ts]ions?|ments?|ing|ness|ity|ities|ive|ous|ed|[ae]nce|[ai]ble)")
 
@@ -34,6 +35,10 @@ class Words:
         sample = contents.filter(pl.col("doc") % stride == 0)
         texts = sample.select(pl.col("text").str.head(DOCUMENT_CHARS)).collect().to_series()
         return cls.of(texts, stride)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.documents) > LARGE_VOCABULARY
 
     def lower(self, word: str) -> int:
         """About how many documents write the word, or its singular, in lower case."""

@@ -178,7 +178,7 @@ def _is_outside(word: str, name: list[str], following: list[str]) -> bool:
         return not name or keys.is_personal(" ".join(name)) or not _takes_of(name[-1].lower())
     if not word[0].isupper():
         return not name
-    lower = re.split("['’]", word.lower())[0] if word[1:2] not in "'’" or word[0] == "I" else word
+    lower = re.split("['’]", word.lower())[0] if word[:2] not in ("A'", "A’") else word
     if lower in lexicon.CALENDAR:  # "May" is also a surname
         return not (len(name) == 1 and keys.is_personal(f"{name[0]} {word}"))
     if lower in lexicon.OPENERS and not name and following:
