@@ -22,7 +22,10 @@ class Tuning:
 
 
 TUNING = Tuning()
-SUBJECT, ABOUT = ROLES.index("subject"), ROLES.index("about")
+SUBJECT, ABOUT, AUTHOR, MEMBER = map(ROLES.index, ("subject", "about", "author", "member"))
+_SUMMARY = re.compile(
+    r"\n#* ?(?:Summary|Abstract|Overview)\n(?:[-=]+\n|\s|<!--(?s:.{0,4000}?)-->)*+(?=\w)"
+)
 _TELLING = re.compile(r"\b(?:\w{3,}ed|is|are|was|will|must|owns?|has|needs?|because)\b")
 _SMALL_TALK = re.compile(r"^(?:hi|hey|hello|thanks|thank you)\b|\?$|\bjoined\b", re.IGNORECASE)
 _STATE = re.compile(r"^(?:status|state|assignee|owner|authors?|priority|stage): *\S", re.I | re.M)
@@ -38,6 +41,7 @@ class Fact(NamedTuple):
     page: str = ""
     defines: bool = False
     of: str = ""  # for a field's value: the title of its document
+    wrote: bool = False  # the entity's own words
     said: str = ""  # a model's words for it
 
 
@@ -53,14 +57,15 @@ class Link(NamedTuple):
     title: str
     format: str
     opening: str
+    message: bool
 
 
 def candidates(links: pl.DataFrame) -> pl.DataFrame:
     """The few links of each entity whose documents are worth opening. `order` is newest first."""
     role = pl.col("rank")
-    usable = links.filter(
-        role <= ROLES.index("mention"), pl.col("start").is_not_null() | ~pl.col("message")
-    )
+    # A message's other fields, such as its recipients, tell too little to quote.
+    is_field = (role <= ROLES.index("field")) & (~pl.col("message") | (role == AUTHOR))
+    usable = links.filter(pl.col("start").is_not_null() | is_field)
     closeness = pl.when(role == SUBJECT).then(0).when("defines").then(1).otherwise(2)
     closest = (
         usable.filter((role <= ABOUT) | pl.col("defines"))
@@ -69,7 +74,7 @@ def candidates(links: pl.DataFrame) -> pl.DataFrame:
         .head(TUNING.closest)
     )
     newest = (
-        usable.sort(pl.col("start").is_null(), "order", "doc")
+        usable.sort(role == MEMBER, pl.col("start").is_null(), "order", "line", "doc")
         .unique(["entity", "order"], keep="first", maintain_order=True)
         .group_by("entity")
         .head(TUNING.newest)
@@ -96,23 +101,40 @@ def gather(
 
 
 def _statement(link: Link, text: str) -> Iterator[Fact]:
-    """The sentence that names the entity, or that opens its own document."""
+    """The sentence that names the entity, opens its own document, or starts its own message."""
     start, is_subject = link.start, link.rank == SUBJECT
+    is_speaker = start is None and link.message
     if is_subject and not link.defines:
-        opening = text.find(" ".join(link.opening.split()[:4]), 0, 20_000)
-        start = opening if opening >= 0 and link.opening else start
-    if start is not None:
-        quote = quotes.sentence_at(text, start, paged=link.format in ("pdf", "pptx"))
-        score = _worth(quote) + (link.rank <= ABOUT) + 2 * is_subject
+        start = _summary(text, link.opening, start)
+    if (start is not None or is_speaker) and not (is_subject and link.format == "yaml"):
+        quote = quotes.sentence_at(text, start or 0, paged=link.format in ("pdf", "pptx"))
+        nearness = 3 * is_subject + (link.rank == ABOUT) - (is_speaker or link.rank == MEMBER)
         place = (link.date[:10], link.path, link.line + quote.line)
-        yield Fact(score, *place, quote.text, link.doc, quote.page, link.defines or is_subject)
+        defines = link.defines or is_subject
+        yield Fact(
+            _worth(quote) + nearness,
+            *place,
+            quote.text,
+            link.doc,
+            quote.page,
+            defines,
+            wrote=is_speaker,
+        )
+
+
+def _summary(text: str, opening: str, otherwise: int | None) -> int | None:
+    """Where a document says what it is about: under such a heading, else in its first prose."""
+    if heading := _SUMMARY.search(text, 0, 20_000):
+        return heading.end()
+    at = text.find(" ".join(opening.split()[:4]), 0, 20_000) if opening else -1
+    return at if at >= 0 else otherwise
 
 
 def _field_values(link: Link, head: str, text: str, names: list[str]) -> Iterator[Fact]:
     """The state of the entity's own document, or the field in which another names it."""
     if link.rank == SUBJECT:
         places = [match.start() for match in _STATE.finditer(head + text[:1500])][:3]
-    elif ROLES[link.rank] in ("author", "field") and link.start is None:
+    elif ROLES[link.rank] in ("author", "field") and link.start is None and not link.message:
         places = [at for name in names if (at := (head + text[:3000]).find(name)) >= 0][:1]
     else:
         return
@@ -131,10 +153,10 @@ def _worth(quote: quotes.Quote) -> float:
         return -1
     return (
         1
-        + quote.whole
+        + 1.5 * quote.whole
         + min(lower, 16) / 16
         + 0.5 * min(len(_TELLING.findall(quote.text)), 2)
-        - 2 * bool(_SMALL_TALK.search(quote.text))
+        - 4 * bool(_SMALL_TALK.search(quote.text))
     )
 
 
@@ -151,7 +173,7 @@ def choose(facts: list[Fact]) -> Chosen:
     seen = [overview.text] if overview else []
     chosen: list[Fact] = []
     for fact in best:
-        if len(chosen) == TUNING.facts or (fact.score <= 0 and seen):
+        if len(chosen) == TUNING.facts or (fact.score <= 0 and (seen or fact.wrote)):
             break
         if not process.extractOne(
             fact.text + fact.of, seen, scorer=fuzz.ratio, score_cutoff=TUNING.alike

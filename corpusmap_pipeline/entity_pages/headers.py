@@ -11,7 +11,7 @@ import polars as pl
 CITED = {
     "renamed": "renamed",
     "rename took effect": "renamed",
-    "channel renamed": "renamed",
+    "channel renamed": "its name on",
     "stated alias": "stated",
 }
 

@@ -7,7 +7,8 @@ _BRACKETS = str.maketrans("[]<>", "()‹›")
 _CODE = re.compile(r"(?<![`\\])(`+)(?!`)[^`]+\1(?!`)")
 # What Markdown, GitHub or Obsidian would turn into a link, a tag or formatting.
 _LIVE = re.compile(
-    r"[`*\\~]|://|www\.|[\w.+:/-]@[\w.-]|(?<!\w)[#_]|&#?\w+;|%%|==|\$.*\$|\{[{%]", re.IGNORECASE
+    r"[`*\\~\[\]<>]|://|www\.|[\w.+:/-]@[\w.-]|(?<!\w)[#_]|&#?\w+;|%%|==|\$.*\$|\{[{%]",
+    re.IGNORECASE,
 )
 
 
@@ -19,7 +20,7 @@ def words(text: str, longest: int = 100) -> str:
 
 
 def verbatim(line: str) -> str:
-    """Text that has no brackets, letter for letter: as code if it would otherwise come alive."""
+    """Text letter for letter: as code if it would otherwise come alive."""
     if not _LIVE.search(_CODE.sub("", line) if "`" in line else line):
         return line
     fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))

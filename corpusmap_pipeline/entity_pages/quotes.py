@@ -18,7 +18,10 @@ _BREAK = re.compile(
     re.VERBOSE,
 )
 _MARKER = re.compile(r"[\s>#|•]*(?:(?:[-*+]|\d+[.)]) +)?(?:\*\*[^*\n]{1,60}:\*\* )?")
-_UNQUOTABLE = re.compile(r"[\[\]<>\x00-\x08\x0e-\x1f]")
+# The edges of a link or a tag, which a page does not hold even as code, and control characters.
+_UNQUOTABLE = re.compile(
+    r"\[(?=\[|[^\]]{0,200}\]\()|\]\([^)\s]{0,500}\)?|<(?=\S)|(?<=[^\s=-])>|[\x00-\x08\x0e-\x1f\x7f-\x9f]"
+)
 _PAGE = re.compile(r"\[((?:page|slide) \d+)\]")
 
 
@@ -50,7 +53,7 @@ def line_at(text: str, at: int) -> Quote:
 
 
 def _cut(text: str, start: int, end: int, at: int, paged: bool) -> Quote:
-    """Shorten to the stretch around the name that has no brackets and fits on a page."""
+    """Shorten to the stretch around the name that has no link or tag and fits on a page."""
     if marker := _MARKER.match(text, start, at):
         start = marker.end()
     extent = start, end

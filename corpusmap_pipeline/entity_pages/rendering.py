@@ -25,5 +25,5 @@ def template(name: str) -> Template:
 def cite(path: str, line: int, page: str = "") -> str:
     """A link to a file, labelled with the end of its path and the line."""
     label = "/".join(path.split("/")[-2:])
-    label = inert.words(label if len(label) <= 60 else f"…{label[-59:]}")
+    label = inert.words(label if len(label) <= 60 else f"…{label[-59:].lstrip('_')}")
     return f"[{label}:{line}{page and f', {page}'}]({inert.href(path)})"

@@ -60,7 +60,9 @@ def _parts(
             or " " not in name
             or (is_plain and len(after) == 1 and keys.key(part) not in keys.well_known())
         )
-        if is_apart or inner[keys.key(part)] in things:
+        # "Data Sync" in a longer phrase is two words, whatever "DataSync" may be.
+        is_phrase = " " in part and all(map(lexicon.is_common, part.lower().split()))
+        if (is_apart or inner[keys.key(part)] in things) and not is_phrase:
             yield offset, part
 
 

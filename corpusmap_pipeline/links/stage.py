@@ -87,11 +87,12 @@ def link(
     ).collect()
     parents = registry.select("entity_id", "parents").explode("parents").drop_nulls()
     members = named.join(parents, on="entity_id").select(
-        "doc", entity_id="parents", role=pl.lit("member", role)
+        "doc", "start", defines=False, entity_id="parents", role=pl.lit("member", role)
     )
     contained = inherited.with_columns(role=pl.lit("container", role))
-    # Of several places to quote, a definition comes first, then the earliest.
-    place = pl.col("start").cast(pl.Int64) - pl.col("defines").cast(pl.Int64) * 2**32
+    # Of several places to quote, a definition comes first and a member's name last.
+    lateness = pl.when("defines").then(-1).when(pl.col("role") == "member").then(1).otherwise(0)
+    place = pl.col("start").cast(pl.Int64) + lateness.cast(pl.Int64) * 2**32
     return (
         pl.concat([named, members, contained], how="diagonal")
         .lazy()

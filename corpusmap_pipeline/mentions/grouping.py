@@ -11,6 +11,7 @@ from corpusmap_pipeline.names import keys, lexicon
 
 ROLES = ("subject", "about", "author", "field", "speaker", "mention")
 CONTEXT_CHARS = 30
+_NO_DEFINITION = lexicon.NOT_TYPES | {"person", "city", "team"}
 
 
 class Mention(msgspec.Struct, gc=False):
@@ -82,14 +83,20 @@ def _mention(doc: int, text: str, key: str, group: list[Span]) -> Mention:
     """The first span gives the name, so the one that has it in full comes first."""
     span = group[0]
     name = span.name or span.surface
-    own_title = ("own title",) if span.role == "subject" and span.sure and span.field == "title" else ()
+    own_title = (
+        ("own title",) if span.role == "subject" and span.sure and span.field == "title" else ()
+    )
     if len(group) > 1:
         if not span.name and (name.isupper() or not span.sure):
             spellings = (each.surface for each in group if each.sure and not each.name)
             name = next((each for each in spellings if keys.key(each) == key), name)
         span = _as_one(group)
-        group = [each for _, each in sorted({(s.field, s.start): s for s in reversed(group)}.items())]
-    mention = Mention(doc, key, *_spelling(name), span.sure, span.role, span.cues + own_title, span.claims)
+        group = [
+            each for _, each in sorted({(s.field, s.start): s for s in reversed(group)}.items())
+        ]
+    mention = Mention(
+        doc, key, *_spelling(name), span.sure, span.role, span.cues + own_title, span.claims
+    )
     around, best = key, -1
     for each in group:
         if each.surface:
@@ -128,4 +135,4 @@ def _spelling(name: str) -> tuple[str, str]:
 
 
 def _is_definition(cue: str) -> bool:
-    return cue.startswith("is ") and cue not in ("is person", "is city", "is team")
+    return cue.startswith("is ") and cue[3:] not in _NO_DEFINITION

@@ -22,7 +22,7 @@ _IDENTIFIER = re.compile(
     )""",
     re.VERBOSE,
 )
-_NUMBERED_IN_PATH = re.compile(r"(?<![^/])([A-Z]{2,10}|[a-z]{2,4})-(\d{1,8})(?![\dA-Za-z]|-\d)")
+_NUMBERED_IN_PATH = re.compile(r"(?<![^/])([A-Z]{2,10}|[a-z]{2,4})-(\d{1,8})(?![\dA-Za-z]|[-.]\d)")
 _DIGEST = re.compile(r"(?:\d+[A-Za-z]+){3}")
 
 

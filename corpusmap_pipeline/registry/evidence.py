@@ -116,7 +116,7 @@ def renames(claims: list[Claim], mentions: pl.LazyFrame, documents: pl.DataFrame
             support[claim.other] += claim.docs
         (other, most), *rest = support.most_common()
         if all(count < most for _, count in rest):
-            claim = next(claim for claim in rivals if claim.other == other)
+            claim = max(each for each in rivals if each.other == other)  # "renamed" says it best
             yield Tie(claim.key, other, reasons[claim.kind], claim.doc)
 
 

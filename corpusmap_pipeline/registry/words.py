@@ -12,7 +12,9 @@ from corpusmap_pipeline.names import lexicon
 SAMPLE_CHARS = 10_000_000
 LARGE_VOCABULARY = 50_000
 DOCUMENT_CHARS = 20_000
-_DERIVED = re.compile(r"\w{4,}(?:[ts]ions?|ments?|ing|ness|ity|ities|ive|ous|ed|[ae]nce|[ai]ble)")
+_DERIVED = re.compile(
+    r"\w{4,}(?:[ts]ions?|ments?|ing|ness|ity|ities|ive|ous|ed|ize|[ae]nce|[ai]ble)"
+)
 
 
 @dataclass(frozen=True)
