@@ -12,8 +12,8 @@ from corpusmap_pipeline.storage.manifest import MapFolder
 if TYPE_CHECKING:
     import polars as pl
 
-    from corpusmap_pipeline.search.index import Index
     from corpusmap_pipeline.search.results import Entity, Results
+    from corpusmap_pipeline.search.store.index import Index
 
 TABLES = (
     "documents",
@@ -45,7 +45,7 @@ class Map:
     @property
     def index(self) -> Index:
         """The published index, opened again only after a build has replaced the manifest."""
-        from corpusmap_pipeline.search.index import Index
+        from corpusmap_pipeline.search.store.index import Index
 
         try:
             stat = self.folder.published.stat()
@@ -80,7 +80,9 @@ class Map:
         """Only the ids of the best `k` documents. Each message of a conversation counts as one."""
         from corpusmap_pipeline.search import filters, searching
 
-        return searching.doc_ids(self.index, question, k, strategy, filters.Filters(**only))
+        index = self.index
+        docs = searching.best_docs(index, question, k, strategy, filters.Filters(**only))
+        return [index.doc_id[doc] for doc in docs]
 
     def show(self, *names: str) -> str:
         """Pages by name, id or path; documents by doc_id or path; `PATH:5-19` for some lines."""

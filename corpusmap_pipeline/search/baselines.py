@@ -6,27 +6,30 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from corpusmap_pipeline.search import matching, words
-from corpusmap_pipeline.search.arrays import Array
-from corpusmap_pipeline.search.index import Index, Postings
+from corpusmap_pipeline.search import matching
+from corpusmap_pipeline.search.matching import Scores
 from corpusmap_pipeline.search.question import Question
+from corpusmap_pipeline.search.store import words
+from corpusmap_pipeline.search.store.arrays import Array, highest
+from corpusmap_pipeline.search.store.index import Index
 
 PAGES_POOLED = 10
 _LINK_TARGET = re.compile(r"\]\([^)]*\)")
 
 
-def bm25(index: Index, question: Question, postings: list[Postings], allowed: Array) -> Array:
-    return matching.total(index, [matching.bm25(index, each) for each in postings])
+def bm25(index: Index, question: Question, allowed: Array) -> Scores:
+    scores = np.zeros(index.units)
+    for postings in question.postings:
+        units, worth = matching.worth(index, postings)
+        scores[units] += matching.rarity(index.units, len(units)) * worth
+    return Scores(scores * allowed, {})
 
 
-def paper(index: Index, question: Question, postings: list[Postings], allowed: Array) -> Array:
+def paper(index: Index, question: Question, allowed: Array) -> Scores:
     """Rank the pages by BM25, pool the documents that the best link to, and rank those by BM25."""
     if index not in _PAGES:
         _PAGES[index] = _Pages(index)
-    places, _ = index.entity_units.places(_PAGES[index].best(question.terms))
-    pooled = np.zeros(index.units, bool)
-    pooled[index.entity_units.values[places]] = True
-    return np.where(pooled, bm25(index, question, postings, allowed), 0)
+    return bm25(index, question, allowed & index.units_with(_PAGES[index].best(question.terms)))
 
 
 class _Pages:
@@ -51,8 +54,7 @@ class _Pages:
             scores[entities] += matching.rarity(pages, len(entities)) * matching.saturated(
                 counts, length
             )
-        best = np.argsort(-scores, kind="stable")[:PAGES_POOLED]
-        return best[scores[best] > 0]
+        return highest(scores, PAGES_POOLED)
 
 
 _PAGES: WeakKeyDictionary[Index, _Pages] = WeakKeyDictionary()

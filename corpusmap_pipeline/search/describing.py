@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.search.arrays import Array
-from corpusmap_pipeline.search.index import Index
 from corpusmap_pipeline.search.results import Entity
+from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.index import Index
 
 # A handle, or a word with a digit in it.
 _ID = re.compile(

@@ -8,8 +8,8 @@ import numpy as np
 
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.search import naming
-from corpusmap_pipeline.search.arrays import Array
-from corpusmap_pipeline.search.index import Index
+from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.index import Index
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Filters:
                 raise CorpusMapError(
                     f'no entity is called "{name}"; put it in the question instead'
                 )
-            allowed &= linked(index, entities)
+            allowed &= index.units_with(entities)
         if self.source:
             sources = [index.sources[row] for row in range(len(index.sources))]
             if self.source not in sources:
@@ -39,13 +39,6 @@ class Filters:
         if self.until:
             allowed &= (index.first_day <= _day(self.until, "99")) & (index.first_day > 0)
         return allowed
-
-
-def linked(index: Index, entities: Array) -> Array:
-    """Whether each unit has any of these entities."""
-    has = np.zeros(index.units, bool)
-    has[index.entity_units.values[index.entity_units.places(entities)[0]]] = True
-    return has
 
 
 def _day(text: str, missing: str) -> int:

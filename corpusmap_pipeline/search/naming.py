@@ -8,8 +8,8 @@ import numpy as np
 
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.search import question
-from corpusmap_pipeline.search.arrays import Array
-from corpusmap_pipeline.search.index import Index
+from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.index import Index
 
 
 def _paths(index: Index, name: str) -> Iterator[str]:

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusmap_pipeline.names import keys, lexicon
-from corpusmap_pipeline.search import words
-from corpusmap_pipeline.search.arrays import Array
-from corpusmap_pipeline.search.index import Index
+from corpusmap_pipeline.search.store import words
+from corpusmap_pipeline.search.store.arrays import Array, highest
+from corpusmap_pipeline.search.store.index import Index, Postings
 
 LONGEST_QUESTION = 2000  # characters; the start of a pasted document says enough of it
 LONGEST_NAME = 12  # words, or characters of an unspaced script
 SHORTEST_MISSPELLING = 5
 MOST_RESPELT = 4
+MOST_ALIASES = 6  # of an entity, that are looked for in text
+MOST_TERMS = 64
+ENOUGH_POSTINGS = 1_500_000
 _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
 
 
@@ -32,7 +35,8 @@ class Name:
 @dataclass(frozen=True)
 class Question:
     text: str
-    terms: list[str]
+    terms: list[str]  # each once; only those that the map holds
+    postings: list[Postings]  # of each term
     names: list[Name]
     phrases: list[str]
     respelt: dict[str, str]
@@ -41,10 +45,21 @@ class Question:
 def read(index: Index, text: str) -> Question:
     text = " ".join(text[:LONGEST_QUESTION].encode("utf-8", "replace").decode().split())
     phrases = [phrase for phrase in _QUOTED.findall(text) if words.WORD.search(phrase)]
+    # Within a real question, quotation marks set off a title or a term and rule nothing out.
+    phrases = [] if text.endswith(("?", "？")) else phrases
     respelt = dict(_respellings(index, _QUOTED.sub(" ", text)))
     text = words.WORD.sub(lambda word: respelt.get(word[0], word[0]), text)
-    terms = list(dict.fromkeys(words.asked(text)))
-    return Question(text, terms, list(_names(index, text)), phrases, respelt)
+    names = list(_names(index, text))
+    terms = _affordable(index, list(dict.fromkeys(words.asked(text))))
+    return Question(text, terms, index.postings(terms), names, phrases, respelt)
+
+
+def _affordable(index: Index, terms: list[str]) -> list[str]:
+    """In a huge map the commonest terms take the most time and say the least, so they go first."""
+    counts = index.frequencies(terms)
+    rarest = highest(1 / np.where(counts, counts, np.inf), MOST_TERMS)
+    before = np.cumsum(counts[rarest]) - counts[rarest]
+    return [terms[at] for at in sorted(rarest[before < ENOUGH_POSTINGS])]
 
 
 def _respellings(index: Index, text: str) -> Iterator[tuple[str, str]]:
@@ -94,8 +109,8 @@ def _names(index: Index, text: str) -> Iterator[Name]:
             surface = text[spans[at][0] : spans[last][1]]
             marks = re.match(r"[+#]*", text[spans[last][1] :])
             if name := _name(index, surface + marks[0] if marks else surface, text.islower()):
-                if (key := keys.key(name.surface)) not in seen:
-                    seen.add(key)
+                if (meaning := name.entities.tobytes()) not in seen:
+                    seen.add(meaning)
                     yield name
                 at = last
                 break
@@ -112,6 +127,8 @@ def _name(index: Index, surface: str, uncased: bool) -> Name | None:
                 break
     if not len(entities) or not (terms := words.asked(surface)):
         return None
+    # "the" is folded out of keys, and is no part of what the reader meant.
+    surface = surface.removeprefix("the ")
     if surface.islower() and not is_attribute:
         is_everyday = all(map(lexicon.is_common, surface.split()))
         if not len(index.entity_by_distinctive_key[key]) and (is_everyday or not uncased):

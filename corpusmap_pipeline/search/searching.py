@@ -7,18 +7,19 @@ from itertools import chain, islice
 import numpy as np
 
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
-from corpusmap_pipeline.search import baselines, describing, question, ranking, snippets
-from corpusmap_pipeline.search.arrays import Array
-from corpusmap_pipeline.search.filters import Filters, linked
-from corpusmap_pipeline.search.index import Index, Postings
-from corpusmap_pipeline.search.matching import rarity
+from corpusmap_pipeline.search import baselines, describing, phrases, question
+from corpusmap_pipeline.search.filters import Filters
+from corpusmap_pipeline.search.matching import Scores
 from corpusmap_pipeline.search.question import Name, Question
+from corpusmap_pipeline.search.ranking import chains
 from corpusmap_pipeline.search.results import MOST_MEANINGS, Hit, Reading, Results
+from corpusmap_pipeline.search.snippets import Snippets
+from corpusmap_pipeline.search.store.arrays import Array, highest
+from corpusmap_pipeline.search.store.index import Index
 
-# Gives each unit a score, which is 0 where it does not match.
-Strategy = Callable[[Index, Question, list[Postings], Array], Array]
-STRATEGIES: dict[str, Strategy] = {
-    "map": ranking.scores,
+# A strategy scores the units that are allowed.
+STRATEGIES: dict[str, Callable[[Index, Question, Array], Scores]] = {
+    "map": chains.scores,
     "paper": baselines.paper,
     "bm25": baselines.bm25,
 }
@@ -26,16 +27,11 @@ STRATEGIES: dict[str, Strategy] = {
 
 @dataclass(frozen=True)
 class Ranking:
-    question: Question
-    postings: list[Postings]
-    scores: Array
+    """Units are numbered in order of `doc_id`, which therefore decides between equal scores."""
 
-    def best(self, count: int) -> Array:
-        """Equal scores go by `doc_id`, in whose order units are numbered."""
-        units = np.flatnonzero(self.scores > 0)
-        if len(units) > count:
-            units = units[self.scores[units] >= np.partition(self.scores[units], -count)[-count]]
-        return units[np.argsort(-self.scores[units], kind="stable")[:count]]
+    question: Question
+    scores: Scores
+    notes: list[str]
 
 
 def rank(index: Index, text: str, k: int, strategy: str, filters: Filters) -> Ranking:
@@ -44,15 +40,26 @@ def rank(index: Index, text: str, k: int, strategy: str, filters: Filters) -> Ra
     if k < 1:
         raise CorpusMapError(f"k is {k}, which asks for nothing; give 1 or more")
     asked, allowed = question.read(index, text), filters.allowed(index)
-    postings = index.postings(asked.terms)
-    scores = STRATEGIES[strategy](index, asked, postings, allowed)
-    return Ranking(asked, postings, np.where(allowed, scores, 0))
+    notes = [f'Read "{wrong}" as "{right}".' for wrong, right in asked.respelt.items()]
+    is_listing = not asked.text and filters != Filters()
+    if asked.phrases:
+        holding, is_complete = phrases.holding(index, asked.phrases, allowed)
+        quoted = " and ".join(f'"{each}"' for each in asked.phrases)
+        if not is_complete:
+            notes.append(f"Not every document was searched for {quoted}; add a word or a filter.")
+        if holding.any():
+            allowed, is_listing = holding, not asked.terms
+        else:
+            notes.append(f"No document has {quoted}, so the quotation marks were ignored.")
+    if is_listing:  # with nothing to rank by, the newest come first
+        return Ranking(asked, Scores((index.last_day + 1.0) / 1e8 * allowed, {}), notes)
+    return Ranking(asked, STRATEGIES[strategy](index, asked, allowed), notes)
 
 
-def doc_ids(index: Index, text: str, k: int, strategy: str, filters: Filters) -> list[str]:
+def best_docs(index: Index, text: str, k: int, strategy: str, filters: Filters) -> list[int]:
     """The best `k` documents, where each message of a conversation is one."""
-    units = rank(index, text, k, strategy, filters).best(k)
-    return [index.doc_id[doc] for doc in islice(chain.from_iterable(map(index.docs, units)), k)]
+    units = highest(rank(index, text, k, strategy, filters).scores.of_units, k)
+    return list(islice(chain.from_iterable(map(index.docs, units)), min(k, len(index.doc_id))))
 
 
 def search(
@@ -61,18 +68,18 @@ def search(
     if offset < 0:
         raise CorpusMapError(f"offset is {offset}, which is before the first hit; give 0 or more")
     ranked = rank(index, text, k, strategy, filters)
-    asked, matching = ranked.question, ranked.scores > 0
+    asked, (scores, bridges) = ranked.question, ranked.scores
     names = [] if strategy == "bm25" else asked.names
-    having = [linked(index, name.entities) for name in names]
-    postings = dict(zip(asked.terms, ranked.postings, strict=True))
-    passages = len(index.passage_unit)
-    worth = {term: float(rarity(passages, len(each.passages))) for term, each in postings.items()}
+    having = [index.units_with(name.entities) for name in names]
+    snippets = Snippets(index, asked)
 
     def hit(number: int, unit: int) -> Hit:
-        lines, snippet = snippets.best_part(index, unit, postings, worth)
+        bridge = [index.name[bridges[unit]]] if unit in bridges else []
+        lines, snippet = snippets.of(unit, bridge)
+        named = [_label(index, name) for name, has in zip(names, having, strict=True) if has[unit]]
         return Hit(
             rank=number,
-            score=round(float(ranked.scores[unit]), 4),
+            score=float(f"{scores[unit]:.4g}"),
             path=index.path[unit],
             lines=lines,
             doc_ids=[index.doc_id[doc] for doc in index.docs(unit)],
@@ -80,25 +87,25 @@ def search(
             date=describing.day(int(index.first_day[unit])),
             source=index.sources[index.unit_source[unit]],
             snippet=describing.annotated(index, snippet),
-            via=[_label(index, name) for name, has in zip(names, having, strict=True) if has[unit]],
+            via=list(dict.fromkeys(named + bridge)),
         )
 
     return Results(
-        question=text[: question.LONGEST_QUESTION].encode("utf-8", "replace").decode(),
+        question=asked.text,
         names=[_reading(index, name) for name in names],
-        notes=[f'Read "{wrong}" as "{right}".' for wrong, right in asked.respelt.items()],
-        hits=[hit(*each) for each in enumerate(ranked.best(offset + k)[offset:], offset + 1)],
-        total=int(matching.sum()),
-        with_all_names=int(np.all([matching, *having], axis=0).sum()) if names else None,
+        notes=ranked.notes,
+        hits=[
+            hit(*each)
+            for each in enumerate(highest(scores, offset + k)[offset:].tolist(), offset + 1)
+        ],
+        total=int(np.count_nonzero(scores)),
+        with_all_names=int(np.all([scores > 0, *having], axis=0).sum()) if names else None,
     )
 
 
 def _label(index: Index, name: Name) -> str:
-    return (
-        index.name[name.entities[0]]
-        if len(name.entities) == 1 and not name.is_attribute
-        else name.surface
-    )
+    is_certain = len(name.entities) == 1 and not name.is_attribute
+    return index.name[name.entities[0]] if is_certain else name.surface
 
 
 def _reading(index: Index, name: Name) -> Reading:

@@ -2,11 +2,13 @@
 
 import re
 
+import numpy as np
+
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.search import describing, naming
-from corpusmap_pipeline.search.arrays import Array
-from corpusmap_pipeline.search.index import Index
 from corpusmap_pipeline.search.results import Entity, printable
+from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.index import ROLES, Index
 
 GUIDES = ("index.md", "AGENTS.md")
 MOST_PAGES = 12  # listed under a document
@@ -30,14 +32,13 @@ def entities_of(index: Index, name: str) -> list[Entity]:
     if not (found := naming.document(index, name)):
         raise CorpusMapError(f'no document is called "{printable(name)}"; give a doc_id or a path')
     unit, doc = found
-    entities, roles = index.links(unit)
+    _, entities, roles, _ = index.links(np.array([unit]))
     if doc is not None:
-        entities, roles = (
-            index.doc_entities[doc],
-            index.doc_entity_role[index.doc_entities.span(doc)],
-        )
+        entities, roles = index.doc_entities[doc], index.doc_role[index.doc_entities.span(doc)]
     links = sorted(zip(roles, index.entity_units.sizes(entities), entities, strict=True))
-    return [describing.entity(index, entity, index.roles[role]) for role, _, entity in links]
+    return [
+        describing.entity(index, e, ROLES[role]) for role, _, e in links if not index.is_document[e]
+    ]
 
 
 def _shown(index: Index, name: str, lines: tuple[int, int] | None) -> str | None:

@@ -5,9 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from corpusmap_pipeline.search import words
-from corpusmap_pipeline.search.index import Index, Postings
-from corpusmap_pipeline.search.segment import TEXT
+from corpusmap_pipeline.search.matching import rarity
+from corpusmap_pipeline.search.question import MOST_ALIASES, Question
+from corpusmap_pipeline.search.store import words
+from corpusmap_pipeline.search.store.arrays import numbers
+from corpusmap_pipeline.search.store.index import Index
+from corpusmap_pipeline.search.store.segment import TEXT
 
 SNIPPET_WORDS = 28
 LEAD_WORDS = 4  # before the first match
@@ -18,20 +21,39 @@ NEIGHBOURS = 5  # messages on either side
 _PIECE = re.compile(r"[^\s\u0e00-\u0eff\u3000-\ud7af]{1,80}|\S{1,4}")
 
 
-def best_part(
-    index: Index, unit: int, postings: Mapping[str, Postings], worth: Mapping[str, float]
-) -> tuple[tuple[int, int], str]:
-    """The first and last line to read, and the snippet."""
+class Snippets:
+    def __init__(self, index: Index, question: Question) -> None:
+        self.index = index
+        # A hit may call an entity by another name than the question does.
+        aliases = [
+            alias
+            for name in question.names
+            if len(name.entities) == 1
+            for alias in index.aliases(name.entities[0])[:MOST_ALIASES]
+        ]
+        self.worth = self._worth(aliases, 0.5) | self._worth([question.text], 1)
+
+    def _worth(self, texts: list[str], share: float) -> dict[str, float]:
+        terms = [term for text in texts for term in words.asked(text)]
+        rarities = rarity(len(self.index.passage_unit), self.index.frequencies(terms))
+        return dict(zip(terms, share * rarities, strict=True))
+
+    def of(self, unit: int, bridges: list[str]) -> tuple[tuple[int, int], str]:
+        """The first and last line to read, and the snippet. `bridges` are names that led here."""
+        worth = self._worth(bridges, 0.5) | self.worth if bridges else self.worth
+        return _best_part(self.index, unit, worth)
+
+
+def _best_part(index: Index, unit: int, worth: Mapping[str, float]) -> tuple[tuple[int, int], str]:
     docs = np.array(index.docs(unit))
     passages, owner = index.passages(docs)
     nth = passages - index.doc_passage[docs][owner]
-    scores = np.where(nth >= TEXT, 0.0, -np.inf)
-    for term, (holding, _) in postings.items():
-        if len(holding):
-            scores += worth[term] * (
-                holding.take(holding.searchsorted(passages), mode="clip") == passages
-            )
-    best = int(scores.argmax())
+    by_token = np.zeros(2**16, np.float32)
+    by_token[numbers(worth).astype(np.uint16)] = list(worth.values())
+    tokens, passage_of = index.tokens(passages)
+    pairs = np.unique((passage_of << 16 | tokens)[by_token[tokens] > 0])
+    scores = np.bincount(pairs >> 16, by_token[pairs & 0xFFFF], len(passages))
+    best = int(np.where(nth >= TEXT, scores, -1).argmax())
     doc, at = int(docs[owner[best]]), int(nth[best])
     before, passage = index.stored(doc, TEXT, at), index.stored(doc, at, at + 1)
     # A passage is cut at any letter, so its first and last words are made whole.

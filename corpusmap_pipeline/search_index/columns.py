@@ -1,9 +1,9 @@
-"""Polars columns in the shapes that `search.arrays` reads."""
+"""Polars columns in the shapes that `search.store.arrays` reads."""
 
 import numpy as np
 import polars as pl
 
-from corpusmap_pipeline.search.arrays import Array, numbers, offsets
+from corpusmap_pipeline.search.store.arrays import Array, numbers, offsets
 
 
 def joined(texts: pl.Series) -> Array:
@@ -13,16 +13,6 @@ def joined(texts: pl.Series) -> Array:
 def strings(name: str, texts: pl.Series) -> dict[str, Array]:
     texts = texts.fill_null("")
     return {name: joined(texts), f"{name}.at": offsets(texts.str.len_bytes().to_numpy())}
-
-
-def lists(name: str, rows: int, frame: pl.DataFrame) -> dict[str, Array]:
-    """`frame` is sorted by its first column, the row. Then come the value and what goes with it."""
-    row, value, *others = frame.get_columns()
-    return {
-        name: value.cast(pl.Int32).to_numpy(),
-        f"{name}.at": offsets(np.bincount(row.to_numpy(), minlength=rows)),
-        **{f"{name}.{other.name}": other.to_numpy() for other in others},
-    }
 
 
 def lookup(name: str, texts: pl.Series, rows: pl.Series) -> dict[str, Array]:

@@ -10,9 +10,10 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.search.arrays import Array, offsets, ranges
-from corpusmap_pipeline.search.segment import Segment
-from corpusmap_pipeline.search_index.columns import lists, lookup, strings
+from corpusmap_pipeline.search.store.arrays import Array, offsets
+from corpusmap_pipeline.search.store.index import MENTION, NOWHERE, ROLES, SUBJECT
+from corpusmap_pipeline.search.store.segment import Segment
+from corpusmap_pipeline.search_index.columns import lookup, strings
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
     CITATIONS,
@@ -21,7 +22,6 @@ from corpusmap_pipeline.storage.tables import (
     NAMES,
     PAGES,
     REGISTRY,
-    ROLES,
 )
 
 LONGEST_ATTRIBUTE = 5  # words; a longer value in a directory is a remark
@@ -40,18 +40,19 @@ def of_map(staging: Staging, segments: Sequence[Segment]) -> dict[str, Array]:
         .with_row_index("row")
         .collect()
     )
-    entities = (
-        staging.read(REGISTRY)
-        .join(staging.read(PAGES), on="entity_id", how="left")
-        .sort("anchor")
-        .with_row_index("entity")
-    )
+    registry = staging.read(REGISTRY).join(staging.read(PAGES), on="entity_id", how="left")
+    citations = _citations(staging.read(CITATIONS), documents)
+    # A document that others cite joins them as an entity would, and so it is made one.
+    cited = documents.join(citations, left_on="doc", right_on="target", how="semi").sort("row")
+    name = pl.when(pl.col("title") != "").then("title").otherwise("doc_id")
+    entities = pl.concat(
+        [registry.sort("anchor"), cited.select(name=name, target="doc")], how="diagonal"
+    ).with_row_index("entity")
     return {
         **_documents(documents),
         **_passages(documents, segments),
         **_entities(entities, staging.read(NAMES)),
-        **_links(staging, documents, entities),
-        **_citations(staging.read(CITATIONS), documents),
+        **_links(_every_link(staging, citations, entities), documents, entities.height),
     }
 
 
@@ -88,7 +89,7 @@ def _passages(documents: pl.DataFrame, segments: Sequence[Segment]) -> dict[str,
 
     docs = through([each.docs for each in segments], np.uint64)
     sizes = through([np.diff(each.first_passage) for each in segments], np.int64)
-    lengths = through([each.lengths for each in segments], np.uint32)
+    lengths = through([np.diff(each.tokens.at) for each in segments], np.int64)
     row = np.empty(len(docs), np.int64)
     row[np.argsort(docs)] = np.argsort(documents["doc"].to_numpy())
     unit = np.repeat(documents["unit"].cast(pl.Int32).to_numpy()[row], sizes)
@@ -97,16 +98,14 @@ def _passages(documents: pl.DataFrame, segments: Sequence[Segment]) -> dict[str,
         "doc.passage": offsets(sizes)[stored_at],
         "doc.passages": sizes[stored_at].astype(np.int32),
         "passage.unit": unit,
-        "passage.length": lengths,
-        "passage.nth": np.minimum(ranges(np.zeros_like(sizes), sizes)[0], 255).astype(np.uint8),
         "unit.length": np.bincount(unit, lengths).astype(np.float32),
     }
 
 
 def _entities(entities: pl.DataFrame, names: pl.DataFrame) -> dict[str, Array]:
-    named = names.join(entities.select("entity_id", "entity"), on="entity_id")
+    named = names.join(entities.select("entity_id", "entity"), on="entity_id").sort("entity", "key")
     distinctive = named.filter("distinctive")
-    paged = entities.drop_nulls("page")
+    registered, paged = entities.drop_nulls("entity_id"), entities.drop_nulls("page")
     attributes = _attributes(entities)
     return {
         **strings("name", entities["name"]),
@@ -114,11 +113,14 @@ def _entities(entities: pl.DataFrame, names: pl.DataFrame) -> dict[str, Array]:
         **strings("qualifier", entities["qualifier"]),
         **strings("page", entities["page"]),
         "entity.is_listed": entities["listed_in"].is_not_null().to_numpy(),
+        "entity.is_document": entities["entity_id"].is_null().to_numpy(),
+        **strings("alias", named["name"]),
+        "entity.alias": offsets(np.bincount(named["entity"].to_numpy(), minlength=entities.height)),
         **lookup("entity_by_key", named["key"], named["entity"]),
         **lookup("entity_by_distinctive_key", distinctive["key"], distinctive["entity"]),
         **lookup("entity_by_attribute", attributes["key"], attributes["entity"]),
         **lookup("entity_by_page", paged["page"], paged["entity"]),
-        **lookup("entity_by_id", entities["entity_id"], entities["entity"]),
+        **lookup("entity_by_id", registered["entity_id"], registered["entity"]),
     }
 
 
@@ -134,52 +136,49 @@ def _attributes(entities: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(rows, {"key": pl.String, "entity": pl.UInt32}, orient="row")
 
 
-def _links(staging: Staging, documents: pl.DataFrame, entities: pl.DataFrame) -> dict[str, Array]:
+def _citations(citations: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
+    """Those that lead out of their own conversation."""
+    units = documents.select("doc", "unit")
+    both = citations.join(units, on="doc").join(units, left_on="target", right_on="doc")
+    return both.filter(pl.col("unit") != pl.col("unit_right")).select("doc", "target")
+
+
+def _every_link(staging: Staging, citations: pl.DataFrame, entities: pl.DataFrame) -> pl.LazyFrame:
     role = pl.col("role").cast(pl.Enum(ROLES)).to_physical().cast(pl.UInt8)
-    links = (
-        staging.scan(LINKS)
-        .select("entity_id", "doc", role, "count")
-        .join(entities.lazy().select("entity_id", "entity"), on="entity_id")
-        .join(documents.lazy().select("doc", "row", "unit"), on="doc")
-        .select("row", "unit", "entity", "role", "count")
+    named = staging.scan(LINKS).select("entity_id", "doc", role, "start")
+    targets = entities.lazy().select("entity", "target").drop_nulls()
+    return pl.concat(
+        [
+            named.join(entities.lazy().select("entity_id", "entity"), on="entity_id").drop(
+                "entity_id"
+            ),
+            targets.select("entity", doc="target", role=pl.lit(SUBJECT, pl.UInt8)),
+            citations.lazy()
+            .join(targets, on="target")
+            .select("entity", "doc", role=pl.lit(MENTION, pl.UInt8)),
+        ],
+        how="diagonal",
+    )
+
+
+def _links(links: pl.LazyFrame, documents: pl.DataFrame, entities: int) -> dict[str, Array]:
+    """Each link is sorted as one number, which is many times as fast as sorting by columns."""
+    found = (
+        links.join(documents.lazy().select("doc", "row", "unit"), on="doc")
+        .select("row", "unit", "entity", "role", pl.col("start").fill_null(NOWHERE))
         .collect(engine="streaming")
     )
-
-    def pair(first: str, second: str) -> pl.Expr:
-        """Sorting by one number is several times as fast as sorting by two."""
-        return pl.col(first).cast(pl.UInt64) * 2**32 + pl.col(second)
-
-    by_entity = links.sort(pair("entity", "unit"))
-    starts = np.flatnonzero(
-        np.diff(
-            by_entity.select(pair("entity", "unit")).to_series().to_numpy().view(np.int64),
-            prepend=-1,
-        )
-    )
-    counts = np.add.reduceat(by_entity["count"].to_numpy(), starts)
-    by_unit = by_entity.select("entity", "unit")[starts].with_columns(
-        role=np.minimum.reduceat(by_entity["role"].to_numpy(), starts),
-        count=np.minimum(counts, 255).astype(np.uint8),
-    )
-    by_doc = links.sort(pair("row", "entity")).select("row", "entity", "role")
+    row, unit, entity, role, start = (column.to_numpy() for column in found.get_columns())
+    by_entity = np.sort(entity.astype(np.int64) << 35 | unit.astype(np.int64) << 4 | role)
+    # Of an entity's links to one unit, the first has the closest role.
+    by_entity = by_entity[np.diff(by_entity >> 4, prepend=-1) > 0]
+    by_doc = np.argsort(row.astype(np.int64) << 32 | entity)
     return {
-        **strings("role", pl.Series(ROLES)),
-        **lists("entity_units", entities.height, by_unit),
-        **lists("doc_entities", documents.height, by_doc),
-    }
-
-
-def _citations(citations: pl.DataFrame, documents: pl.DataFrame) -> dict[str, Array]:
-    units = documents.select("doc", "unit")
-    pairs = (
-        citations.join(units, on="doc")
-        .join(units.rename({"doc": "target", "unit": "cited"}), on="target")
-        .filter(pl.col("unit") != pl.col("cited"))
-        .select("unit", "cited")
-        .unique()
-    )
-    count = units["unit"].n_unique()
-    return {
-        **lists("cites", count, pairs.sort("unit", "cited")),
-        **lists("cited_by", count, pairs.select("cited", "unit").sort("cited", "unit")),
+        "entity_units": (by_entity >> 4 & 2**31 - 1).astype(np.int32),
+        "entity_units.at": np.searchsorted(by_entity, np.arange(entities + 1) << 35),
+        "entity_units.role": (by_entity & 15).astype(np.uint8),
+        "doc_entities": entity[by_doc].astype(np.int32),
+        "doc_entities.at": offsets(np.bincount(row, minlength=documents.height)),
+        "doc_entities.role": role[by_doc],
+        "doc_entities.start": start[by_doc],
     }

@@ -5,9 +5,9 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from corpusmap_pipeline.search import words
-from corpusmap_pipeline.search.arrays import Array, numbers, offsets, ranges
-from corpusmap_pipeline.search.segment import TEXT, Segment
+from corpusmap_pipeline.search.store import words
+from corpusmap_pipeline.search.store.arrays import Array, numbers, offsets, ranges
+from corpusmap_pipeline.search.store.segment import TEXT, Segment
 from corpusmap_pipeline.search_index.columns import joined
 
 PASSAGE_BYTES = 700
@@ -55,9 +55,11 @@ def _inverted(text: Array, cuts: Array) -> dict[str, Array]:
     places, word = ranges(first_term[spelling], first_term[spelling + 1])
     count = len(cuts) - 1
     passage = np.repeat(np.arange(count), np.diff(np.searchsorted(start, cuts)))[word]
-    pairs, repeats = np.unique(term[places] << 32 | passage, return_counts=True)
+    term = term[places]
+    pairs, repeats = np.unique(term << 32 | passage, return_counts=True)
     return {
-        "length": np.bincount(passage, minlength=count).astype(np.uint32),
+        "token": terms.astype(np.uint16)[term],
+        "token.at": offsets(np.bincount(passage, minlength=count)),
         "term": terms,
         "posting": pairs.astype(np.min_scalar_type(count)),
         "posting.at": np.searchsorted(pairs, np.arange(len(terms) + 1) << 32),
@@ -88,13 +90,18 @@ def keeping(segment: Segment, kept: Array) -> dict[str, Array]:
     live = stays[old["posting"]]
     lost = np.searchsorted(np.flatnonzero(~live), old["posting.at"])
     postings = np.diff(old["posting.at"] - lost)
-    edges = old["text.at"][np.flatnonzero(np.diff(stays, prepend=False, append=False))]
+    runs = np.flatnonzero(np.diff(stays, prepend=False, append=False)).reshape(-1, 2)
+
+    def by_passage(name: str) -> dict[str, Array]:
+        at = old[f"{name}.at"]
+        values = np.concatenate([old[name][start:end] for start, end in at[runs]])
+        return {name: values, f"{name}.at": offsets(np.diff(at)[stays])}
+
     return {
         "doc": segment.docs[kept],
         "doc.passage": offsets(passages[kept]),
-        "text": np.concatenate([old["text"][start:end] for start, end in edges.reshape(-1, 2)]),
-        "text.at": offsets(np.diff(old["text.at"])[stays]),
-        "length": segment.lengths[stays],
+        **by_passage("text"),
+        **by_passage("token"),
         "term": segment.terms[postings > 0],
         "posting": renumbered[old["posting"][live]],
         "posting.at": offsets(postings[postings > 0]),

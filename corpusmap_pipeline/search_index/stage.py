@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.run import Report, Run
-from corpusmap_pipeline.search.arrays import pack
-from corpusmap_pipeline.search.index import GRAPH, SEGMENTS
-from corpusmap_pipeline.search.segment import Segment
+from corpusmap_pipeline.search.store.arrays import pack
+from corpusmap_pipeline.search.store.index import GRAPH, SEGMENTS
+from corpusmap_pipeline.search.store.segment import Segment
 from corpusmap_pipeline.search_index import graph, segments
 from corpusmap_pipeline.storage.digests import of_code
 from corpusmap_pipeline.storage.staging import Staging
@@ -21,7 +21,7 @@ READS = ("contents", "documents", "registry", "names", "links", "citations", "pa
 
 
 def refresh(run: Run) -> Report:
-    staging, code = run.staging, of_code("search_index", "search", "names")
+    staging, code = run.staging, of_code("search_index", "search.store", "names")
     step = run.step("search_index", READS, code)
     if not step.due:
         return {"documents indexed": 0}

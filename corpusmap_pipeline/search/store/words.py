@@ -13,7 +13,7 @@ from corpusmap_pipeline.names.keys import fold
 LONGEST_WORD = 64  # characters; anything longer is encoded data, and its start stands for it
 STOP_WORDS = frozenset(
     word
-    for line in (Path(__file__).parent / "data" / "stop_words.txt").read_text("utf-8").splitlines()
+    for line in (Path(__file__).parent / "stop_words.txt").read_text("utf-8").splitlines()
     if not line.startswith("#")
     for word in line.split()
 )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from corpusmap_pipeline.search.arrays import Array, Lists, Strings, load
+from corpusmap_pipeline.search.store.arrays import Array, Lists, Strings, load
 
 # A document is stored as consecutive passages: these three, and then its text in even cuts.
 TITLE, PLACE, HEAD, TEXT = range(4)
@@ -16,7 +16,8 @@ class Segment:
         self.docs = arrays["doc"]
         self.first_passage = arrays["doc.passage"]
         self.text = Strings(arrays, "text")  # by passage
-        self.lengths = arrays["length"]  # terms in each passage
+        # For each passage, its terms in order. Sixteen bits of each tell which lie side by side.
+        self.tokens = Lists(arrays, "token")
         self.terms = arrays["term"]
         self.postings = Lists(arrays, "posting")  # for each term, the passages that hold it
         self.counts = arrays["posting.count"]

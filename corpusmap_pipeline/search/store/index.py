@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.search.arrays import (
+from corpusmap_pipeline.search.store.arrays import (
     Array,
     Lists,
     Lookup,
@@ -19,11 +19,15 @@ from corpusmap_pipeline.search.arrays import (
     offsets,
     ranges,
 )
-from corpusmap_pipeline.search.segment import HEAD, TEXT, Segment
+from corpusmap_pipeline.search.store.segment import HEAD, TEXT, Segment
 from corpusmap_pipeline.storage.manifest import MapFolder
 
 # Entries of the manifest.
 GRAPH, SEGMENTS = "search_graph", "search_segments"
+# The parts that an entity plays in a document, the closest first. The last two are inherited.
+ROLES = ("subject", "about", "author", "field", "speaker", "mention", "member", "container")
+SUBJECT, MENTION, CONTAINER = map(ROLES.index, ("subject", "mention", "container"))
+NOWHERE = 2**32 - 1  # the start of a link that no text shows
 
 
 class Postings(NamedTuple):
@@ -31,6 +35,15 @@ class Postings(NamedTuple):
 
     passages: Array
     counts: Array
+
+
+class Links(NamedTuple):
+    """The entities of some units, in order of unit and then of entity."""
+
+    owners: Array  # the place of each link's unit among those units
+    entities: Array
+    roles: Array  # the closest that the entity has there
+    starts: Array  # rises with the place where the unit first names it
 
 
 class Index:
@@ -45,32 +58,34 @@ class Index:
         self.doc_id, self.doc_by_id = Strings(arrays, "doc_id"), Lookup(arrays, "doc_by_id")
         self.doc_unit, self.doc_line = arrays["doc.unit"], arrays["doc.line"]
         self.doc_passage, self.doc_passages = arrays["doc.passage"], arrays["doc.passages"]
-        self.passage_unit, self.passage_length = arrays["passage.unit"], arrays["passage.length"]
-        self.passage_nth = arrays["passage.nth"]
+        self.passage_unit = arrays["passage.unit"]
 
         self.unit_doc, self.unit_length = arrays["unit.doc"], arrays["unit.length"]
         self.path, self.unit_by_path = Strings(arrays, "path"), Lookup(arrays, "unit_by_path")
         self.title, self.is_conversation = Strings(arrays, "title"), arrays["unit.is_conversation"]
         self.first_day, self.last_day = arrays["unit.first_day"], arrays["unit.last_day"]
         self.sources, self.unit_source = Strings(arrays, "source"), arrays["unit.source"]
-        self.cites, self.cited_by = Lists(arrays, "cites"), Lists(arrays, "cited_by")
         self.units = len(self.unit_length)
 
         self.name, self.type = Strings(arrays, "name"), Strings(arrays, "type")
         self.qualifier, self.page = Strings(arrays, "qualifier"), Strings(arrays, "page")
-        self.is_listed = arrays["entity.is_listed"]
+        self.is_listed, self.is_document = arrays["entity.is_listed"], arrays["entity.is_document"]
+        self._alias, self._first_alias = Strings(arrays, "alias"), arrays["entity.alias"]
         self.entity_by_key = Lookup(arrays, "entity_by_key")
         self.entity_by_distinctive_key = Lookup(arrays, "entity_by_distinctive_key")
         self.entity_by_attribute = Lookup(arrays, "entity_by_attribute")
         self.entity_by_page = Lookup(arrays, "entity_by_page")
         self.entity_by_id = Lookup(arrays, "entity_by_id")
 
-        roles = Strings(arrays, "role")
-        self.roles = [roles[row] for row in range(len(roles))]
-        self.entity_units = Lists(arrays, "entity_units")
-        self.link_role, self.link_count = arrays["entity_units.role"], arrays["entity_units.count"]
-        self.doc_entities = Lists(arrays, "doc_entities")
-        self.doc_entity_role = arrays["doc_entities.role"]
+        self.entity_units, self.unit_role = (
+            Lists(arrays, "entity_units"),
+            arrays["entity_units.role"],
+        )
+        self.doc_entities, self.doc_role = (
+            Lists(arrays, "doc_entities"),
+            arrays["doc_entities.role"],
+        )
+        self._doc_start = arrays["doc_entities.start"]
 
     @cached_property
     def mean_length(self) -> float:
@@ -102,15 +117,44 @@ class Index:
     def docs(self, unit: int) -> range:
         return range(self.unit_doc[unit], self.unit_doc[unit + 1])
 
-    def links(self, unit: int) -> tuple[Array, Array]:
-        """A unit's entities, each with the closest role that it has there."""
-        at = self.doc_entities.at
-        span = slice(at[self.unit_doc[unit]], at[self.unit_doc[unit + 1]])
-        closest_first = np.argsort(self.doc_entity_role[span], kind="stable")
-        entities, first = np.unique(
-            self.doc_entities.values[span][closest_first], return_index=True
+    def aliases(self, entity: int) -> list[str]:
+        return [self._alias[row] for row in range(*self._first_alias[entity : entity + 2])]
+
+    def docs_of(self, units: Array) -> tuple[Array, Array]:
+        """These units' documents, and for each the place of its unit in `units`."""
+        return ranges(self.unit_doc[units], self.unit_doc[units + 1])
+
+    def links(self, units: Array) -> Links:
+        docs, owners = self.docs_of(units)
+        places, doc = self.doc_entities.places(docs)
+        pairs = owners[doc] << 32 | self.doc_entities.values[places]
+        order = np.argsort(pairs)
+        first = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+        start = self._doc_start[places]
+        starts = np.where(start == NOWHERE, np.inf, doc << 32 | start)
+        roles, starts = (
+            np.minimum.reduceat(each[order], first) for each in (self.doc_role[places], starts)
         )
-        return entities, self.doc_entity_role[span][closest_first][first]
+        return Links(*np.divmod(pairs[order[first]], 2**32), roles, starts)
+
+    def units_with(self, entities: Array, farthest: int = CONTAINER) -> Array:
+        """Whether each unit has any of these entities, in that role or a closer one."""
+        places, _ = self.entity_units.places(entities)
+        has = np.zeros(self.units, bool)
+        has[self.entity_units.values[places[self.unit_role[places] <= farthest]]] = True
+        return has
+
+    def tokens(self, passages: Array) -> tuple[Array, Array]:
+        """These passages' tokens in order, and for each the place of its passage in `passages`."""
+        homes = self._first_passage.searchsorted(passages, "right") - 1
+        tokens, owners = [np.empty(0, np.uint16)], [np.empty(0, np.int64)]
+        for home in np.unique(homes):
+            here, stored = np.flatnonzero(homes == home), self.segments[home].tokens
+            places, owner = stored.places(passages[here] - self._first_passage[home])
+            tokens.append(stored.values[places])
+            owners.append(here[owner])
+        order = np.argsort(owner := np.concatenate(owners), kind="stable")
+        return np.concatenate(tokens)[order], owner[order]
 
     def passages(self, docs: Array) -> tuple[Array, Array]:
         """These documents' passages, and for each the place of its document in `docs`."""

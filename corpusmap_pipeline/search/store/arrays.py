@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.search.words import number
+from corpusmap_pipeline.search.store.words import number
 
 Array = NDArray[Any]
 ALIGNMENT = 8
@@ -54,6 +54,27 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
 
 def numbers(texts: Iterable[str]) -> Array:
     return np.fromiter(map(number, texts), np.uint64)
+
+
+def values_at(keys: Array, values: Array, wanted: Array) -> Array:
+    """The value of each wanted key, or 0 if the sorted `keys` lack it."""
+    if not len(keys):
+        return np.zeros(len(wanted), values.dtype)
+    at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+    found: Array = values[at] * (keys[at] == wanted)
+    return found
+
+
+def highest(scores: Array, count: int) -> Array:
+    """The places of the highest scores above 0, in falling order. Equal ones keep their order."""
+    places = np.flatnonzero(scores > 0)
+    if len(places) > count:
+        places = (
+            places[scores[places] >= np.partition(scores[places], -count)[-count]]
+            if count
+            else places[:0]
+        )
+    return places[np.argsort(-scores[places], kind="stable")[:count]]
 
 
 class Strings:

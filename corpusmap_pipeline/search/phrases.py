@@ -1,0 +1,41 @@
+"""Finds the units that hold quoted phrases, whatever their letter case and punctuation."""
+
+import re
+
+import numpy as np
+
+from corpusmap_pipeline.names.keys import fold
+from corpusmap_pipeline.search.store import words
+from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.index import Index
+from corpusmap_pipeline.search.store.segment import TITLE
+
+MOST_READ = 20 << 20  # characters, for one question
+
+
+def holding(index: Index, phrases: list[str], allowed: Array) -> tuple[Array, bool]:
+    """Whether each unit has every phrase, and whether all that might were read."""
+    terms = list(dict.fromkeys(term for phrase in phrases for term in words.asked(phrase)))
+    possible, together = allowed.copy(), np.zeros(len(index.passage_unit), np.uint8)
+    for passages, _ in index.postings(terms):
+        possible &= np.bincount(index.passage_unit[passages], minlength=index.units) > 0
+        together[passages] += 1
+    # The units with all the terms in one passage are the likeliest, and are read first.
+    likely = np.bincount(index.passage_unit[together == len(terms)], minlength=index.units) > 0
+    patterns, has, read = [*map(_pattern, phrases)], np.zeros(index.units, bool), 0
+    for unit in np.concatenate([np.flatnonzero(possible & each) for each in (likely, ~likely)]):
+        if read > MOST_READ:
+            return has, False
+        text = fold("\n".join(index.stored(doc, TITLE) for doc in index.docs(unit)))
+        has[unit] = all(pattern.search(text) for pattern in patterns)
+        read += len(text) + 1000  # opening a unit costs as much as reading a short one
+    return has, True
+
+
+def _pattern(phrase: str) -> re.Pattern[str]:
+    """Words are matched whole, except in scripts that put no space between them."""
+    parts = [
+        word[0] if word[1] else rf"{word[0]}(?<![a-z0-9]{word[0]})(?![a-z0-9])"
+        for word in words.WORD.finditer(fold(phrase))
+    ]
+    return re.compile(r"[\W_]*".join(parts))

@@ -1,0 +1,1 @@
+"""The `map` strategy: gather candidates, weigh their signals, and follow chains among them."""

@@ -1,0 +1,95 @@
+"""What a question asks for, and which units of the whole map offer each part of it."""
+
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from corpusmap_pipeline.search import matching
+from corpusmap_pipeline.search.matching import Match, rarity
+from corpusmap_pipeline.search.question import MOST_ALIASES, Name, Question
+from corpusmap_pipeline.search.ranking.weights import TUNING
+from corpusmap_pipeline.search.store import words
+from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.index import CONTAINER, SUBJECT, Index
+
+COMMONEST_ALIAS = 200_000  # postings
+
+
+@dataclass(frozen=True)
+class Named:
+    """Where the map has one of the question's names."""
+
+    name: Name
+    units: Array  # whether each unit has it
+    subjects: Array  # the units that are about it
+    rarity: float
+    is_scope: bool  # it has channels or folders of its own, so it says where to look
+    renamings: list[Array]  # for each of its other names, the units that give both
+
+
+class Needs:
+    def __init__(self, index: Index, question: Question) -> None:
+        self.index, self.question = index, question
+        self.names = [_named(index, name) for name in question.names]
+        self.matches = [self._match(at) for at in range(len(question.terms))]
+        self.rarities = rarity(index.units, np.array([len(each.units) for each in self.matches]))
+        # Scores are divided by this, so that the same weights serve short and long questions.
+        self.scale = float(np.linalg.norm(self.rarities)) or 1.0
+        self.weights = self.rarities / self.scale
+
+    def _match(self, at: int) -> Match:
+        """A term of a name is also found wherever the entity is, by whatever name."""
+        match, term = (
+            matching.worth(self.index, self.question.postings[at]),
+            self.question.terms[at],
+        )
+        holders = [n.units for n in self.names if term in n.name.terms and not n.name.is_attribute]
+        if not holders:
+            return match
+        worth = np.any(holders, axis=0) * TUNING.alias_worth
+        worth[match.units] = np.maximum(worth[match.units], match.scores)
+        units = np.flatnonzero(worth)
+        return Match(units, worth[units])
+
+    def rough_scores(self) -> Array:
+        """BM25 and the names: cheap enough for every unit, and good enough to choose candidates."""
+        scores = np.zeros(self.index.units)
+        for weight, (units, worth) in zip(self.weights, self.matches, strict=True):
+            scores[units] += weight * worth
+        for each in self.names:
+            scores[each.units] += each.rarity / self.scale * (0.3 + each.is_scope)
+            scores[each.subjects] += each.rarity / self.scale * 0.5
+        return scores
+
+    def followed(self, entities: Array) -> Array:
+        """Whether each is worth following. The question's own entities lead to nothing new."""
+        own = [each.name.entities for each in self.names if not each.name.is_attribute]
+        return ~np.isin(entities, np.concatenate([[], *own]))
+
+
+def _named(index: Index, name: Name) -> Named:
+    places, _ = index.entity_units.places(name.entities)
+    units = index.units_with(name.entities)
+    roles = index.unit_role[places[: 0 if name.is_attribute else None]]
+    return Named(
+        name,
+        units,
+        subjects=np.unique(index.entity_units.values[places[: len(roles)][roles == SUBJECT]]),
+        rarity=float(rarity(index.units, int(units.sum()))),
+        is_scope=bool((roles == CONTAINER).sum() > TUNING.scope_share * len(roles)),
+        renamings=_renamings(index, name) if len(name.entities) == 1 and len(roles) else [],
+    )
+
+
+def _renamings(index: Index, name: Name) -> list[Array]:
+    found = []
+    for alias in index.aliases(name.entities[0])[:MOST_ALIASES]:
+        terms = words.asked(alias)
+        if not terms or set(terms) & set(name.terms):
+            continue
+        if index.frequencies(terms := terms + name.terms).sum() <= COMMONEST_ALIAS:
+            holding = sorted((each.passages for each in index.postings(terms)), key=len)
+            both = reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), holding)
+            found.append(np.unique(index.passage_unit[both]))
+    return [units for units in found if len(units)]

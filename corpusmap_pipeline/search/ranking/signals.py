@@ -1,0 +1,173 @@
+"""The reasons to read a unit. Each gives a number per candidate, and has a weight in `Tuning`."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from corpusmap_pipeline.search.ranking.pool import Pool
+from corpusmap_pipeline.search.ranking.weights import TUNING
+from corpusmap_pipeline.search.store.arrays import Array
+
+TELLING_TITLE = 10  # the rarity, summed over its terms, of a title that no question has by chance
+
+
+def words(pool: Pool) -> Array:
+    """BM25 with its rarities softened, since the rarest word of a question is often incidental."""
+    return np.dot(np.sqrt(pool.weights / (pool.weights.sum() or 1)), pool.worth)
+
+
+def coverage(pool: Pool) -> Array:
+    """It has the question's terms at all."""
+    return np.dot(pool.weights, pool.worth > 0)
+
+
+def opening(pool: Pool) -> Array:
+    """Its first passage, which says what it is about, has them."""
+    return np.dot(pool.weights, pool.in_passage[:, pool.first_passage])
+
+
+def adjacency(pool: Pool) -> Array:
+    """Terms that are neighbours in the question are neighbours in it."""
+    asked = np.array(pool.sequence(pool.needs.question.text), int)
+    count = len(pool.weights)
+    worth = np.zeros((count, count))
+    worth[asked[:-1], asked[1:]] = np.minimum(pool.weights[asked[:-1]], pool.weights[asked[1:]])
+    term, owner = pool.term_of_token[pool.tokens], pool.token_owner
+    at = np.flatnonzero((term[:-1] >= 0) & (term[1:] >= 0) & (owner[:-1] == owner[1:]))
+    unit, pair = np.divmod(
+        np.unique((owner[at] * count + term[at]) * count + term[at + 1]), worth.size or 1
+    )
+    return np.bincount(unit, worth.ravel()[pair], len(pool.units))
+
+
+def clause(pool: Pool) -> Array:
+    """One of its passages is the best answer to some part of the question."""
+    return np.max(pool.clauses, axis=0)
+
+
+def title(pool: Pool) -> Array:
+    """The question gives its whole title."""
+    _, share = pool.title_share(pool.term_of_token[pool.title_tokens] >= 0)
+    return np.multiply(share**4, np.minimum(1, pool.needs.rarities @ pool.in_title / TELLING_TITLE))
+
+
+def brevity(pool: Pool) -> Array:
+    """A long text matches by chance in all these ways, and costs more to read."""
+    index = pool.needs.index
+    return np.negative(np.log(index.unit_length[pool.units] / index.mean_length + 0.05))
+
+
+def names(pool: Pool) -> Array:
+    """It has the question's entities, under any of their names."""
+    return np.divide(pool.named.sum(axis=0), max(1, len(pool.named)))
+
+
+def subject(pool: Pool) -> Array:
+    """It is about one of them."""
+    return np.max(pool.about, axis=0, initial=0)
+
+
+def scope(pool: Pool) -> Array:
+    """It belongs to a product or a project that the question names."""
+    return np.dot([float(each.is_scope) for each in pool.needs.names], pool.named)
+
+
+def renaming(pool: Pool) -> Array:
+    """It is one of the few to give a name of the question beside the entity's other name."""
+    shares = [
+        np.isin(pool.units, units) / len(units)
+        for each in pool.needs.names
+        for units in each.renamings
+    ]
+    return np.max([np.zeros(len(pool.units)), *shares], axis=0)
+
+
+# These are also given chains of units already read, one to a row, and give a row for each.
+
+
+def _unmet(table: Array, chains: Array) -> Array:
+    """For each chain, the rows of `table` that none of its units has."""
+    return np.subtract(1, table[:, chains].max(axis=2).T)
+
+
+def _name_rarities(pool: Pool) -> Array:
+    return np.array([each.rarity * (not each.name.is_attribute) for each in pool.needs.names])
+
+
+def _from_any(chains: Array, leads: Callable[[int], Array]) -> Array:
+    once = cache(leads)
+    return np.max([[once(source) for source in chain] for chain in chains.tolist()], axis=1)
+
+
+def new_words(pool: Pool, chains: Array) -> Array:
+    """One of its passages has the terms that are still missing."""
+    return pool.best_passage(_unmet(pool.in_best_passage, chains) * pool.weights)
+
+
+def new_title_words(pool: Pool, chains: Array) -> Array:
+    """Its title has terms that no title so far has."""
+    return np.dot(_unmet(pool.in_title, chains) * pool.weights, pool.in_title)
+
+
+def new_clause(pool: Pool, chains: Array) -> Array:
+    """It answers some part of the question better than anything so far."""
+    answered = pool.clauses[:, chains].max(axis=2).T
+    return np.max(pool.clauses - answered[:, :, None], axis=1, initial=0)
+
+
+def new_names(pool: Pool, chains: Array) -> Array:
+    """It has an entity of the question that is still missing."""
+    return np.dot(_unmet(pool.named, chains) * _name_rarities(pool) / pool.needs.scale, pool.named)
+
+
+def new_subject(pool: Pool, chains: Array) -> Array:
+    """It is the first to be about one of the question's entities."""
+    rarities = _name_rarities(pool) / np.log(pool.needs.index.units + 1)
+    return np.dot(_unmet(pool.about, chains) * rarities, pool.about)
+
+
+def new_renaming(pool: Pool, chains: Array) -> Array:
+    """It shows that the evidence so far, under whatever name, concerns what was asked about."""
+    ties = renaming(pool)
+    return np.multiply(_unmet(ties[None], chains), ties)
+
+
+def explains(pool: Pool, chains: Array) -> Array:
+    """It is about an entity that the chain mentions, or it is a document that the chain cites."""
+    return _from_any(chains, pool.bridges.explaining)
+
+
+def shares(pool: Pool, chains: Array) -> Array:
+    """It has a rare entity in common with the chain."""
+    return _from_any(chains, pool.bridges.sharing)
+
+
+def title_named(pool: Pool, chains: Array) -> Array:
+    """The chain has the words of its title, though the map may not know them as one name."""
+    is_new = pool.term_of_token[pool.title_tokens] < 0
+
+    def leads(source: int) -> Array:
+        has = np.zeros(2**16, bool)
+        has[pool.tokens[slice(*np.searchsorted(pool.token_owner, [source, source + 1]))]] = True
+        given, share = pool.title_share(has[pool.title_tokens])
+        adds, _ = pool.title_share(has[pool.title_tokens] & is_new)
+        return np.multiply(share**2 * np.minimum(1, given / 2), adds > 0)
+
+    return _from_any(chains, leads)
+
+
+def same_time(pool: Pool, chains: Array) -> Array:
+    """It was written within days of something in the chain."""
+    date = pool.needs.index.first_day[pool.units]
+    day = date // 10000 * 365.25 + date // 100 % 100 * 30.44 + date % 100
+    return _from_any(
+        chains, lambda source: np.exp(-abs(day - day[source]) / TUNING.days) * (date > 0)
+    )
+
+
+OWN = (words, coverage, opening, adjacency, clause, title, brevity, names, subject, scope, renaming)
+ADDED = (
+    *(new_words, new_title_words, new_clause, new_names, new_subject, new_renaming),
+    *(explains, shares, title_named, same_time),
+)

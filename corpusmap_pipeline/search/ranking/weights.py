@@ -1,0 +1,49 @@
+"""Every tuned number of the ranker."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    # What each signal in `signals.OWN` is worth. `benchmarks/search_fit.py` fits these,
+    words: float = 9.0
+    coverage: float = 3.2
+    opening: float = 4.7
+    adjacency: float = 8.5
+    clause: float = 5.7
+    title: float = 9.5
+    brevity: float = 2.2
+    names: float = 9.0
+    subject: float = 9.7
+    scope: float = 11.0
+    renaming: float = 11.0
+    # those in `signals.ADDED`,
+    new_words: float = 8.3
+    new_title_words: float = 6.4
+    new_clause: float = 5.2
+    new_names: float = 7.4
+    new_subject: float = 3.0
+    new_renaming: float = 12.0
+    explains: float = 8.0
+    shares: float = 12.5
+    title_named: float = 5.9
+    same_time: float = 4.4
+    # and these two: the part of its own score that a unit keeps later in a chain,
+    carry: float = 0.3
+    # and the logarithm of how much less each longer chain counts.
+    discount: float = 4.5
+
+    # The rest were set by hand.
+    matches: int = 100  # candidates taken for their own words and names
+    seeds: int = 10  # candidates whose entities are followed
+    hops: tuple[int, ...] = (40, 20)  # candidates that each hop adds
+    beams: tuple[int, ...] = (12, 6)  # chains of each length that are carried on
+    hub: int = 2000  # units; an entity with more leads nowhere in particular
+    passages: int = 40  # of each candidate, the best that are looked at
+    alias_worth: float = 0.45  # of a term, where a unit has its entity under another name
+    clause_terms: int = 10
+    scope_share: float = 0.1  # of an entity's links, inherited from a channel or a folder
+    days: float = 7  # what counts as the same time
+
+
+TUNING = Tuning()
