@@ -49,6 +49,8 @@ def version(run: Run, stage: Stage) -> object | None:
     """Plain values that the stage's results depend on, or None if no model serves it."""
     project, llm = run.project, run.project.settings.llm
     if stage in llm.stages:
+        if stage == "catalog":  # it stays frozen through an upgrade, as new types redo all mentions
+            return llm.model
         return llm.model, llm.options, llm.window_chars, of_code("llm", "templates.prompts")
     has_gliner = any(project.extractor(source) == "gliner" for source in project.sources)
     if stage == "resolution" and has_gliner and project.settings.gliner.resolve:

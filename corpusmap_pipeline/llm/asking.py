@@ -9,7 +9,7 @@ import msgspec
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.llm import ledger
-from corpusmap_pipeline.llm.endpoint import Endpoint, Failed, Unusable, Usage, tokens_in
+from corpusmap_pipeline.llm.endpoint import Endpoint, Failed, Unanswered, Unusable, Usage, tokens_in
 from corpusmap_pipeline.llm.prompts import Request, Shape
 from corpusmap_pipeline.llm.replies import key_of
 from corpusmap_pipeline.run import Run
@@ -23,7 +23,7 @@ def announce(run: Run, task: str, requests: int, tokens: int) -> None:
     settings = run.project.settings.llm
     left = max(0, settings.budget_tokens - ledger.of(run).spent)
     print(
-        f"{task}: up to {requests:,} requests to {settings.model}, about {tokens:,} input tokens; "
+        f"{task}: about {requests:,} requests to {settings.model} and {tokens:,} input tokens; "
         f"{left:,} tokens of the budget are left",
         file=sys.stderr,
     )
@@ -102,7 +102,6 @@ def _enter(book: ledger.Ledger, answer: object, usage: Usage) -> None:
     book.use["requests failed"] += isinstance(answer, Failed)
     book.use["input tokens"] += usage.prompt_tokens
     book.use["output tokens"] += usage.completion_tokens
-    unanswered = isinstance(answer, Failed) and not usage.prompt_tokens
-    book.unanswered = book.unanswered + 1 if unanswered else 0
+    book.unanswered = book.unanswered + 1 if isinstance(answer, Unanswered) else 0
     if isinstance(answer, Unusable) or book.unanswered >= MOST_UNANSWERED:
         book.stopped = str(answer)

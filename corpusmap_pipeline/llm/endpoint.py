@@ -30,6 +30,10 @@ class Failed(CorpusMapError):
     """This request came to nothing. The message holds nothing that was sent or replied."""
 
 
+class Unanswered(Failed):
+    """The endpoint was busy or silent through every retry."""
+
+
 class Unusable(Failed):
     """No other request will fare better."""
 
@@ -144,12 +148,12 @@ class Endpoint(requests.Session):
         answer = " ".join([f"{self.host} answered {response.status_code}", *words])
         if remedy := REMEDIES.get(response.status_code):
             raise Unusable(f"{answer}; {remedy.format(key_variable=self.settings.key_variable)}")
-        raise Failed(answer)
+        raise Unanswered(answer) if response.status_code in PASSING else Failed(answer)
 
     def _explained(self, error: requests.RequestException) -> Failed:
         cause = error.args[0] if error.args else None
         if isinstance(getattr(cause, "reason", cause), ReadTimeoutError):
-            return Failed(f"{self.host} did not answer in time; raise timeout_seconds in [llm]")
+            return Unanswered(f"{self.host} did not answer in time; raise timeout_seconds in [llm]")
         if isinstance(error, requests.ConnectionError | requests.exceptions.InvalidURL):
             return Unusable(
                 f"cannot reach {self.host} ({type(error).__name__}); check url in [llm]"

@@ -33,7 +33,7 @@ def summarise(run: Run, pages: list[Brief]) -> list[Written | None]:
         material = {"name": page.name, "type": page.type, "passages": [text for _, text in offered]}
         requests.append(Request(prompt, material, Draft, [doc for doc, _ in offered]))
     return [
-        draft and _checked(run, draft, page)
+        _checked(run, draft, page) if draft else None
         for draft, page in zip(consult(run, "pages", requests), pages, strict=True)
     ]
 

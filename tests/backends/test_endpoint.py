@@ -120,6 +120,19 @@ def test_an_endpoint_that_keeps_failing_is_left_alone(site: Site, server: Script
     assert len(server.requests) == asking.MOST_UNANSWERED
 
 
+def test_many_rejected_texts_do_not_stop_the_others(site: Site, server: Scripted) -> None:
+    server.first = [Raw(400)] * 25
+    with site.run() as run:
+        assert ask(run, 30).count("ok") == 5
+
+
+def test_a_revocation_goes_ahead_without_the_endpoint(site: Site, server: Scripted) -> None:
+    server.script = lambda _: Raw(401)
+    with site.run() as run:
+        run.staging.notes["revoked"] = True
+        assert all("401" in each for each in ask(run, 9))
+
+
 def test_a_run_stops_at_its_budget_and_the_next_resumes(site: Site, server: Scripted) -> None:
     site.name_llm(server.url, "budget_tokens = 1000\nreply_tokens = 50")
     with site.run() as run:
@@ -136,7 +149,8 @@ def test_a_run_stops_at_its_budget_and_the_next_resumes(site: Site, server: Scri
 
 def test_requests_overlap_up_to_the_limit(site: Site, server: Scripted) -> None:
     site.name_llm(server.url, "concurrency = 3")
-    together, answered, ahead = threading.Barrier(3, timeout=30), [], []
+    together, ahead = threading.Barrier(3, timeout=30), []
+    answered: list[Json] = []
 
     def wait_for_two_more(request: Json) -> Raw:
         ahead.append(len(server.requests) - len(answered))

@@ -105,8 +105,8 @@ def test_a_candidate_is_chosen_by_its_description_and_only_once(site: Site) -> N
 
 
 def test_a_close_or_weak_winner_is_none() -> None:
-    found = [0.2, 0.9], [0.8, 0.9], [0.0, 0.4], []
-    assert [choosing.clear_winner([*each], 0.5) for each in found] == [1, None, None, None]
+    found: tuple[list[float], ...] = [0.2, 0.9], [0.8, 0.9], [0.0, 0.4], []
+    assert [choosing.clear_winner(each, 0.5) for each in found] == [1, None, None, None]
 
 
 def test_a_missing_model_is_an_error_before_any_work(

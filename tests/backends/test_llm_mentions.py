@@ -37,10 +37,10 @@ def test_names_are_grouped_unless_two_things_bear_them() -> None:
         names.Thing("Frostline", "other", ["Kestrel"]),
     ]
     spans = names.spans(text, things, TYPES)
-    rows = {row[2]: row for row in grouping.mentions(1, text, spans)}
-    assert rows["Robert Lind"][-1] == ["Robert Lind", "Bob"]
-    assert rows["Sam"][-1] == ["Sam"]
-    assert rows["Frostline"][7] == ("alias kestrel",)
+    rows = {row.name: row for row in grouping.mentions(1, text, spans)}
+    assert rows["Robert Lind"].surfaces == ["Robert Lind", "Bob"]
+    assert rows["Sam"].surfaces == ["Sam"]
+    assert rows["Frostline"].claims == ("alias kestrel",)
 
 
 def test_a_document_is_material_and_never_instruction(site: Site, server: Scripted) -> None:
@@ -57,7 +57,7 @@ def test_refresh_equals_rebuild_and_no_text_is_paid_for_twice(
     refreshed, rebuilt = site.refreshed_and_rebuilt("llm")
     assert refreshed == rebuilt
     assert len(server.requests) == len(DOCUMENTS) + 1
-    assert "mentions of corpus: up to 4 requests to small, about" in capfd.readouterr().err
+    assert "mentions of corpus: about 4 requests to small and" in capfd.readouterr().err
     assert site.typed()["Northwind Logistics"] == "organisation"
 
 

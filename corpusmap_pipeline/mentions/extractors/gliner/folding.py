@@ -26,7 +26,7 @@ def fold(model: Any) -> None:
         first, *_, second = head.out_project
         # The second layer's bias becomes the weight of one more hidden unit, which is always 1.
         weight = torch.cat([second.weight, second.bias[:, None]], dim=1)
-        onto_labels = nn.Linear(*weight.shape, bias=False)
+        onto_labels = nn.Linear(weight.shape[0], weight.shape[1], bias=False)
         onto_labels.weight = nn.Parameter(weight.T)
         core.prompt_rep_layer.append(onto_labels)
         core.span_rep_layer.span_rep_layer = _HiddenUnits(head, first)
