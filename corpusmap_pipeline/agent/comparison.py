@@ -70,13 +70,12 @@ def compare(opened: Map, settings: Llm, tasks: Sequence[Task]) -> list[Score]:
 
 
 def table(scores: list[Score]) -> str:
-    lines = [
-        f"{'':<12}{'questions':>10}{'failed':>8}{'recall':>8}{'judged':>8}{'correct':>9}{'input tokens':>14}"
-    ]
+    row = "{:<10}{:>11}{:>8}{:>8}{:>8}{:>9}{:>14}".format
+    lines = [row("", "questions", "failed", "recall", "judged", "correct", "input tokens")]
     for s in scores:
         recall, correct = ("-" if each is None else f"{each:.1%}" for each in (s.recall, s.correct))
-        counts = f"{s.questions:>10}{s.failed:>8}{recall:>8}{s.judged:>8}{correct:>9}"
-        lines.append(f"{s.arm:<12}{counts}{s.input_tokens or 0:>14,.0f}")
+        tokens = f"{s.input_tokens or 0:,.0f}"
+        lines.append(row(s.arm, s.questions, s.failed, recall, s.judged, correct, tokens))
     return "\n".join(lines)
 
 

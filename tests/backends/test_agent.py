@@ -2,11 +2,11 @@ import json
 from pathlib import Path
 
 import pytest
-from backends.scripted import Raw, Scripted, calls, material, says
+from backends.scripted import Json, Raw, Scripted, calls, material, says
 from backends.sites import Site
 
 from corpusmap_pipeline import open_map
-from corpusmap_pipeline.agent import answering
+from corpusmap_pipeline.agent import answering, comparison
 from corpusmap_pipeline.agent.tools import Tools
 from corpusmap_pipeline.cli import main
 from corpusmap_pipeline.llm.endpoint import Endpoint, tokens_in
@@ -118,3 +118,28 @@ def test_a_mistake_goes_back_to_the_model(site: Site) -> None:
         assert use(site, "grep", pattern=pattern).startswith("error: that pattern")
     assert use(site, "read", file="x").startswith("error: bad arguments")
     assert use(site, "read", path=3).startswith("error: bad arguments")
+
+
+def does_better_with_the_map(request: Json) -> Raw:
+    if "response_format" in request:
+        return says(
+            {"reason": "", "correct": "report" in json.loads(material(request))["candidate"]}
+        )
+    if "search" in json.dumps(request["tools"]):
+        return says(f"The report.\nSources:\n{CONTRACT}")
+    if len(request["messages"]) == 2:
+        return calls("grep", pattern="approved")
+    return says(f"The loan.\nSources:\n{LOAN}")
+
+
+def test_the_comparison_asks_both_arms_the_same_questions_within_the_budget(
+    site: Site, server: Scripted, capsys: pytest.CaptureFixture[str]
+) -> None:
+    server.script = does_better_with_the_map
+    task = comparison.Task("What did Mira Osei approve?", ["contract.md", "kickoff.md"], "A report")
+    settings = Llm(url=server.url, model="small", budget_tokens=300_600)
+    assert comparison.compare(open_map(site.map), settings, [task] * 5) == [
+        comparison.Score("raw corpus", 2, 0, 0, 2, 0, 200),
+        comparison.Score("map", 2, 0, 0.5, 2, 1, 100),
+    ]
+    assert "stopped after 2 questions" in capsys.readouterr().err
