@@ -1,7 +1,7 @@
 """The paper's experiment: one agent answers from the raw corpus, and from the map."""
 
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import fmean
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from corpusmap_pipeline.agent import answering
+from corpusmap_pipeline.agent.tasks import Task
 from corpusmap_pipeline.agent.tools import Tools
 from corpusmap_pipeline.api import Map
 from corpusmap_pipeline.llm.endpoint import Endpoint, Failed, Unusable
@@ -17,12 +18,6 @@ from corpusmap_pipeline.llm.prompts import Request, instructions
 from corpusmap_pipeline.settings import Llm
 
 ARMS = {"raw corpus": True, "map": False}
-
-
-class Task(NamedTuple):
-    question: str
-    evidence: Collection[str]  # doc_ids; may be empty
-    reference: str  # the right answer; may be empty
 
 
 class Score(msgspec.Struct):

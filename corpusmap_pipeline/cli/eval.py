@@ -18,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     add("-k", type=int, action="append", metavar="N", help="a rank to score at (default: 5 and 10)")
     add("--strategy", action="append", metavar="NAME", help="map, paper or bm25 (default: all)")
     add("--plot", type=Path, metavar="FILE.svg", help="draw evidence found against words read")
+    add("--agent", action="store_true", help="compare an LLM's answers with and without the map")
     add("--json", action="store_true", help="print the figures as JSON")
 
 
@@ -31,9 +32,29 @@ def run(args: Namespace) -> None:
     if args.plot and args.plot.suffix.lower() != ".svg":
         raise CorpusMapError(f"{args.plot}: the plot is an SVG; give a name that ends in .svg")
     named = {part: getattr(args, f"{part}_field") for part in FIELDS}
+    if args.agent:
+        _compare_agents(args, named)
+        return
     asked = questions.labelled(args.questions, args.qrels, named)
     cuts, strategies = sorted(set(args.k or (5, 10))), args.strategy or list(STRATEGIES)
     evaluation = scoring.evaluate(Map(map_dir(args)).index, asked, cuts, strategies)
     print(msgspec.json.encode(evaluation).decode() if args.json else evaluation)
     if args.plot:
         args.plot.write_text(plot.svg(evaluation.curves), encoding="utf-8")
+
+
+def _compare_agents(args: Namespace, named: dict[str, str | None]) -> None:
+    import msgspec
+
+    from corpusmap_pipeline.agent import comparison, tasks
+    from corpusmap_pipeline.api import Map
+    from corpusmap_pipeline.project import locate
+
+    if args.k or args.strategy or args.plot:
+        raise CorpusMapError(
+            "-k, --strategy and --plot score a search; leave them out with --agent"
+        )
+    opened, settings = Map(map_dir(args)), locate(None, args.map, args.config).settings.llm
+    asked = tasks.read(opened, args.questions, args.qrels, named)
+    scores = comparison.compare(opened, settings, asked)
+    print(msgspec.json.encode(scores).decode() if args.json else comparison.table(scores))

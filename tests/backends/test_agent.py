@@ -6,7 +6,7 @@ from backends.scripted import Json, Raw, Scripted, calls, material, says
 from backends.sites import Site
 
 from corpusmap_pipeline import open_map
-from corpusmap_pipeline.agent import answering, comparison
+from corpusmap_pipeline.agent import answering
 from corpusmap_pipeline.agent.tools import Tools
 from corpusmap_pipeline.cli import main
 from corpusmap_pipeline.llm.endpoint import Endpoint, tokens_in
@@ -136,10 +136,14 @@ def test_the_comparison_asks_both_arms_the_same_questions_within_the_budget(
     site: Site, server: Scripted, capsys: pytest.CaptureFixture[str]
 ) -> None:
     server.script = does_better_with_the_map
-    task = comparison.Task("What did Mira Osei approve?", ["contract.md", "kickoff.md"], "A report")
-    settings = Llm(url=server.url, model="small", budget_tokens=300_600)
-    assert comparison.compare(open_map(site.map), settings, [task] * 5) == [
-        comparison.Score("raw corpus", 2, 0, 0, 2, 0, 200),
-        comparison.Score("map", 2, 0, 0.5, 2, 1, 100),
+    site.name_llm(server.url, "budget_tokens = 300_600")
+    row = {"question": "What did Mira Osei approve?", "expected_doc_ids": [CONTRACT, "kickoff.md"]}
+    (site.home / "asked.json").write_text(json.dumps([row | {"gold_answer": "A report"}] * 5))
+    assert main(["eval", str(site.home / "asked.json"), "--agent", "--map", str(site.map)]) == 0
+    printed = capsys.readouterr()
+    assert [" ".join(line.split()) for line in printed.out.splitlines()] == [
+        "questions failed recall judged correct input tokens",
+        "raw corpus 2 0 0.0% 2 0.0% 200",
+        "map 2 0 50.0% 2 100.0% 100",
     ]
-    assert "stopped after 2 questions" in capsys.readouterr().err
+    assert "stopped after 2 questions" in printed.err
