@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
-import regex
 from ahocorasick_rs import AhoCorasick
 
 from corpusmap_pipeline.llm.prompts import Request, instructions
@@ -16,7 +15,6 @@ from corpusmap_pipeline.names import keys
 UNTYPED = "other"
 LONGEST_NAME = 100  # characters
 _WHITE = re.compile(r"\s")
-_WITHIN_A_WORD = regex.compile(r"[\p{Cased}\d_]{2}")
 
 
 class Thing(msgspec.Struct):
@@ -81,8 +79,13 @@ def _places(text: str, names: set[str]) -> dict[str, list[int]]:
     patterns, places, reach = sorted(names), defaultdict(list), 0
     matches = AhoCorasick(patterns).find_matches_as_indexes(_WHITE.sub(" ", text), overlapping=True)
     for which, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
-        cut = any(at and _WITHIN_A_WORD.match(text, at - 1) for at in (start, end))
-        if start >= reach and not cut:
+        if start >= reach and not (_is_within_a_word(text, start) or _is_within_a_word(text, end)):
             places[patterns[which]].append(start)
             reach = end
     return dict(places)
+
+
+def _is_within_a_word(text: str, at: int) -> bool:
+    """Scripts without letter case may join a name to the words around it."""
+    pair = text[at - 1 : at + 1] if at else ""
+    return len(pair) == 2 and all(c.lower() != c.upper() or c.isdigit() or c == "_" for c in pair)
