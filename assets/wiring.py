@@ -10,26 +10,44 @@ from pathlib import Path
 import dagster as dg
 
 from corpusmap_pipeline import advisers, checks, previews
+from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.filenames import slug
 from corpusmap_pipeline.project import Project
-from corpusmap_pipeline.run import Options, Progress, Report, Run, open_run
+from corpusmap_pipeline.publishing import check_agreement, withdraw
+from corpusmap_pipeline.run import SURELY, Options, Progress, Report, Run, open_run
 from corpusmap_pipeline.storage.tables import Table
 
 Work = Callable[[Run, dg.AssetExecutionContext], Report]
+WITHDRAWN = "the map showed revoked documents, so it is withdrawn until a build succeeds"
 
 
 class Session(ExitStack):
-    """The resource of one Dagster run. It takes the map's lock when an asset first needs it."""
+    """The resource of one Dagster run, which holds the map's lock."""
 
     def __init__(
-        self, project: Callable[[], Project], options: Options, progress: Progress | None = None
+        self,
+        project: Callable[[], Project],
+        options: Options,
+        progress: Progress | None = None,
+        wait: bool = True,
     ) -> None:
         super().__init__()
-        self._arguments = project, options, progress
+        self._open = lambda: open_run(project(), options, progress, wait)
 
     @cached_property
     def run(self) -> Run:
-        project, options, progress = self._arguments
-        return self.enter_context(open_run(project(), options, progress))
+        return self.enter_context(self._open())
+
+    def serving(self, context: dg.InitResourceContext) -> "Session":
+        """Note which run writes the map. A note left behind is that of a run that was killed."""
+        note, instance = self.run.project.folder.internal / "writer", context.instance
+        if instance and context.run:
+            killed = instance.get_run_by_id(note.read_text()) if note.exists() else None
+            if killed and not killed.is_finished and killed.run_id != context.run.run_id:
+                instance.report_run_failed(killed, "Its process ended; a later run took over.")
+            note.write_text(context.run.run_id)
+            self.callback(note.unlink, missing_ok=True)
+        return self
 
 
 @dataclass(frozen=True)
@@ -40,7 +58,7 @@ class Wiring:
     def resource(self) -> str:
         """The resource's key, and the assets' group."""
         audience = self.project.audience
-        return f"corpusmap_{audience.replace('-', '_')}" if audience else "corpusmap"
+        return f"corpusmap_{slug(audience).replace('-', '_')}" if audience else "corpusmap"
 
     @cached_property
     def partitions(self) -> dg.StaticPartitionsDefinition:
@@ -49,10 +67,15 @@ class Wiring:
     def key(self, name: str) -> dg.AssetKey:
         return dg.AssetKey([self.resource, name] if self.project.audience else name)
 
+    def range(self, sources: list[str]) -> dict[str, str]:
+        """The tags of a run over these partitions, which must be neighbours."""
+        tag = "dagster/asset_partition_range"
+        return {f"{tag}_start": sources[0], f"{tag}_end": sources[-1]}
+
     def sources(self, run: Run, context: dg.AssetExecutionContext) -> list[str]:
-        """A run of every partition also takes in sources added since the definitions loaded."""
-        chosen = list(context.partition_keys)
-        return list(run.project.sources) if len(chosen) == len(self.project.sources) else chosen
+        """A scheduled run also takes in the sources added since the definitions loaded."""
+        is_scheduled = "dagster/schedule_name" in context.run.tags
+        return list(run.project.sources if is_scheduled else context.partition_keys)
 
     def asset(
         self,
@@ -71,12 +94,20 @@ class Wiring:
         def define(work: Work) -> dg.AssetsDefinition:
             def materialise(context: dg.AssetExecutionContext) -> dg.MaterializeResult:  # type: ignore[type-arg]
                 run: Run = getattr(context.resources, self.resource).run
-                report = work(run, context) | advisers.report(run)
-                shown = {"dagster/row_count": checks.rows(run, table)}
-                return dg.MaterializeResult(
-                    metadata={**report, **shown, **schema, **_previews(run, context, table)},
-                    check_results=[_result(run, n, check) for n, check in every_check.items()],
-                )
+                _check_instance(run, context)
+                check_agreement(run.staging, name)
+                try:
+                    report = work(run, context) | advisers.report(run)
+                    results = [_result(run, n, check) for n, check in every_check.items()]
+                except Exception as error:
+                    if _fail_closed(run, context):
+                        raise CorpusMapError(f"{error}; {WITHDRAWN}") from error
+                    raise
+                if any(not r.passed and every_check[str(r.check_name)].blocking for r in results):
+                    _fail_closed(run, context)
+                shown = {"dagster/row_count": checks.rows(run, table), **schema}
+                metadata = {**report, **shown, **_previews(run, context, table)}
+                return dg.MaterializeResult(metadata=metadata, check_results=results)
 
             with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
                 return dg.asset(
@@ -88,7 +119,6 @@ class Wiring:
                     required_resource_keys={self.resource},
                     partitions_def=self.partitions if by_source else None,
                     backfill_policy=dg.BackfillPolicy.single_run() if by_source else None,
-                    automation_condition=dg.AutomationCondition.eager() if after else None,
                     check_specs=[
                         dg.AssetCheckSpec(
                             n, asset=key, description=check.meaning, blocking=check.blocking
@@ -100,17 +130,38 @@ class Wiring:
         return define
 
 
-def event_log(context: dg.AssetExecutionContext) -> str | None:
+def erase_previews(run: Run, context: dg.AssetExecutionContext) -> None:
+    previews.erase_old(run, _event_log(context), current=context.run.run_id)
+
+
+def _event_log(context: dg.AssetExecutionContext) -> Path | None:
     """The folder of the instance's event log, if that is SQLite."""
     path_for_shard = getattr(context.instance.event_log_storage, "path_for_shard", None)
-    return path_for_shard and str(Path(path_for_shard("index")).parent)
+    return Path(path_for_shard("index")).parent.resolve() if path_for_shard else None
+
+
+def _check_instance(run: Run, context: dg.AssetExecutionContext) -> None:
+    """An instance that predates the audiences lies in one map, and must not learn of the others."""
+    log = _event_log(context)
+    inside = [each for each in (log.parents if log else ()) if each.name == ".corpusmap"]
+    if inside and inside != [run.project.folder.internal]:
+        raise CorpusMapError("Dagster's instance lies in another map; start corpusmap ui again")
+
+
+def _fail_closed(run: Run, context: dg.AssetExecutionContext) -> bool:
+    """Take down a map that shows a revoked document, and say whether this one did."""
+    if run.staging.notes.get("revoked") != SURELY:
+        return False
+    withdraw(run)
+    erase_previews(run, context)
+    return True
 
 
 def _previews(
     run: Run, context: dg.AssetExecutionContext, table: Table
 ) -> dict[str, dg.MetadataValue]:  # type: ignore[type-arg]
     # A preview holds documents' text, so it goes only where it can be erased again.
-    shown = previews.of(run, table) if event_log(context) else {}
+    shown = previews.of(run, table) if _event_log(context) else {}
     return {name: dg.MetadataValue.md(text) for name, text in shown.items()}
 
 

@@ -51,7 +51,7 @@ def build(
     from corpusmap_pipeline import definitions
     from corpusmap_pipeline.assets.wiring import Session
 
-    with Session(lambda: project, options, progress) as session:
+    with Session(lambda: project, options, progress, wait=False) as session:
         run = session.run
         definitions.materialise(session, sources or list(project.sources))
     notes, warnings = run.staging.notes, list(dict.fromkeys(run.warnings))

@@ -1,12 +1,15 @@
 """Works out what to build from the arguments, the settings and what the map remembers."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import permutations
 from pathlib import Path
 
 import msgspec
 
 from corpusmap_pipeline import settings as settings_file
+from corpusmap_pipeline.documents.access import restricts
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.settings import Settings, Source
 from corpusmap_pipeline.storage.manifest import MapFolder, read_manifest
@@ -68,6 +71,12 @@ class Project:
         return self.settings.audiences[self.audience].groups if self.audience else []
 
     @property
+    def readable_by(self) -> str:
+        """An audience's map is never for everyone, though the settings are shared."""
+        wanted = self.settings.readable_by
+        return "owner" if self.audience and wanted == "everyone" else wanted
+
+    @property
     def instance(self) -> Path:
         """Dagster's home. One that serves audiences lies outside all their folders."""
         if self.settings.audiences:
@@ -80,6 +89,7 @@ class Project:
             return locate(self.corpus, self.folder.root)
         project = replace(self, settings=settings_file.load(self.config))
         _check_audience(project)
+        _check_folders(project)
         return project
 
     def with_audiences(self) -> list["Project"]:
@@ -129,7 +139,7 @@ def locate(
         return (folder.root / kept).resolve() if kept else None
 
     nearby = Path(settings_file.FILE_NAME).resolve()
-    # Remembered settings beat nearby ones: a refresh from another folder must not lose restrictions.
+    # Remembered settings beat nearby ones, or a refresh from elsewhere would lose restrictions.
     config_file = path(config, origin.config) or (nearby if nearby.is_file() else None)
     settings = settings_file.load(config_file) if config_file else Settings()
     settings_name_corpus = bool(settings.corpus or (settings.sources and not origin.config))
@@ -146,6 +156,8 @@ def locate(
     if audience and not map_dir:
         project = project._for_audience(audience)
     _check(project)
+    if not (config or origin.config):
+        _check_unnamed_settings(project, None if corpus else path(None, origin.corpus))
     return project
 
 
@@ -163,10 +175,39 @@ def _check(project: Project) -> None:
         raise CorpusMapError(f"{root}: no such folder")
     if root.is_relative_to(project.folder.root):
         raise CorpusMapError(f"{root} lies in the map's folder; give --map a folder of its own")
-    inside = root / settings_file.FILE_NAME
-    if not project.config and inside.is_file():
-        # It may hold restrictions, so it cannot be ignored; or an endpoint, so it is not trusted.
-        raise CorpusMapError(f"the corpus holds settings; to use them, pass --config {inside}")
-    folders = [each.folder.root for each in project.with_audiences()]
-    if project.audience is None and len(set(folders)) < len(folders):
-        raise CorpusMapError("each audience needs a map folder of its own; check `map` and --map")
+    for path in filter(None, (root, project.folder.root, project.config, project.catalog)):
+        if any("\ud800" <= character <= "\udfff" for character in str(path)):
+            raise CorpusMapError(f"{path}: this path is not UTF-8; rename it")
+    _check_folders(project)
+
+
+def _check_folders(project: Project) -> None:
+    for one, other in permutations(project.with_audiences(), 2):
+        if one.folder.root.is_relative_to(other.folder.root):
+            raise CorpusMapError(
+                f"{one.folder.root}: each audience needs a folder of its own, outside the others"
+            )
+
+
+def _check_unnamed_settings(project: Project, last_corpus: Path | None) -> None:
+    """Where no settings were named, the current folder alone must not decide what is read."""
+    if project.config and last_corpus and project.root != last_corpus:
+        raise CorpusMapError(
+            f"{project.folder.root} is a map of {last_corpus}, and the settings here name another "
+            f"corpus; to use them, pass --config {project.config}"
+        )
+    for folder in project.root, *project.root.parents, project.folder.root.parent:
+        found = folder / settings_file.FILE_NAME
+        if found == project.config:
+            return
+        # They may hold restrictions, so they are not ignored; or an endpoint, so not trusted.
+        if found.is_file() and (folder == project.root or _has_restrictions(found)):
+            raise CorpusMapError(
+                f"there are settings at {found}; pass them, or others, as --config"
+            )
+
+
+def _has_restrictions(config: Path) -> bool:
+    with suppress(CorpusMapError):
+        return any(map(restricts, settings_file.load(config).sources.values()))
+    return True

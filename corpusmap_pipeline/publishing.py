@@ -1,27 +1,40 @@
-"""The end of a build: check that the stages agree, note what changed, and show readers the result."""
+"""The end of a build: check that the stages agree, note what changed, and show the result."""
+
+from itertools import takewhile
 
 import polars as pl
 
 from corpusmap_pipeline import advisers
+from corpusmap_pipeline.entity_pages.writing import Files
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.run import Report, Run
 from corpusmap_pipeline.storage.manifest import read_manifest
+from corpusmap_pipeline.storage.parts import Parts
 from corpusmap_pipeline.storage.staging import Staging
-from corpusmap_pipeline.storage.tables import DOCUMENTS, PAGES, REGISTRY, SKIPPED, Table
+from corpusmap_pipeline.storage.tables import (
+    CONTENTS,
+    DOCUMENTS,
+    EXTRACTED,
+    FILES,
+    MENTIONS,
+    PAGES,
+    REGISTRY,
+    SKIPPED,
+    WRITTEN,
+    Table,
+)
 
 UPSTREAM = ("documents", "catalog", "mentions", "registry", "links", "search_index")
 
 
-def check_agreement(staging: Staging) -> None:
-    steps = staging.manifest.steps
-    sources = [name.partition(":")[2] for name in staging.manifest.entries("contents")]
-    needed = [
-        *(name for name in UPSTREAM if name != "mentions"),
-        *(f"mentions:{s}" for s in sources),
-    ]
-    late = {name.partition(":")[0] for name in (*staging.behind(), *(set(needed) - steps.keys()))}
-    if names := [name for name in UPSTREAM if name in late]:
-        raise CorpusMapError(f"{', '.join(names)} must be materialised before the map is published")
+def check_agreement(staging: Staging, stage: str = "entity_pages") -> None:
+    """Raise unless every stage before this one has seen the staged documents."""
+    sources = (name.partition(":")[2] for name in staging.manifest.entries("contents"))
+    needed = {*UPSTREAM, *(f"mentions:{source}" for source in sources)} - {"mentions"}
+    undone = (*staging.behind(), *(needed - staging.manifest.steps.keys()))
+    late = {name.partition(":")[0] for name in undone}
+    if names := [name for name in takewhile(stage.__ne__, UPSTREAM) if name in late]:
+        raise CorpusMapError(f"materialise {', '.join(names)} before {stage}")
 
 
 def published(run: Run, table: Table) -> pl.LazyFrame:
@@ -60,8 +73,29 @@ def publish(run: Run, report: Report) -> Report:
         "repeated ids": now["doc_id"].str.contains("~[0-9a-f]{10}$").sum(),
     }
     advisers.prune(run)
-    run.grace_seconds = (
-        0 if staging.notes.pop("revoked", False) else run.project.settings.grace_hours * 3600
-    )
-    staging.publish(run.grace_seconds)
+    # A correction may name what only a restricted document holds.
+    if run.is_partial:
+        staging.notes["unmatched"] = []
+    grace_seconds, failure = run.grace_seconds, staging.notes.pop("failure", None)
+    staging.notes.pop("revoked", None)
+    staging.publish(grace_seconds)
+    if failure:
+        raise CorpusMapError(f"revoked documents were removed and nothing else changed: {failure}")
     return changes
+
+
+def withdraw(run: Run) -> None:
+    """Remove the pages and all tables but the cached work on documents that are still staged."""
+    staging, manifest = run.staging, run.staging.manifest
+    run.project.folder.published.unlink(missing_ok=True)
+    Files(staging).finish(WRITTEN.empty(), [])
+    present = staging.scan(CONTENTS).select("doc").collect().to_series()
+    kept = {table.name for table in (CONTENTS, FILES, SKIPPED, MENTIONS, EXTRACTED)}
+    manifest.files = {n: files for n, files in manifest.files.items() if n.split(":")[0] in kept}
+    manifest.steps, manifest.retired = {}, {}
+    staging.notes["unmatched"] = []
+    for table in MENTIONS, EXTRACTED:
+        for name in manifest.entries(table.name):
+            Parts(staging, table, name.partition(":")[2]).keep(present)
+    staging.save()
+    advisers.prune(run)

@@ -16,6 +16,8 @@ from corpusmap_pipeline.workers import Pool
 Report = dict[str, int | float | str]
 # Called with a task's name, the work done and the work in all.
 Progress = Callable[[str, int, int], None]
+# The values of the note "revoked", which stands from the finding until the map is published.
+POSSIBLY, SURELY = "possibly", "surely"
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,16 @@ class Run:
     # Restricted files and records left out. This count is never stored in the map.
     withheld: int = 0
     warnings: list[str] = field(default_factory=list)
-    # Set on publishing: how long what the map no longer holds may stay on disk.
-    grace_seconds: float | None = None
-    # Why the run must end in failure, though it goes on to publish a revocation first.
-    failures: list[str] = field(default_factory=list)
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether there are documents that the map's readers may not know of."""
+        return bool(self.staging.notes.get("partial"))
+
+    @property
+    def grace_seconds(self) -> float:
+        """How long what the map no longer holds may stay on disk."""
+        return 0 if self.staging.notes.get("revoked") else self.project.settings.grace_hours * 3600
 
     def step(self, name: str, reads: Iterable[str], *depends_on: object) -> Step:
         if self.options.force:
@@ -67,17 +75,19 @@ class Run:
 
 
 @contextmanager
-def open_run(project: Project, options: Options, progress: Progress | None = None) -> Iterator[Run]:
-    """Hold the map's lock and workers."""
+def open_run(
+    project: Project, options: Options, progress: Progress | None = None, wait: bool = False
+) -> Iterator[Run]:
+    """Hold the map's lock and workers. With `wait`, let another writer finish first."""
     origin = remembered(project.folder)
     if origin and origin.audience != project.audience:
         owner = f'audience "{origin.audience}"' if origin.audience else "everybody"
         raise CorpusMapError(f"{project.folder.root} is the map for {owner}; use another folder")
     with ExitStack() as stack:
-        staging = stack.enter_context(Staging.open(project.folder))
+        staging = stack.enter_context(Staging.open(project.folder, wait))
         # A mode that the owner set by hand stands until the setting changes.
-        if staging.notes.get("readable_by", "owner") != project.settings.readable_by:
-            project.folder.root.chmod(MODES[project.settings.readable_by])
-            staging.notes["readable_by"] = project.settings.readable_by
+        if staging.notes.get("readable_by", "owner") != project.readable_by:
+            project.folder.root.chmod(MODES[project.readable_by])
+            staging.notes["readable_by"] = project.readable_by
         pool = Pool(project.settings.workers, stack)
         yield Run(project, staging, pool, options, progress or (lambda *_: None))

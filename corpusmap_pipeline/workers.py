@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import ExitStack
 from typing import TypeVar
 
@@ -61,6 +61,8 @@ class Pool:
             try:
                 yield waiting[0][1].result()
                 waiting.popleft()
+            except CancelledError:
+                raise CorpusMapError("the Dask scheduler dropped the work; build again") from None
             except self._crashes:
                 suspects = [item for batch, _ in waiting for item in batch]
                 waiting.clear()
@@ -109,7 +111,7 @@ class Pool:
         try:
             client = self.stack.enter_context(Client(address, set_as_default=False, timeout=10))
             client.wait_for_workers(1, timeout=60)
-        except OSError:
+        except (OSError, ValueError):
             raise CorpusMapError(f"no Dask scheduler with workers answers at {address}") from None
         self._width = len(client.nthreads())
         self._crashes = (KilledWorker,)

@@ -6,7 +6,6 @@ compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
 
-# A map has one writer, so a second run waits its turn.
-concurrency:
-  runs:
-    max_concurrent_runs: 1
+# The welcome dialogue offers to send an address to Dagster's makers.
+nux:
+  enabled: false

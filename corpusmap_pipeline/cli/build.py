@@ -13,7 +13,14 @@ def configure(parser: ArgumentParser) -> None:
     add("--catalog", metavar="FILE", help='pin the types to this YAML file; "auto" unpins them')
     add("--extractor", metavar="NAME", help="rules (the default), spacy, gliner or llm")
     add("--audience", metavar="NAME", help="build this audience's map")
-    add("--source", action="append", default=[], metavar="NAME", help="refresh only this source")
+    add(
+        "--source",
+        dest="sources",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="refresh only this source",
+    )
     add("--force", action="store_true", help="redo cached work")
     add("--since", metavar="DATE", help="with --force: only documents of this date or later")
     add("--until", metavar="DATE", help="with --force: only documents of this date or earlier")
@@ -25,33 +32,18 @@ def run(args: Namespace) -> None:
     from corpusmap_pipeline.building import build
     from corpusmap_pipeline.status import describe
 
-    passed = (
-        "catalog",
-        "extractor",
-        "audience",
-        "force",
-        "since",
-        "until",
-        "allow_deletions",
-        "strict",
-    )
+    passed = {name: value for name, value in vars(args).items() if name not in ("run", "map")}
     with _bars() as progress:
-        options = {name: getattr(args, name) for name in passed}
-        summary = build(
-            args.corpus, args.map, args.config, sources=args.source, progress=progress, **options
-        )
+        summary = build(map_dir=args.map, progress=progress, **passed)
     print(f"Built {summary.map_dir} in {summary.seconds:.1f} s")
     print(*describe(summary.counts, summary.changes), sep="\n")
     if summary.withheld:
         print(f"{summary.withheld:,} restricted files and records were left out")
     for warning in summary.warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    where = (
-        f" --map {shlex.quote(str(args.map or summary.map_dir))}"
-        if args.map or args.audience
-        else ""
-    )
-    print(f'Next: corpusmap search "QUESTION"{where}, or read {summary.map_dir.name}/index.md')
+    is_usual = not (args.map or args.audience)
+    where = "" if is_usual else f" --map {shlex.quote(str(args.map or summary.map_dir))}"
+    print(f'Next: corpusmap search "QUESTION"{where}, or read {summary.map_dir / "index.md"}')
 
 
 @contextmanager

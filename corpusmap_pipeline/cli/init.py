@@ -5,20 +5,13 @@ from pathlib import Path
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "corpus",
-        nargs="?",
-        type=Path,
-        default=Path(),
-        metavar="CORPUS",
-        help="default: this folder",
-    )
+    parser.add_argument("corpus", nargs="?", default=".", metavar="CORPUS", help="default: here")
 
 
 def run(args: Namespace) -> None:
     from corpusmap_pipeline.starter import write_settings
 
     path = args.config or Path("corpusmap.toml")
-    sources = write_settings(args.corpus, path)
+    sources = write_settings(Path(args.corpus), path)
     print(f"Wrote {path} with the sources {', '.join(sources)}")
     print("Next: corpusmap build" + (f" --config {path}" if args.config else ""))

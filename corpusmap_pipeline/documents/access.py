@@ -19,34 +19,65 @@ def admits(readers: Iterable[str] | None, groups: Iterable[str]) -> bool:
     return readers is None or not {*map(fold, readers)}.isdisjoint(map(fold, groups))
 
 
+def restricts(source: Source) -> bool:
+    return source.readers is not None or bool(source.restrict or source.fields.readers)
+
+
 def patterns(lines: Iterable[str]) -> GitIgnoreSpec:
-    """Patterns as in .gitignore, to match against folded paths."""
+    """Patterns as in .gitignore, to match against folded paths. None is a comment."""
+    plain = (fold(line).replace("\\", "/").removeprefix("./") for line in lines)
     try:
-        return GitIgnoreSpec.from_lines(
-            fold(line).replace("\\", "/").removeprefix("./") for line in lines
-        )
+        return GitIgnoreSpec.from_lines(f"\\{line}" if line[:1] == "#" else line for line in plain)
     except ValueError as error:
         raise CorpusMapError(f"a path pattern in the settings is not valid: {error}") from None
 
 
+def closed_patterns(source: Source, groups: list[str]) -> dict[str, GitIgnoreSpec]:
+    rules = source.restrict.items()
+    return {rule: patterns([rule]) for rule, readers in rules if not admits(readers, groups)}
+
+
+def matches(pattern: GitIgnoreSpec, paths: Iterable[str], member: str = "") -> bool:
+    """An archive or a mail counts as a folder. A path may also start within it."""
+    if member:
+        paths = (member, *(f"{path}/{member}" for path in paths))
+    spellings = {each for path in map(fold, paths) for each in (path, path.removesuffix(".gz"))}
+    return any(map(pattern.match_file, spellings))
+
+
 @dataclass(frozen=True)
 class Gate:
-    """A source's restrictions, for the files under its folder."""
+    """What of one source an audience's map may hold. Files go by their names in the corpus."""
 
     source: Source
     groups: list[str]
+    start: str  # how the source's names begin
+    # Each source with restrictions that holds this one or is it, and the way from there to here.
+    around: list[tuple[Source, str]]
 
     @cached_property
-    def _closed(self) -> list[GitIgnoreSpec]:
-        rules = self.source.restrict.items()
-        return [patterns([rule]) for rule, readers in rules if not admits(readers, self.groups)]
+    def _is_open(self) -> bool:
+        return all(admits(source.readers, self.groups) for source, _ in self.around)
 
-    @property
-    def restricts(self) -> bool:
-        return self.source.readers is not None or bool(self.source.restrict)
+    @cached_property
+    def _closed(self) -> list[tuple[GitIgnoreSpec, str]]:
+        return [
+            (pattern, way)
+            for source, way in self.around
+            for pattern in closed_patterns(source, self.groups).values()
+        ]
 
-    def opens(self, *spellings: str) -> bool:
-        """Whether the audience may read a file, given its path from the source and the corpus."""
-        return admits(self.source.readers, self.groups) and not any(
-            rule.match_file(fold(path)) for rule in self._closed for path in spellings
-        )
+    @cached_property
+    def _excluded(self) -> GitIgnoreSpec:
+        return patterns(self.source.exclude)
+
+    def opens(self, name: str, member: str = "") -> bool:
+        if not (self._is_open and self._closed):
+            return self._is_open
+        inner = name.removeprefix(self.start)
+        return not any(matches(rule, (way + inner, name), member) for rule, way in self._closed)
+
+    def excludes(self, name: str, member: str = "") -> bool:
+        if not self.source.exclude:
+            return False
+        return matches(self._excluded, [name.removeprefix(self.start)], member)

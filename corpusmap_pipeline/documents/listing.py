@@ -6,10 +6,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpusmap_pipeline import settings
-from corpusmap_pipeline.documents.access import Gate, fold, patterns
+from corpusmap_pipeline.documents.access import (
+    Gate,
+    closed_patterns,
+    fold,
+    matches,
+    patterns,
+    restricts,
+)
+from corpusmap_pipeline.documents.readers.zip_file import members
 from corpusmap_pipeline.project import Project
 
 PASSED_OVER = {"CVS", "_darcs", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+EMPTY = "an empty folder"
 
 
 @dataclass
@@ -32,36 +41,36 @@ def prefix(project: Project, source: str) -> tuple[str, Path]:
     return ("" if location == root else f"{source}/"), folder
 
 
-def gates(project: Project, source: str) -> list[tuple[Gate, str]]:
-    """The gate of the source and of each source around it, with the way from there to here."""
-    location, (_, folder) = project.location(source), prefix(project, source)
-    around = [name for name in project.sources if location.is_relative_to(project.location(name))]
-    return [
-        (
-            Gate(project.sources[name], project.groups),
-            "".join(f"{part}/" for part in folder.relative_to(prefix(project, name)[1]).parts),
-        )
-        for name in around
-    ]
+def _around(project: Project, source: str) -> list[str]:
+    location = project.location(source)
+    return [name for name in project.sources if location.is_relative_to(project.location(name))]
 
 
-def list_source(project: Project, source: str) -> Listing:
-    location, chosen = project.location(source), project.sources[source]
+def gate_of(project: Project, source: str) -> Gate:
     start, folder = prefix(project, source)
-    include, exclude = patterns(chosen.include), patterns(chosen.exclude)
-    guarded = [(gate, way) for gate, way in gates(project, source) if gate.restricts]
+    ways = {name: folder.relative_to(prefix(project, name)[1]) for name in _around(project, source)}
+    around = [
+        (project.sources[name], "".join(f"{part}/" for part in way.parts))
+        for name, way in ways.items()
+        if restricts(project.sources[name])
+    ]
+    return Gate(project.sources[source], project.groups, start, around)
+
+
+def list_source(project: Project, source: str, gate: Gate) -> Listing:
+    location, include = project.location(source), patterns(gate.source.include)
     # A file belongs to the innermost source that holds it.
     others = {project.location(name) for name in project.sources} - {location}
     taken = {*map(str, others), str(project.config), str(project.catalog)}
     listing = Listing(missing=not location.exists())
 
-    for path, inner, trouble in _walk(str(location), len(str(folder).rstrip(os.sep)) + 1, taken):
-        name, is_folder = start + inner, trouble is not None and inner[-1:] in ("", "/")
-        if chosen.include and not is_folder and not include.match_file(fold(inner)):
+    for path, inner, trouble in _walk(location, prefix(project, source)[1], taken):
+        name, is_folder = gate.start + inner, inner[-1:] in ("", "/")
+        if gate.source.include and not is_folder and not include.match_file(fold(inner)):
             continue
-        if chosen.exclude and exclude.match_file(fold(inner)):
+        if trouble == EMPTY or gate.excludes(name):
             continue
-        if not all(gate.opens(way + inner, name) for gate, way in guarded):
+        if not gate.opens(name):
             listing.withheld[name] = path
         elif trouble is None:
             listing.readable[name] = path
@@ -72,18 +81,42 @@ def list_source(project: Project, source: str) -> Listing:
     return listing
 
 
-def _walk(top: str, cut: int, taken: set[str]) -> Iterator[tuple[str, str, str | None]]:
+def idle_restrictions(project: Project) -> Iterator[str]:
+    """Restrictions that apply to nothing. What they were meant for may lie under another name."""
+    for name, source in project.sources.items():
+        location, (start, folder) = project.location(name), prefix(project, name)
+        if not location.exists():
+            if restricts(source) and _around(project, name) != [name]:
+                yield f'restricted source "{name}" is missing ({location}); fix or remove it'
+            continue
+        idle = closed_patterns(source, project.groups)
+        for path, inner, trouble in _walk(location, folder, set()):
+            if not idle:
+                break
+            is_archive = trouble is None and inner.lower().endswith(".zip")
+            for member in "", *(members(path) if is_archive else ()):
+                paths = inner, start + inner
+                idle = {
+                    rule: spec for rule, spec in idle.items() if not matches(spec, paths, member)
+                }
+        for rule in idle:
+            yield f'[sources.{name}] restricts "{rule}", which matches no file; fix or remove it'
+
+
+def _walk(location: Path, base: Path, taken: set[str]) -> Iterator[tuple[str, str, str | None]]:
     """Each file's path, its name within the source, and why it cannot be read, if so.
 
     No link is followed: what it leads to is either outside the source or listed by its own name.
     """
 
+    top, cut = str(location), len(str(base).rstrip(os.sep)) + 1
+
     def inner(path: str) -> str:
         return os.fsencode(path[cut:]).decode(errors="backslashreplace").replace(os.sep, "/")
 
-    if Path(top).is_file():
+    if location.is_file():
         yield top, inner(top), None
-    folders = [top] if Path(top).is_dir() else []
+    folders = [top] if location.is_dir() else []
     while folders:
         folder = folders.pop()
         try:
@@ -94,6 +127,8 @@ def _walk(top: str, cut: int, taken: set[str]) -> Iterator[tuple[str, str, str |
             continue
         if ".corpusmap" in entries:
             continue
+        if not entries:
+            yield folder, inner(folder + os.sep), EMPTY
         for name, each in entries.items():
             if passed_over(name, in_maildir="cur" in entries) or each.path in taken:
                 continue

@@ -42,6 +42,7 @@ class Record(msgspec.Struct, kw_only=True):
     readers: list[str] | None = None  # the groups that may read it; [] is nobody, None everybody
     in_place: bool = False  # the file is UTF-8, and `text` has the same lines
     ignored: list[tuple[int, int]] = []  # spans of text that are no evidence, such as quoted mail
+    member: str = ""  # the path of the archive's member or the attachment that holds it
 
 
 class Skip(msgspec.Struct):
@@ -51,3 +52,4 @@ class Skip(msgspec.Struct):
     key: str = ""  # which record or attachment, if not the whole file
     passing: bool = False  # the same bytes may be readable next time
     readers: list[str] | None = None  # who may know of it, as for a record
+    member: str = ""

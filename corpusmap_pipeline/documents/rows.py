@@ -8,11 +8,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 import msgspec
 
 from corpusmap_pipeline.documents import readers
-from corpusmap_pipeline.documents.access import admits
+from corpusmap_pipeline.documents.access import Gate, admits
 from corpusmap_pipeline.documents.record import Record, Skip, SourceFile
 from corpusmap_pipeline.documents.secrets import mask
 from corpusmap_pipeline.settings import Workers
@@ -21,6 +22,8 @@ from corpusmap_pipeline.storage.digests import number
 OPENING_CHARS = 90
 # A line of six words or more that is no heading, list of contents, table or markup.
 _PROSE = re.compile(r"^[^\S\n]*(?=\w)(?:\S{1,60} +){5}\S", re.MULTILINE)
+_LABELS = ("id", "key", "title", "author", "url", "channel", "channel_id", "thread")
+_labels_of = attrgetter(*_LABELS)
 _ONE_READER_AT_A_TIME = threading.Lock()
 
 
@@ -31,17 +34,17 @@ class Reading:
     file: str
     rows: list[tuple[object, ...]] = field(default_factory=list)
     skips: list[Skip] = field(default_factory=list)
-    withheld: int = 0
+    withheld: list[int] = field(default_factory=list)  # the `likeness` of each record
 
 
 def read_batch(
-    source: str, groups: list[str], limits: Workers | None, files: list[SourceFile]
+    source: str, gate: Gate, limits: Workers | None, files: list[SourceFile]
 ) -> list[Reading]:
     readings = []
     for file in files:
         try:
             with _limited(limits) if limits else nullcontext():
-                readings.append(_read(source, groups, file))
+                readings.append(_read(source, gate, file))
         except MemoryError:
             readings.append(failed(file, "reading it needs more memory than workers.memory_gb"))
     return readings
@@ -51,12 +54,22 @@ def failed(file: SourceFile, reason: str) -> Reading:
     return Reading(file.name, skips=[Skip(reason, passing=True)])
 
 
-def _read(source: str, groups: list[str], file: SourceFile) -> Reading:
+def likeness(date: str, text: str) -> int:
+    """What tells that a withheld record is one that the map holds, wherever it has moved."""
+    return number(date, text)
+
+
+def _read(source: str, gate: Gate, file: SourceFile) -> Reading:
     reading = Reading(file.name)
     for found in readers.read(file):
-        if not admits(found.readers, groups):
-            reading.withheld += 1
+        if found.member and gate.excludes(file.name, found.member):
+            continue
+        is_open = not found.member or gate.opens(file.name, found.member)
+        if not (is_open and admits(found.readers, gate.groups)):
+            said = (found.date, found.text) if isinstance(found, Record) else ("", "")
+            reading.withheld.append(likeness(*said))
         elif isinstance(found, Skip):
+            found.key = mask(found.key)
             reading.skips.append(found)
         else:
             reading.rows.append(_row(source, file, found))
@@ -66,7 +79,7 @@ def _read(source: str, groups: list[str], file: SourceFile) -> Reading:
 def _row(source: str, file: SourceFile, record: Record) -> tuple[object, ...]:
     text = mask(record.text)
     clean = text == record.text
-    labels = [record.title, record.author, record.url, record.channel, *record.metadata.values()]
+    labels = (*_labels_of(record), *record.metadata, *record.metadata.values())
     if mask(joined := "\n".join(labels)) != joined:
         clean, record = False, _with_labels_masked(record)
     # A file whose name is not UTF-8 cannot be linked to, so it is copied.
@@ -90,8 +103,8 @@ def _row(source: str, file: SourceFile, record: Record) -> tuple[object, ...]:
 
 
 def _with_labels_masked(record: Record) -> Record:
-    labels = {name: mask(getattr(record, name)) for name in ("title", "author", "url", "channel")}
-    metadata = {name: mask(value) for name, value in record.metadata.items()}
+    labels = {name: mask(getattr(record, name)) for name in _LABELS}
+    metadata = {mask(name): mask(value) for name, value in record.metadata.items()}
     return msgspec.structs.replace(record, metadata=metadata, **labels)
 
 

@@ -1,7 +1,6 @@
 """Brings one source's `contents` up to date, reading only the files that changed."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -10,10 +9,11 @@ from pathlib import Path
 import polars as pl
 
 from corpusmap_pipeline.documents import readers
-from corpusmap_pipeline.documents.listing import Listing, gates, list_source
+from corpusmap_pipeline.documents.access import Gate
+from corpusmap_pipeline.documents.listing import Listing, list_source
 from corpusmap_pipeline.documents.record import SourceFile
 from corpusmap_pipeline.documents.rows import Reading, failed, read_batch
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.run import Options, Run
 from corpusmap_pipeline.storage import digests
 from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
 from corpusmap_pipeline.storage.tables import CONTENTS, FILES, SKIPPED
@@ -29,54 +29,65 @@ class Outcome:
 
     source: str
     listing: Listing
-    before: pl.DataFrame  # doc, file and restricted, of last night
+    before: pl.DataFrame  # doc, file, given_id and restricted, of last night
     restricts: bool  # whether the source carries restrictions of any kind
     docs: list[pl.Series] = field(default_factory=list)
-    files: dict[str, str] = field(default_factory=dict)  # digests of the files that may be cached
+    arrivals: list[pl.DataFrame] = field(default_factory=list)  # file and given_id, of new docs
+    # Digests by file, "" where it must be read again. A file with withheld records has no entry,
+    # for its digest derives from them too.
+    files: dict[str, str] = field(default_factory=dict)
     skipped: list[tuple[str, str, str, str]] = field(default_factory=list)
-    withheld: Counter[str] = field(default_factory=Counter)  # by file
+    withheld: dict[str, list[int]] = field(default_factory=dict)  # likenesses, by file
+    unread: list[str] = field(default_factory=list)  # files with a passing trouble
 
     def kept(self) -> pl.Series:
         return pl.concat([self.before["doc"].clear(), *self.docs])
 
-    def keep_old(self, which: pl.Expr) -> None:
-        self.docs.append(self.before.filter(which)["doc"])
+    def lost(self) -> pl.DataFrame:
+        """Last night's documents that are gone, and not merely edited."""
+        gone = self.before.filter(~pl.col("doc").is_in(self.kept().implode()))
+        names = ["file", "given_id"]
+        return gone.join(pl.concat([gone[names].clear(), *self.arrivals]), on=names, how="anti")
 
     def skip(self, file: str, reason: str, key: str = "") -> None:
         self.skipped.append((f"{file}#{key}" if key else file, reason, self.source, file))
 
 
-def read_source(run: Run, source: str) -> Outcome:
-    project, staging = run.project, run.staging
-    listing = list_source(project, source)
-    columns = ("doc", "file", "restricted", run.options.forced().alias("forced"))
+def read_source(run: Run, source: str, gate: Gate, store: bool) -> Outcome:
+    """Without `store`, it only finds out what has become of the documents in the map."""
+    staging, options = run.staging, run.options if store else Options()
+    listing = list_source(run.project, source, gate)
+    columns = ("doc", "file", "given_id", "restricted", options.forced().alias("forced"))
     before = staging.scan(CONTENTS, source).select(*columns).collect()
-    by_settings = any(gate.restricts for gate, _ in gates(project, source))
-    outcome = Outcome(source, listing, before, by_settings or bool(before["restricted"].any()))
-    outcome.withheld.update(listing.withheld.keys())
-    for name, reason in listing.refused.items():
+    stored = staging.read(FILES, source)
+    was_withheld = pl.col("restricted") | ~pl.col("file").is_in(stored["file"].implode())
+    restricts = bool(gate.around) or before.select(was_withheld.any()).item()
+    outcome = Outcome(source, listing, before, restricts)
+    outcome.withheld = {name: [0] for name in listing.withheld}
+    if not store and before.is_empty():
+        return outcome
+    for name, reason in (listing.refused | listing.unlisted).items():
         outcome.skip(name, reason)
 
-    cached = dict(staging.read(FILES, source).iter_rows())
-    if run.options.force and not (run.options.since or run.options.until):
-        cached.clear()
+    redo_all = options.force and not (options.since or options.until)
+    cached = {} if redo_all else dict(stored.iter_rows())
     for name in before.filter("forced")["file"].unique():
         cached.pop(name, None)
-    outcome.files = _digests(run, source, listing)
+    outcome.files = _digests(gate, listing)
     same = {name for name, value in outcome.files.items() if cached.get(name) == value}
-    outcome.keep_old(pl.col("file").is_in(list(same)))
+    outcome.docs.append(before.filter(pl.col("file").is_in(list(same)))["doc"])
     outcome.skipped += [row for row in staging.read(SKIPPED, source).rows() if row[3] in same]
 
     changed = sorted(listing.readable.keys() - same)
-    troubled = _take_in(run, outcome, _readings(run, source, listing, changed))
-    for folder, reason in listing.unlisted.items():
-        outcome.skip(folder, reason)
+    outcome.files |= {name: "" for name in changed if name not in outcome.files}
+    _take_in(run, outcome, _readings(run, source, gate, listing, changed), store)
+    outcome.restricts |= bool(outcome.withheld)
     # Last night's text may have been restricted since, so such a source does without it.
-    if not (outcome.restricts or outcome.withheld):
-        outcome.keep_old(pl.col("file").is_in(troubled))
-        for folder in listing.unlisted:
-            outcome.keep_old(pl.col("file").str.starts_with(folder))
-    # The digest of a file derives from its withheld records too, so it is not stored.
+    if not outcome.restricts:
+        within = (pl.col("file").str.starts_with(folder) for folder in listing.unlisted)
+        old = before.filter(pl.any_horizontal(pl.col("file").is_in(outcome.unread), *within))
+        outcome.docs.append(old["doc"])
+        outcome.files |= dict.fromkeys(old["file"], "")
     for name in outcome.withheld:
         outcome.files.pop(name, None)
     return outcome
@@ -89,10 +100,10 @@ def file_digest(path: str) -> str | None:
         return None
 
 
-def _digests(run: Run, source: str, listing: Listing) -> dict[str, str]:
+def _digests(gate: Gate, listing: Listing) -> dict[str, str]:
     """By file: a digest of its bytes, a dot, and a digest of all else that its reading rests on."""
-    chosen = run.project.sources[source]
-    setup = (chosen.fields, chosen.date_order, chosen.encoding, run.project.groups)
+    chosen, rules = gate.source, [(source.restrict, way) for source, way in gate.around]
+    setup = (chosen.fields, chosen.date_order, chosen.encoding, chosen.exclude, rules, gate.groups)
     code = digests.digest(digests.of_code("documents"), setup)
     shared = cache(lambda paths: digests.digest(code, [file_digest(str(each)) for each in paths]))
     return {
@@ -102,8 +113,10 @@ def _digests(run: Run, source: str, listing: Listing) -> dict[str, str]:
     }
 
 
-def _readings(run: Run, source: str, listing: Listing, names: list[str]) -> Iterator[Reading]:
-    chosen, sizes = run.project.sources[source], {}
+def _readings(
+    run: Run, source: str, gate: Gate, listing: Listing, names: list[str]
+) -> Iterator[Reading]:
+    sizes = {}
     for name in names:
         try:
             sizes[name] = os.path.getsize(listing.readable[name])
@@ -113,16 +126,16 @@ def _readings(run: Run, source: str, listing: Listing, names: list[str]) -> Iter
     def cost(file: SourceFile) -> int:
         return (file.end or sizes[file.name]) - file.start + FILE_COST_BYTES
 
-    whole = (SourceFile(Path(listing.readable[name]), name, chosen) for name in names)
+    whole = (SourceFile(Path(listing.readable[name]), name, gate.source) for name in names)
     batches = batched((each for file in whole for each in readers.pieces(file)), cost, BATCH_BYTES)
-    total, groups = sum(sizes.values()), run.project.groups
+    total = sum(sizes.values())
     if run.pool.worth_it(total) or not all(map(readers.is_plain, names)):
-        work = partial(read_batch, source, groups, run.project.settings.workers)
+        work = partial(read_batch, source, gate, run.project.settings.workers)
         results = run.pool.map(
             work, batches, lambda file: [failed(file, "its reader crashed or ran out of time")]
         )
     else:
-        results = map(partial(read_batch, source, groups, None), batches)
+        results = map(partial(read_batch, source, gate, None), batches)
     seen: set[str] = set()
     done = 0
     for readings in results:
@@ -133,10 +146,9 @@ def _readings(run: Run, source: str, listing: Listing, names: list[str]) -> Iter
         run.progress(f"reading {source}", done, total)
 
 
-def _take_in(run: Run, outcome: Outcome, readings: Iterator[Reading]) -> list[str]:
-    """Store the documents that are new, and return the files with a passing trouble."""
+def _take_in(run: Run, outcome: Outcome, readings: Iterator[Reading], store: bool) -> None:
+    """Note what the readers found, and store the documents that are new."""
     parts, known = Parts(run.staging, CONTENTS, outcome.source), outcome.before["doc"].implode()
-    troubled: dict[str, bool] = {}
     seen: set[object] = set()
 
     def rows() -> Iterator[tuple[object, ...]]:
@@ -144,9 +156,10 @@ def _take_in(run: Run, outcome: Outcome, readings: Iterator[Reading]) -> list[st
             for skip in reading.skips:
                 outcome.skip(reading.file, skip.reason, skip.key)
                 if skip.passing:
-                    troubled[reading.file] = troubled.get(reading.file, False) or not skip.key
+                    outcome.files[reading.file] = ""
+                    outcome.unread += [] if skip.key else [reading.file]
             if reading.withheld:
-                outcome.withheld[reading.file] += reading.withheld
+                outcome.withheld.setdefault(reading.file, []).extend(reading.withheld)
             for row in reading.rows:
                 while row[0] in seen:  # records alike in every way are all kept
                     row = (digests.number(row[0]), *row[1:])
@@ -158,11 +171,10 @@ def _take_in(run: Run, outcome: Outcome, readings: Iterator[Reading]) -> list[st
         frame = CONTENTS.of(batch)
         outcome.docs.append(frame["doc"])
         outcome.restricts |= bool(frame["restricted"].any())
-        pending = pl.concat([pending, frame.filter(~pl.col("doc").is_in(known))])
+        new = frame.filter(~pl.col("doc").is_in(known))
+        outcome.arrivals.append(new.select("file", "given_id"))
+        pending = pl.concat([pending, new]) if store else pending
         if pending.estimated_size() >= PART_BYTES:
             parts.add(pending)
             pending = CONTENTS.empty()
     parts.add(pending)
-    for name in troubled:
-        outcome.files.pop(name, None)
-    return [name for name, whole_file in troubled.items() if whole_file]

@@ -1,44 +1,101 @@
-"""The `documents` stage: read the chosen sources, then place every document."""
+"""The `documents` stage: read the chosen sources, then place every document.
 
-from collections.abc import Iterable
+Nothing holds up a revocation. Every source is checked for them, chosen or not, and a run that
+must fail first removes what is revoked, and changes nothing else.
+"""
+
+from collections.abc import Collection
 
 import msgspec
 import polars as pl
 
-from corpusmap_pipeline.documents import guard, placing
-from corpusmap_pipeline.documents.listing import gates, prefix
+from corpusmap_pipeline.documents import guard, placing, revocations
+from corpusmap_pipeline.documents.access import Gate
+from corpusmap_pipeline.documents.listing import gate_of, idle_restrictions, prefix
 from corpusmap_pipeline.documents.source import Outcome, read_source
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.run import POSSIBLY, SURELY, Report, Run
 from corpusmap_pipeline.storage.digests import digest, of_code
 from corpusmap_pipeline.storage.parts import Parts
 from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, FILES, SKIPPED
 
 
-def refresh(run: Run, chosen: Iterable[str]) -> Report:
-    project, staging = run.project, run.staging
-    known: dict[str, str] = staging.notes.get("access", {})
-    access = {name: _access(run, name) for name in project.sources}
-    # A source whose restrictions changed is read whether or not it was chosen.
-    changed = {name for name in known if known[name] != access.get(name)}
-    if known.keys() != access.keys() and any(access.values()):
-        changed |= known.keys()
-    outcomes = [read_source(run, name) for name in access if name in {*chosen, *changed}]
-    run.withheld = sum(each.withheld.total() for each in outcomes)
-    restricting = {name for name in changed if known[name] or access.get(name)}
-    if guard.hold_back_losses(run, outcomes, restricting) or restricting - access.keys():
-        staging.notes["revoked"] = True
-    _check(run, outcomes)
+def refresh(run: Run, chosen: Collection[str]) -> Report:
+    project, staging, notes = run.project, run.staging, run.staging.notes
+    gates = {name: gate_of(project, name) for name in project.sources}
+    idle = list(idle_restrictions(project))
+    outcomes = [read_source(run, n, gate, n in chosen and not idle) for n, gate in gates.items()]
+    run.withheld = sum(len(records) for each in outcomes for records in each.withheld.values())
+    revoked = {each.source: revocations.revoked(run, each, outcomes) for each in outcomes}
+    wanted = [each for each in outcomes if each.source in chosen]
+    excused = {source: docs.len() for source, docs in revoked.items()}
+    complaints = [*idle, *guard.complaints(run, wanted, excused)]
+
+    known: dict[str, str] = notes.get("access", {})
+    access = {name: _access(gate) for name, gate in gates.items()}
+    for each in outcomes:
+        if access[each.source] not in ("", known.get(each.source)) or any(excused.values()):
+            revoked[each.source].append(revocations.unchecked(each, gates[each.source]))
+    _note_revocation(run, outcomes, revoked, has_lost_a_source=bool(known.keys() - access.keys()))
+    notes["failure"] = complaints[0] if complaints else None
+    if complaints and notes.get("revoked") != SURELY:
+        raise CorpusMapError(complaints[0])
 
     staging.drop_partitions(keeping=project.sources)
     for each in outcomes:
-        Parts(staging, CONTENTS, each.source).keep(each.kept())
-        staging.write(FILES, FILES.of(sorted(each.files.items())), each.source)
-        staging.write(SKIPPED, SKIPPED.of(sorted(set(each.skipped))), each.source)
-    read = {*known, *(each.source for each in outcomes)}
-    staging.notes["access"] = {name: value for name, value in access.items() if name in read}
-    staging.notes["origin"] = msgspec.to_builtins(project.origin())
+        if each.source in chosen and not complaints:
+            _store(run, each.source, each.kept(), each.files, SKIPPED.of(sorted(set(each.skipped))))
+        elif each.source in known or each.source in chosen:
+            _keep_as_it_was(run, each, revoked[each.source])
+    notes["access"] = {name: access[name] for name in access if name in known or name in chosen}
+    notes["partial"] = bool(run.withheld or any(access.values()))
+    notes["origin"] = msgspec.to_builtins(project.origin())
+    _place(run)
+    return {"files skipped": sum(len(each.skipped) for each in wanted)}
 
+
+def _access(gate: Gate) -> str:
+    """A digest of the restrictions that bear on a source, or "" if there are none."""
+    rules = [(each.readers, each.restrict, each.fields.readers, way) for each, way in gate.around]
+    return digest(rules, gate.groups) if rules or gate.groups else ""
+
+
+def _note_revocation(
+    run: Run, outcomes: list[Outcome], revoked: dict[str, pl.Series], has_lost_a_source: bool
+) -> None:
+    if any(map(len, revoked.values())) or (has_lost_a_source and run.withheld):
+        run.staging.notes["revoked"] = SURELY
+    for each in outcomes if run.withheld or any(each.restricts for each in outcomes) else ():
+        skips = revocations.lost_skips(run, each)
+        if not each.withheld.keys().isdisjoint(skips["file"]):
+            run.staging.notes["revoked"] = SURELY
+        # It may have been rewritten on its way behind a restriction.
+        elif skips.height or each.lost().height:
+            run.staging.notes.setdefault("revoked", POSSIBLY)
+
+
+def _keep_as_it_was(run: Run, outcome: Outcome, revoked: pl.Series) -> None:
+    staging, source = run.staging, outcome.source
+    is_revoked = pl.col("doc").is_in(revoked.implode())
+    closed = {*outcome.withheld, *outcome.before.filter(is_revoked)["file"]}
+    files = {
+        name: value for name, value in staging.read(FILES, source).rows() if name not in closed
+    }
+    lost = revocations.lost_skips(run, outcome).filter(pl.col("file").is_in(list(closed)))
+    skipped = staging.read(SKIPPED, source).filter(~pl.col("path").is_in(lost["path"].implode()))
+    _store(run, source, outcome.before.filter(~is_revoked)["doc"], files, skipped)
+
+
+def _store(
+    run: Run, source: str, docs: pl.Series, files: dict[str, str], skipped: pl.DataFrame
+) -> None:
+    Parts(run.staging, CONTENTS, source).keep(docs)
+    run.staging.write(FILES, FILES.of(sorted(files.items())), source)
+    run.staging.write(SKIPPED, skipped, source)
+
+
+def _place(run: Run) -> None:
+    project, staging = run.project, run.staging
     starts = {name: prefix(project, name) for name in project.sources}
     ways = {
         name: (start, placing.way(folder, project.folder.root))
@@ -48,28 +105,3 @@ def refresh(run: Run, chosen: Iterable[str]) -> Report:
     if step.due:
         staging.write(DOCUMENTS, placing.place(staging.scan(CONTENTS), ways))
     step.done()
-    return {"files skipped": sum(len(each.skipped) for each in outcomes)}
-
-
-def _access(run: Run, source: str) -> str:
-    """A digest of the restrictions that bear on a source, or "" if there are none."""
-    rules = [
-        (g.source.readers, g.source.restrict, way)
-        for g, way in gates(run.project, source)
-        if g.restricts
-    ]
-    named = run.project.sources[source].fields.readers
-    return digest(rules, named, run.project.groups) if rules or named or run.project.groups else ""
-
-
-def _check(run: Run, outcomes: list[Outcome]) -> None:
-    skipped = sorted(row for each in outcomes for row in each.skipped)
-    first = f"{skipped[0][0]}: {skipped[0][1]}" if skipped else ""
-    documents = run.staging.scan(CONTENTS).filter(pl.col("kind") != "row").select(pl.len())
-    if not (documents.collect().item() or run.withheld or run.project.folder.published.exists()):
-        raise CorpusMapError(f"{run.project.root}: no readable document{first and f' ({first})'}")
-    if skipped and run.options.strict:
-        complaint = f"{len(skipped):,} skipped, which --strict forbids; the first is {first}"
-        if not run.staging.notes.get("revoked"):
-            raise CorpusMapError(complaint)
-        run.failures.append(complaint)

@@ -23,6 +23,8 @@ class Manifest(msgspec.Struct):
     steps: dict[str, dict[str, str]] = {}
     # Small values that a stage keeps from run to run.
     notes: dict[str, Any] = {}
+    # Files of earlier states that readers may still be using, and when each was replaced.
+    retired: dict[str, float] = {}
 
     def entries(self, name: str) -> dict[str, list[str]]:
         """The entry `name`, or every partition of the table `name`."""
@@ -83,8 +85,12 @@ def read_manifest(path: Path) -> Manifest | None:
 def write_durably(path: Path, content: bytes | memoryview) -> None:
     """Replace `path` in one step, with its bytes on the disk first."""
     draft = path.with_name(f"{path.name}.draft")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None

@@ -28,10 +28,8 @@ def connect(folder: MapFolder) -> Iterator[duckdb.DuckDBPyConnection]:
             "SET allowed_paths = ?", [[p for paths in parquet.values() for p in paths]]
         )
         for table, paths in parquet.items():
-            listed = ", ".join(map(_literal, paths))
-            connection.execute(
-                f"CREATE VIEW stored.{table} AS FROM read_parquet([{listed}], hive_partitioning = false)"
-            )
+            listed = f"read_parquet([{', '.join(map(_literal, paths))}], hive_partitioning = false)"
+            connection.execute(f"CREATE VIEW stored.{table} AS FROM {listed}")
         connection.execute((files(__package__) / "views.sql").read_text(encoding="utf-8"))
         connection.execute("SET enable_external_access = false; SET lock_configuration = true")
         try:

@@ -1,7 +1,6 @@
 """The one writer of a map: it stages files, and publishes them once all steps agree."""
 
 import io
-import os
 import shutil
 import time
 from collections.abc import Container, Iterable, Iterator
@@ -32,6 +31,8 @@ def claim(folder: MapFolder) -> None:
     root = folder.root
     if root.exists() and not folder.internal.is_dir() and (root.is_file() or any(root.iterdir())):
         raise CorpusMapError(f"{root} is not empty and is not a map; give --map a new folder")
+    if outer := [each for each in root.parents if MapFolder(each).data.is_dir()]:
+        raise CorpusMapError(f"{root} lies in the map {outer[0]}; give it a folder of its own")
     if not folder.internal.is_dir():
         root.mkdir(parents=True, exist_ok=True)
         root.chmod(MODES["owner"])
@@ -48,9 +49,9 @@ class Staging:
 
     @classmethod
     @contextmanager
-    def open(cls, folder: MapFolder) -> Iterator["Staging"]:
+    def open(cls, folder: MapFolder, wait: bool = False) -> Iterator["Staging"]:
         claim(folder)
-        lock = filelock.FileLock(folder.internal / "lock", blocking=False)
+        lock = filelock.FileLock(folder.internal / "lock", blocking=wait)
         try:
             lock.acquire()
         except filelock.Timeout:
@@ -61,7 +62,10 @@ class Staging:
             staging = cls(folder)
             shutil.rmtree(staging.scratch, ignore_errors=True)
             staging.scratch.mkdir()
-            yield staging
+            try:
+                yield staging
+            finally:
+                staging.sweep()
         finally:
             lock.release()
 
@@ -128,17 +132,25 @@ class Staging:
         write_durably(self.folder.staged, msgspec.json.encode(self.manifest))
 
     def publish(self, grace_seconds: float) -> None:
-        """Show readers the staged state, and remove the files that none can still be using."""
-        before = read_manifest(self.folder.published) or Manifest()
+        """Show readers the staged state. The files that it replaces stay for the grace period."""
+        before, now = read_manifest(self.folder.published) or Manifest(), time.time()
         current = self.manifest.file_names()
-        for name in before.file_names() - current:
-            if (self.folder.data / name).exists():
-                os.utime(self.folder.data / name)
-        self.manifest.published_at = time.time()
-        write_durably(self.folder.published, msgspec.json.encode(self.manifest))
-        self.folder.staged.unlink(missing_ok=True)
+        self.manifest.published_at = now
+        self.manifest.retired = {
+            name: since
+            for name, since in (before.retired | dict.fromkeys(before.file_names(), now)).items()
+            if name not in current and now - since < grace_seconds
+        }
+        # A killed run must not leave a staged state that is older than the published one.
+        self.save()
+        self.folder.staged.replace(self.folder.published)
+
+    def sweep(self) -> None:
+        """Remove the files that no saved state lists."""
+        states = filter(None, map(read_manifest, (self.folder.published, self.folder.staged)))
+        listed = {name for each in states for name in (*each.file_names(), *each.retired)}
         for path in self.folder.data.iterdir():
-            if path.name not in current and path.stat().st_mtime <= time.time() - grace_seconds:
+            if path.name not in listed:
                 path.unlink()
 
 

@@ -67,7 +67,7 @@ def test_attachments_are_documents_of_their_own(folder: Folder) -> None:
     _, plan, tool = folder.items("a.eml", mail("See these.", files, Message_ID="<1@x>"))
     assert isinstance(plan, Record)
     assert (plan.key, plan.kind, plan.text) == ("1@x/plan.pdf", "document", "[page 1]\nHeron")
-    assert tool == Skip("unsupported file type", "1@x/tool.exe")
+    assert tool == Skip("unsupported file type", "1@x/tool.exe", member="tool.exe")
 
 
 def test_a_mail_that_is_cut_off_is_reported(folder: Folder) -> None:

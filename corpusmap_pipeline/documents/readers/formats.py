@@ -109,6 +109,7 @@ def read_inner(content: Content, key: str) -> Iterator[Record | Skip]:
     for item in read_content(content):
         if not (isinstance(item, Record) and item.kind == "row"):
             item.key = f"{key}#{item.key}" if item.key else key
+        item.member = f"{content.name}/{item.member}" if item.member else content.name
         yield item
 
 

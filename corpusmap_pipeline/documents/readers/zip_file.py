@@ -40,11 +40,19 @@ def read(content: Content) -> Iterator[Record | Skip]:
         for name, member in members:
             inner = replace(content.inner(name, partial(archive.open, member)), exports=export)
             if member.flag_bits & _ENCRYPTED:
-                skip = Skip("password-protected", key=name)
+                skip = Skip("password-protected", key=name, member=name)
                 skip.readers = slack_access.restriction(inner, skip)
                 yield skip
             else:
                 yield from read_inner(inner, name)
+
+
+def members(path: str) -> list[str]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return [_name(each) for each in archive.infolist()]
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        return []  # reading it reports the cause
 
 
 def _name(member: zipfile.ZipInfo) -> str:
