@@ -33,6 +33,9 @@ def refresh(run: Run) -> Report:
     is_sound = staging.notes.get("catalog by") == adviser and not staging.notes.get("revoked")
     if given is not None:
         catalog, how, staging.notes["catalog by"] = given, "pinned", "its file"
+        # The file may come from a map for more readers than this one.
+        if run.is_partial:
+            _drop_lost_examples(run, catalog)
     elif is_sound and 2 * known >= present.len():
         catalog, how = types.of_rows(staging.read(CATALOG).to_dicts()), "frozen"
         _drop_lost_examples(run, catalog)

@@ -30,6 +30,13 @@ class Corrected:
             for name in names
         }
 
+    def keep_only(self, seen: Container[str]) -> None:
+        """A corrected name that no document has may be that of a restricted one, so it goes."""
+        known = {keys.key(name) for each in self.entities for name in (each.name, *each.aliases)}
+        self.declared = {k: name for k, name in self.declared.items() if k in seen or k in known}
+        groups = ([n for n in each if keys.key(n) in self.declared] for each in self.groups)
+        self.groups = [each for each in groups if each]
+
     def ties(self) -> Iterator[Tie]:
         for first, *others in self.groups:
             yield from (Tie(keys.key(name), keys.key(first), "settings") for name in others)

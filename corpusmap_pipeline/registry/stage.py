@@ -56,6 +56,8 @@ def _rebuild(run: Run) -> None:
         Typer(types.of_rows(staging.read(CATALOG).to_dicts()), words),
         Corrected(run.project.settings),
     )
+    seen = _corrected_and_seen(corpus)
+    corpus.corrected.keep_only(seen)
     result = resolve(corpus)
     found = entities(corpus, result)
     before = dict(meanings(staging.read(NAMES)).iter_rows())
@@ -71,11 +73,11 @@ def _rebuild(run: Run) -> None:
     staging.write(REGISTRY, registry)
     staging.write(NAMES, names)
     staging.write(CHOICES, pl.concat([chosen, doubted], how="diagonal").sort("doc", "key"))
-    staging.notes["unmatched"] = _unmatched(corpus)
+    staging.notes["unmatched"] = corpus.corrected.unmatched(seen)
 
 
-def _unmatched(corpus: Corpus) -> list[str]:
+def _corrected_and_seen(corpus: Corpus) -> set[str]:
     corrected = corpus.corrected
     named = corpus.counted.filter(pl.col("key").is_in([*corrected.declared, *corrected.suppressed]))
     listed = (name for row in corpus.rows for name in (row.name, *row.accounts, *dict(row.parents)))
-    return corrected.unmatched({*named["key"], *map(keys.key, listed)})
+    return {*named["key"], *map(keys.key, listed)}
