@@ -53,6 +53,7 @@ def _new_types(samples: list[list[Name]]) -> list[EntityType]:
         for cue, key in proposed:
             names[cue].add(key)
     taken = {cue.partition(" ")[2] for kind in lexicon.kinds() for cue in implied(f"kind {kind}")}
+    taken |= lexicon.kinds().keys()
     types: dict[str, EntityType] = {}
     for cue in sorted(names, key=lambda cue: (-len(names[cue]), cue)):
         word = cue.partition(" ")[2]

@@ -66,7 +66,16 @@ def _short_forms(groups: dict[str, list[Span]]) -> dict[str, str]:
             if part != key and part in groups:
                 fuller[part].add(key)
     short = {part: min(full) for part, full in fuller.items() if len(full) == 1 and part in groups}
-    return {part: full for part, full in short.items() if full not in short}
+    short = {part: full for part, full in short.items() if full not in short}
+    # Other documents call a person by the title of the document about them, not by the full name.
+    for title, full in list(short.items()):
+        span = groups[title][0]
+        if span.role == "subject" and " " in span.surface and short.get(title) == full:
+            short = {
+                part: title if to == full else to for part, to in short.items() if part != title
+            }
+            short[full] = title
+    return short
 
 
 def _may_be_a_person(key: str, words: list[str]) -> bool:

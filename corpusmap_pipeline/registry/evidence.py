@@ -9,7 +9,6 @@ import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from corpusmap_pipeline.mentions.claims import changed_part
 from corpusmap_pipeline.names import keys, lexicon
 from corpusmap_pipeline.registry.clusters import Tie
 from corpusmap_pipeline.registry.namesakes import rival_addresses
@@ -19,7 +18,6 @@ from corpusmap_pipeline.registry.profile import Claim, Name
 @dataclass(frozen=True)
 class Tuning:
     lead_of_an_expansion: int = 3  # times as many definitions as the next one
-    documents_to_refute_a_rename: int = 4
     documents_of_a_known_spelling: int = 5
     shortest_misspelling: int = 8
 
@@ -56,68 +54,6 @@ def stated_aliases(claims: list[Claim]) -> Iterator[Tie]:
     for claim in stated:
         if owners[claim.other] == 1:
             yield Tie(claim.other, claim.key, "stated alias", claim.doc)
-
-
-def channel_renames(documents: pl.DataFrame) -> list[Claim]:
-    """One channel id under two names shows that the parts which differ are one thing."""
-    history = (
-        documents.filter(pl.col("channel_id") != "")
-        .sort("date", "doc_id")
-        .unique(["source", "channel_id", "channel"], keep="first", maintain_order=True)
-        .with_columns(before=pl.col("channel").shift().over("source", "channel_id"))
-        .drop_nulls("before")
-    )
-    return [
-        Claim("channel", keys.key(change[0]), keys.key(change[1]), "", 1, doc)
-        for before, channel, doc in history.select("before", "channel", "doc").iter_rows()
-        if (change := changed_part(before, channel))
-    ]
-
-
-def renames(claims: list[Claim], mentions: pl.LazyFrame, documents: pl.DataFrame) -> Iterator[Tie]:
-    """A rename holds unless the old name lives on; a proposed one only once the new takes over."""
-    reasons = {"channel": "channel renamed", "renamed": "renamed", "proposed": "rename took effect"}
-    channels = {keys.key(channel) for channel in documents["channel"].unique()}
-    # A notice that names another existing channel speaks of a sibling.
-    stated = [
-        claim for claim in claims if claim.kind in reasons and claim.detail not in channels - {""}
-    ]
-    if not stated:
-        return
-    involved = [key for claim in stated for key in (claim.key, claim.other)]
-    uses = (
-        mentions.filter(pl.col("key").is_in(involved), pl.col("start").is_not_null())
-        .join(documents.lazy().select("doc", "date"), on="doc")
-        .group_by("key")
-        .agg("date", "doc")
-        .collect()
-    )
-    used = {key: dict(zip(docs, dates, strict=True)) for key, dates, docs in uses.iter_rows()}
-    held: defaultdict[str, list[Claim]] = defaultdict(list)
-    for claim in stated:
-        old, new = used.get(claim.key, {}), used.get(claim.other, {})
-        day = old.get(claim.doc) or new.get(claim.doc, "")
-        old_since = sum(date > day for doc, date in old.items() if doc not in new)
-        new_since = sum(date > day for doc, date in new.items() if doc not in old)
-        if claim.kind == "proposed":
-            new_before = sum("" < date < day for date in new.values())
-            holds = new_since > old_since and new_since > 4 * new_before
-        else:
-            lives_on = (
-                old_since >= TUNING.documents_to_refute_a_rename and old_since > 3 * new_since
-            )
-            holds = not (day and lives_on)
-        if holds:
-            held[claim.key].append(claim)
-    # A thing has one next name. Of rival statements, only the most repeated is believed.
-    for rivals in held.values():
-        support = Counter[str]()
-        for claim in rivals:
-            support[claim.other] += claim.docs
-        (other, most), *rest = support.most_common()
-        if all(count < most for _, count in rest):
-            claim = max(each for each in rivals if each.other == other)  # "renamed" says it best
-            yield Tie(claim.key, other, reasons[claim.kind], claim.doc)
 
 
 def plurals(entities: Mapping[str, Name]) -> Iterator[Tie]:

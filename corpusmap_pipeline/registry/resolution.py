@@ -9,7 +9,7 @@ import polars as pl
 
 from corpusmap_pipeline.catalog.typing import Typer
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.registry import evidence, namesakes, profile, screening, standing
+from corpusmap_pipeline.registry import evidence, namesakes, profile, renames, screening, standing
 from corpusmap_pipeline.registry.clusters import Clusters, Tie
 from corpusmap_pipeline.registry.corrections import SUPPRESSED, Corrected
 from corpusmap_pipeline.registry.directory import Row
@@ -44,7 +44,7 @@ class Resolution:
 
 def resolve(corpus: Corpus) -> Resolution:
     claims = profile.claims(corpus.mentions, corpus.documents.lazy())
-    claims += evidence.channel_renames(corpus.documents)
+    claims += renames.channel_renames(corpus.documents)
     names, declared = _notable_names(corpus, claims)
     objections = screening.objections(names, corpus.counted, claims, corpus.words, corpus.typer)
     objections = {key: reason for key, reason in objections.items() if key not in declared}
@@ -112,7 +112,7 @@ def _evidence(
     """The firmest kinds first, as a later tie gives way to `keep_apart`."""
     return chain(
         evidence.well_known_names(names),
-        evidence.renames(claims, corpus.mentions, corpus.documents),
+        renames.renames(claims, corpus.mentions, corpus.documents),
         evidence.stated_aliases(claims),
         evidence.defined_acronyms(claims),
         evidence.plurals(names),
