@@ -66,13 +66,14 @@ class _Explainer:
         found = self.meanings(name)
         key, reason, entity = found[0][:3]
         if entity is None:
-            yield f'"{name}" is UNRESOLVED: {reason}. To make it an entity, list it under [[entities]].'
+            yield f'"{name}" is UNRESOLVED: {reason}.'
+            yield "  To make it an entity, list it under [[entities]]."
             return
         if reason == "namesakes":
             yield f'"{name}" has {len(found)} bearers, so each document decides:'
         for _, _, entity, main, kind, qualifier, page in found:
             label = f"{main} ({qualifier})" if qualifier else main
-            yield f"{label}: {kind or 'no type'}, {page or 'no page, as it is in fewer than two documents'}"
+            yield f"{label}: {kind or 'no type'}, {page or 'no page (one document)'}"
             yield from self.ties(entity)
             if reason == "namesakes":
                 yield from self.choices(key, entity, "linked")
@@ -101,9 +102,10 @@ class _Explainer:
         yield "They are not one entity."
         if claims := self.rows(_CLAIMS, keys=both):
             for kind, doc_id in claims:
-                yield f"  {doc_id} ties them ({kind}), but later use, a rival tie or keep_apart outweighs it."
+                yield f"  {doc_id} ties them ({kind})."
+            yield "  Later use, a rival statement or keep_apart outweighs that."
         elif re.findall(r"\d+", both[0]) != re.findall(r"\d+", both[1]):
             yield "  Their digits differ."
         else:
-            yield "  No document or directory ties them, or keep_apart forbids it. Spelling alone is not identity."
+            yield "  Nothing ties them, or keep_apart forbids it. Spelling is not identity."
         yield "  To merge them, list both under `merge` in [corrections]."

@@ -25,5 +25,7 @@ def told_apart(frame: pl.DataFrame, column: str, by: str, mark: str = "-") -> pl
     """Give every repeated value a suffix that comes from its own row alone."""
     repeated = frame[column].is_duplicated().arg_true()
     rows = frame[repeated].select(column, by).iter_rows()
-    renamed = pl.Series([f"{value}{mark}{digest(own)[:10]}" for value, own in rows], dtype=pl.String)
-    return frame.with_columns(frame[column].clone().scatter(repeated, renamed))
+    renamed = [f"{value}{mark}{digest(own)[:10]}" for value, own in rows]
+    return frame.with_columns(
+        frame[column].clone().scatter(repeated, pl.Series(renamed, dtype=pl.String))
+    )

@@ -76,9 +76,9 @@ def _proposals(name: Name, plurals: set[str]) -> Iterator[str]:
             yield f"family {first.lower()}"
         return
     # "SIG Node" is one of the "SIGs", and "sig-node" is what the field "sig" holds.
-    if first != name.name and (first in plurals or f"field {first}" in name.cues):
-        if first.lower() not in lexicon.GENERIC and first.lower() not in keys.well_known():
-            yield f"first {first.lower()}"
+    is_counted = first != name.name and (first in plurals or f"field {first}" in name.cues)
+    if is_counted and not (first.lower() in lexicon.GENERIC or first.lower() in keys.well_known()):
+        yield f"first {first.lower()}"
     for cue in name.cues:
         kind, _, word = cue.partition(" ")
         is_noun = word not in lexicon.FUNCTION_WORDS and not word.endswith(("s", "ed", "ing"))

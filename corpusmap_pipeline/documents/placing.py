@@ -26,7 +26,8 @@ def place(contents: pl.LazyFrame, ways: dict[str, tuple[str, str]]) -> pl.DataFr
     frame = told_apart(frame, "doc_id", by="doc", mark="~")
     is_message = pl.col("kind") == "message"
     singles = frame.filter(~is_message).with_columns(unit="doc", line=pl.col("head_lines") + 1)
-    frame = pl.concat([singles, _in_conversations(frame.filter(is_message))], how="diagonal_relaxed")
+    messages = _in_conversations(frame.filter(is_message))
+    frame = pl.concat([singles, messages], how="diagonal_relaxed")
 
     copies = frame.filter(~pl.col("in_place")).unique("unit", keep="first", maintain_order=True)
     described = copies.select("file", "doc_id", "key", "kind", "channel", "title", "date")

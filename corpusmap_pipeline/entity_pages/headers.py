@@ -76,14 +76,8 @@ def headers(
         header.namesakes = [
             each for each in bearers.get(header.name, ()) if each[0] != header.qualifier
         ]
-    members = (
-        registry.select("name", "attributes", "anchor", entity_id="parents")
-        .explode("entity_id")
-        .join(numbers, on="entity_id")
-    )
-    for entity, name, anchor in (
-        members.sort("anchor").select("entity", "name", "anchor").iter_rows()
-    ):
+    members = registry.select("name", entity_id="parents").explode("entity_id")
+    for name, _, entity in members.join(numbers, on="entity_id").sort("name").iter_rows():
         if entity in result:
             result[entity].members.append(name)
     return result

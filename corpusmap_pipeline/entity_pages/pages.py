@@ -132,7 +132,7 @@ class Pages:
         own_first = listed.filter(~is_hub).sort(pl.col("rank") > 0, maintain_order=True)
         shown = pl.concat([own_first, main.group_by("entity").head(HUB_LISTED)])
         entries = _by_entity(
-            shown.select("entity", "day", role=pl.col("rank"), *self._unit("title", "path"))
+            shown.select("entity", "day", *self._unit("title", "path"), role="rank")
         )
         groups = listed.filter(is_hub).group_by("entity", "group", "chat").agg(spans)
         largest = (

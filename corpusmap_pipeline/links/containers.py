@@ -9,10 +9,8 @@ def inherited(documents: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     """`known` has the key and entity of each name that is distinctive even in lower case."""
     file, doc_id = pl.col("file"), pl.col("doc_id")
     # The name of a file of records tells what system they came from, not what they are about.
-    own_name = pl.when(doc_id == file).then(file.str.extract(r"([^/]*?)(?:\.\w+)?$"))
-    own_name = own_name.when((pl.col("kind") != "message") & ~doc_id.str.starts_with(file)).then(
-        doc_id
-    )
+    stem = pl.when(doc_id == file).then(file.str.extract(r"([^/]*?)(?:\.\w+)?$"))
+    own_name = stem.when((pl.col("kind") != "message") & ~doc_id.str.starts_with(file)).then(doc_id)
     places = pl.concat(
         documents.select("doc", place=place).filter(pl.col("place") != "")
         for place in (

@@ -2,12 +2,14 @@
 
 A claim is "KIND KEY", held by one name about the other:
 
-    account   the other is this person's address, handle or id
+    account   the other is this person's address or handle
+    tagged    the other stands in brackets after this person, and may be their id
     acronym   the other is short for this
     alias     the other is another name for this
     renamed   this is now called the other
     proposed  this may come to be called the other
     channel   the message's channel once had this where it now has the other
+    qualified this is a title, which goes on in brackets as the other does
 """
 
 import re
@@ -19,17 +21,20 @@ from corpusmap_pipeline.names import keys, lexicon
 
 _QUOTES = str.maketrans("", "", "\"'“”‘’`*")
 _LONGEST_GAP = 48
+_MAY_STATE = re.compile(r" to |name|rebrand|formerly|previously|originally|known|called|k\W?a\b")
 _FORMERLY = re.compile(
     r"(?:,| \(| [-–—]| was|, which was) ?(?:formerly|previously|originally|f/?k/?a\.?)"
     r"(?: (?:known as|called|named|code-?named))?:? (?:the )?|(?:,| \(| was) ?renamed from "
 )
 _ALIAS = re.compile(
-    r"(?:,| \(| is| was|, which is)? ?(?:a\.?k\.?a\.?|also (?:known as|called)|(?:internal )?code[- ]?named?:?"
+    r"(?:,| \(| is| was|, which is)? ?(?:a\.?k\.?a\.?|also (?:known as|called)"
+    r"|(?:internal )?code[- ]?named?:?"
     r"|known internally as|internally (?:known as|called)) (?:the )?"
     r"| (?:is|was) (?:the|our) (?:old |former |internal )?(?:code ?|code-|working )name (?:for|of) "
 )
 _RENAMED = re.compile(
-    r"(?: project| service| product)?(?:,| \(| was| is| has been| has| got)? ?(?:now |later |since |officially )?"
+    r"(?: project| service| product)?(?:,| \(| was| is| has been| has| got)? ?"
+    r"(?:now |later |since |officially )?"
     r"(?:(?:renamed|rebranded)(?: to| as)?|now (?:called|known as|named)) (?:the )?"
 )
 _WILL_BE = re.compile(r" (?:will|should|could|is to) be (?:renamed|rebranded)(?: to| as)? ")
@@ -39,7 +44,8 @@ _RENAMING = re.compile(
 )
 _DENIED = re.compile(r"\b(?:not|never|no|against|if|whether)\b|n['’]t\b", re.I)
 _OWN_CHANNEL = re.compile(
-    r"(?:\bjoined|beginning of(?: the)?|renamed (?:the|this) channel from) [\"“'#]{0,2}(\w[\w-]{2,80})"
+    r"(?:\bjoined|beginning of(?: the)?|renamed (?:the|this) channel from) "
+    r"[\"“'#]{0,2}(\w[\w-]{2,80})"
 )
 
 
@@ -51,15 +57,7 @@ def add_claims(text: str, spans: list[Span]) -> None:
             gap = text[end : second.start]
             if gap in (" <", " (", " (<"):
                 _in_brackets(first, second, text[second.end : second.end + 2])
-            elif (
-                " to " in gap
-                or "am" in gap
-                or "rly" in gap
-                or "ly " in gap
-                or "k" in gap
-                or "called" in gap
-                or "rebrand" in gap
-            ):
+            elif _MAY_STATE.search(gap):
                 _stated(text, first, gap.translate(_QUOTES), second)
 
 
@@ -87,7 +85,7 @@ def _in_brackets(first: Span, second: Span, after: str) -> None:
 
 
 def is_own_address(name: str, address: str) -> bool:
-    """A shared mailbox is sent from under many names, so the name must be a person's or show in it."""
+    """Many names send from a shared mailbox, so the name must be a full one or show in it."""
     local = keys.key(address.partition("@")[0])
     words = keys.fold(name).split()
     if all(map(lexicon.is_common, words)) or local in ("noreply", "donotreply", "notifications"):

@@ -6,14 +6,17 @@ from corpusmap_pipeline.mentions.spans import Span
 
 _AFTER = re.compile(
     r"""[`*"”]{0,2}(?:
-      (?:\s?\([^()\n]{0,120}\))?(?:\ (?:is|was)\ (?:an?|the|our)|,\ (?:an?|our))\ (?P<phrase>[\w ,-]{3,90})
+      (?:\s?\([^()\n]{0,120}\))?
+      (?:\ (?:is|was)\ (?:an?|the|our)|,\ (?:an?|our))\ (?P<phrase>[\w ,-]{3,90})
     | \ (?P<word>[a-z]{3,20})\b
     | (?P<colon>:\ )
     )""",
     re.VERBOSE,
 )
 _PHRASE_END = re.compile(
-    r"\b(?:that|which|who|where|for|of|in|on|to|with|by|from|and|or|as|at|but|we|\w{2,}ed(?= \w\w\b| for| with| from| around)|\w{3,}ing(?= the| an?\b))\b|,(?= \w+(?:ing|ed)\b)"
+    r"\b(?:that|which|who|where|for|of|in|on|to|with|by|from|and|or|as|at|but|we"
+    r"|\w{2,}ed(?= \w\w\b| for| with| from| around)|\w{3,}ing(?= the| an?\b))\b"
+    r"|,(?= \w+(?:ing|ed)\b)"
 )
 _HEAD_BEFORE = re.compile(
     r"\b(customer|company|project|product|ticket|vendor|service) [`'\"“]?$", re.I

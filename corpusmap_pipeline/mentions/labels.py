@@ -12,8 +12,6 @@ from corpusmap_pipeline.names import keys, lexicon
 
 LONGEST_TITLE = 12  # words; a longer one is a sentence
 AUTHORS = {"author", "creator", "from", "reporter", "sender", "user"}
-# Fields that say where a document lies or what state it is in, and name nothing.
-UNNAMED = {"channel", "date", "format", "path", "priority", "reader", "severity", "source", "stage", "state", "status", "thread", "ts", "type"}  # fmt: skip
 
 _QUALIFIED = re.compile(r"(.+?) ?\(([^()]+)\)")
 _NUMBER_FIELD = re.compile(r"([A-Za-z]{2,5})(?:[-_ ](?:number|no))?", re.IGNORECASE)
@@ -64,7 +62,7 @@ def _opens_with(name: str, text: str) -> bool:
 def in_metadata(metadata: dict[str, str]) -> Iterator[Span]:
     for field, value in metadata.items():
         head = field_word(field)
-        if head not in UNNAMED:
+        if head not in lexicon.UNNAMED_FIELDS:
             for start, surface, name, sure, role, cues, ties in _in_field(field, head, value):
                 yield Span(start, surface, sure, "", name, field, role, cues, ties)
 
@@ -76,7 +74,9 @@ def field_word(field: str) -> str:
     words = [lexicon.singular(part.lower()) for part in parts]
     if words[-1:] in (["at"], ["on"]):
         return "date"
-    known = {word for kind in lexicon.kinds().values() for word in kind.fields.split()} | UNNAMED
+    known = {
+        word for kind in lexicon.kinds().values() for word in kind.fields.split()
+    } | lexicon.UNNAMED_FIELDS
     return next((word for word in reversed(words) if word in known), words[-1] if words else "")
 
 

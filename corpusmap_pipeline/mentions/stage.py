@@ -86,14 +86,18 @@ def _bring_up_to_date(
     return failures
 
 
-def _results(run: Run, source: str, extractor: Extractor, todo: pl.DataFrame) -> Iterator[Extracted]:
+def _results(
+    run: Run, source: str, extractor: Extractor, todo: pl.DataFrame
+) -> Iterator[Extracted]:
     if todo.is_empty():
         return iter(())
     wanted = pl.col("doc").is_in(todo["doc"].implode())
     parts = run.staging.parts(CONTENTS, source)
     stream = (document for part in parts for document in documents(part.filter(wanted)))
     by_rule = run.project.extractor(source) == "rules"
-    batches = batched(stream, lambda each: len(each.text) + 200, BATCH_CHARS if by_rule else MODEL_BATCH_CHARS)
+    batches = batched(
+        stream, lambda each: len(each.text) + 200, BATCH_CHARS if by_rule else MODEL_BATCH_CHARS
+    )
     # A model takes some hundred times as long over a text as the rules do.
     size = int(todo["chars"].cast(pl.Int64).sum()) * (1 if by_rule else 100)
     if isinstance(extractor, Metered):

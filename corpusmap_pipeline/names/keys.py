@@ -109,7 +109,7 @@ def peoples() -> dict[str, lexicon.WellKnown]:
 
 
 def known_parts(name: str, known: Container[str], whole: bool = True) -> Iterator[tuple[int, str]]:
-    """The longest runs of words in a name whose keys are known, from the left, with their offsets."""
+    """The longest runs of words in a name whose keys are known, with their offsets."""
     words, at = [word.span() for word in _WORD.finditer(name)], 0
     while at < len(words):
         for last in range(min(at + LONGEST_PART, len(words)) - 1, at - 1, -1):

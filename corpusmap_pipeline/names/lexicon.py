@@ -35,6 +35,7 @@ NOT_TYPES = _words("not_types")
 OFFICES = _words("offices")
 OPENERS = _words("openers")
 PARTICLES = _words("particles")
+UNNAMED_FIELDS = _words("unnamed_fields")
 
 
 def is_common(word: str) -> bool:

@@ -76,9 +76,10 @@ def spelt_addresses(entities: Mapping[str, Name]) -> Iterator[Tie]:
             spelt[keys.key(key.partition("@")[0])].append(key)
     for key, addresses in spelt.items():
         person = entities.get(key)
-        if person and person.is_person and " " in person.name and len(addresses) < 9:
-            if not any(rival_addresses(*pair) for pair in combinations(addresses, 2)):
-                yield from (Tie(address, key, "address spells the name") for address in addresses)
+        if not (person and person.is_person and " " in person.name):
+            continue
+        if not any(rival_addresses(*pair) for pair in combinations(addresses, 2)):
+            yield from (Tie(address, key, "address spells the name") for address in addresses)
 
 
 def middle_names(entities: Mapping[str, Name]) -> Iterator[Tie]:
@@ -89,13 +90,13 @@ def middle_names(entities: Mapping[str, Name]) -> Iterator[Tie]:
         if len(words) > 2 and name.is_person and words[1][0].isupper():
             longer[keys.key(f"{words[0]} {words[-1]}")].append(key)
     for short, (key, *rivals) in longer.items():
-        if short in entities and entities[short].is_person and not rivals:
-            if not (entities[key].subject and entities[short].subject):
-                yield Tie(key, short, "middle name")
+        plain = None if rivals else entities.get(short)
+        if plain and plain.is_person and not (plain.subject and entities[key].subject):
+            yield Tie(key, short, "middle name")
 
 
 def surnames(entities: Mapping[str, Name]) -> Iterator[Tie]:
-    """A bare surname is the one person who bears it, if that person is named half as often or more."""
+    """A bare surname is its one bearer's, unless it is far commoner than their full name."""
     for surname, bearers in bearers_by_surname(entities).items():
         bare = entities.get(surname)
         if (

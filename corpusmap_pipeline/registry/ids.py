@@ -10,7 +10,7 @@ from corpusmap_pipeline.storage.digests import number
 def assign(entities: list[Entity], before: Mapping[str, str]) -> dict[str, str]:
     """Ids by anchor. `before` gives last run's id for each anchor and unshared key.
 
-    After a merge the id of the main name lives on; after a split, the part with the main name has it.
+    Through a merge or a split, an id stays with the main name.
     """
     ids: dict[str, str] = {}
     taken: set[str] = set()

@@ -63,13 +63,14 @@ def _stated(
     for claim in claims:
         if claim.kind == "qualified":
             yield Tie(claim.key, f"{claim.key}({claim.detail})", "title", claim.doc)
-        elif claim.kind == "account" and claim.key in names and " " in names[claim.key].name:
-            if set.intersection(*users[claim.other]):
+        elif claim.kind == "account" and claim.key in names:
+            is_full_name = " " in names[claim.key].name
+            if is_full_name and set.intersection(*users[claim.other]):
                 yield Tie(claim.key, claim.other, "address", claim.doc)
 
 
 def _may_be_one(first: list[str], second: list[str], rows_of_that_name: int) -> bool:
-    """Two rows, or two qualified titles, are two things. Accounts are one's unless they conflict."""
+    """Two rows, or two qualified titles, are two things. Accounts are, if they conflict."""
     marked = [any("=" in node or "(" in node for node in side) for side in (first, second)]
     if all(marked) or rows_of_that_name > 1:
         return False

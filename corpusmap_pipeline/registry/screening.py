@@ -68,7 +68,7 @@ def _objection(name: Name, series: Counter[str], words: Words, typer: Typer) -> 
 def _speaks_of_another_name(
     name: Name, names: Mapping[str, Name], found: Mapping[str, str | None], words: Words
 ) -> bool:
-    """ "Heron Setup" is about Heron, where Heron is the commoner name and "Setup" no kind of thing."""
+    """ "Heron Setup" is about Heron, if that is the commoner name and "Setup" no kind."""
     first, *rest = name.name.split()
     other = names.get(keys.key(first))
     if (

@@ -106,7 +106,7 @@ def _is_plain(word: str, words: Words) -> bool:
 
 
 def _has_its_own_document(name: Name, words: Words) -> bool:
-    """A title that its text is about. Many share "Incident Report" without being about one thing."""
+    """A title that its text is about. "Incident Report" is many things' title."""
     is_shared = name.subject > 1 or name.sure < TUNING.share_for_a_rare_word * name.docs
     is_template = is_shared and (_all_ordinary(name, words) or name.sure < 2 < name.docs / 4)
     return "own title" in name.cues and not is_template

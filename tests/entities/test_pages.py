@@ -122,7 +122,7 @@ def test_a_hub_stays_small_and_keeps_its_full_list_beside_it(built):
     long = "a folder with a long name/" * 3
     made = built(
         {
-            f"{long}{n}.md": f"# =Note {n} {'on matters ' * 20}\n\nIn step {n} we saw Larkspur {'fail ' * n}."
+            f"{long}{n}.md": f"# =Note {n} {'on matters ' * 20}\n\nWe saw Larkspur {'fail ' * n}."
             for n in range(60)
         }
     )

@@ -140,7 +140,8 @@ def test_a_bare_surname_is_a_person_only_if_nobody_else_bears_it(built):
 
 
 def test_headings_boilerplate_dates_and_first_names_get_no_page(built):
-    template = "# Action Items\n\nSummary: {}\n\nWe thank Sarah on Monday.\n\nNever share this outside Vexmoor Holdings without written consent."
+    template = "# Action Items\n\nSummary: {}\n\nWe thank Sarah on Monday.\n\n"
+    template += "Never share this outside Vexmoor Holdings without written consent."
     made = built(
         [template.format(f"{'very ' * n}good work on Larkspur, take {n}.") for n in range(9)]
     )
@@ -172,7 +173,7 @@ def test_namesakes_are_told_apart_or_left_unresolved(built):
             "address.md": "Write to Ada Okoro <okoro@acme.example> about it.",
             "id.md": "---\nparticipants: [E-1]\n---\nWe asked Ada Okoro about Larkspur and OPS-1.",
             "around.md": "We asked Ada Okoro if Larkspur fixes OPS-1.",
-            "both.md": "---\nparticipants: [E-1, E-2]\n---\nWe asked Ada Okoro about Larkspur and OPS-1.",
+            "both.md": "---\nparticipants: [E-1, E-2]\n---\nWe asked Ada Okoro about it.",
             "bare.md": "We thank Ada Okoro.",
         }
     )

@@ -20,13 +20,16 @@ _WORD = (
 )
 _JOINT = rf"(?:of the|of|&|{'|'.join(sorted(lexicon.PARTICLES))}) "
 _RUN = re.compile(
-    rf"(?={_CAPITAL})(?<![\w@\\])(?<!\w\.)(?:{_WORD})(?:[ \xa0](?:{_JOINT}){{0,2}}(?:{_WORD})){{0,24}}"
+    rf"(?={_CAPITAL})(?<![\w@\\])(?<!\w\.)(?:{_WORD})"
+    rf"(?:[ \xa0](?:{_JOINT}){{0,2}}(?:{_WORD})){{0,24}}"
 )
 _AFTER_A_WORD = re.compile(r"(?:[^\W\d]|[,;%]|\d(?=\s))[\"'”’*_`]*\s?\s?[(\"'“‘\[*_`@]*$")
 _AS_LABEL = re.compile(r"[*_]*:| \|")
 _IN_HEADING = re.compile(r"(?:^#[^\n]*\n|\n[=~^-]{3}|\]\(#)[^\n]{0,4}\n?[^\n]{0,4}\Z", re.MULTILINE)
 # Where a name's shape is enough to show that it is one.
 NOWHERE, MID_SENTENCE, OUTSIDE_HEADINGS, ANYWHERE = -2, 0, 1, 2
+# A name in a run of capitalised words: its offset, itself, what its shape shows, and its cues.
+Piece = tuple[int, str, int, tuple[str, ...]]
 
 
 class Rules:
@@ -82,11 +85,10 @@ def _is_styled(text: str, start: int, end: int, free: bool) -> bool:
 
 
 @lru_cache(1 << 17)
-def _pieces(run: str) -> tuple[tuple[int, str, int, tuple[str, ...]], ...]:
-    """The names in a run of capitalised words: offset, name, where its shape shows a name, cues."""
+def _pieces(run: str) -> tuple[Piece, ...]:
     if run.isupper() and " " in run and (known := list(_well_known_in(run))):
         return tuple(known)
-    found = []
+    found: list[Piece] = []
     for words, titled in _split(list(re.finditer(r"\S+", run))):
         name = run[words[0].start() : words[-1].end()]
         if len(name) < 2 or len(words) > LONGEST_NAME:
@@ -103,7 +105,7 @@ def _pieces(run: str) -> tuple[tuple[int, str, int, tuple[str, ...]], ...]:
     return tuple(found)
 
 
-def _well_known_in(headline: str) -> Iterator[tuple[int, str, int, tuple[str, ...]]]:
+def _well_known_in(headline: str) -> Iterator[Piece]:
     """Capitals throughout hide where names end, so only well-known ones can be told."""
     for start, name in keys.known_parts(headline, ChainMap(keys.well_known(), keys.peoples())):
         if not lexicon.is_common(name.lower()):
