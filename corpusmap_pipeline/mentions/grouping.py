@@ -1,5 +1,6 @@
 """Gathers the spans that name one thing within a document into one mention."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ from corpusmap_pipeline.names import keys, lexicon
 
 ROLES = ("subject", "about", "author", "field", "speaker", "mention")
 CONTEXT_CHARS = 30
+_LEAD = re.compile(r"(?:\s|#[^\n]*+){0,2000}+(?:[^\n]|\n(?!\n)){0,300}+")
 _NO_DEFINITION = lexicon.NOT_TYPES | {"person", "city", "team"}
 
 
@@ -41,7 +43,9 @@ def mentions(doc: int, text: str, spans: list[Span]) -> list[Mention]:
     if len(groups) > 1:
         for short, full in _short_forms(groups).items():
             groups[full] += groups.pop(short)
-    return [_mention(doc, text, key, group) for key, group in groups.items()]
+    lead = _LEAD.match(text)
+    lead_end = lead.end() if lead else 0
+    return [_mention(doc, text, key, group, lead_end) for key, group in groups.items()]
 
 
 def _short_forms(groups: dict[str, list[Span]]) -> dict[str, str]:
@@ -88,7 +92,7 @@ def _may_be_a_person(key: str, words: list[str]) -> bool:
     )
 
 
-def _mention(doc: int, text: str, key: str, group: list[Span]) -> Mention:
+def _mention(doc: int, text: str, key: str, group: list[Span], lead_end: int) -> Mention:
     """The first span gives the name, so the one that has it in full comes first."""
     span = group[0]
     name = span.name or span.surface
@@ -118,7 +122,8 @@ def _mention(doc: int, text: str, key: str, group: list[Span]) -> Mention:
                     best, mention.start, mention.defines = worth, start, defines
                 left = start - CONTEXT_CHARS if start > CONTEXT_CHARS else 0
                 around += text[left : start + len(each.surface) + CONTEXT_CHARS]
-    if best >= 0 and span.role == "mention":
+    # What a document opens with is its news, however many others say the same.
+    if best >= 0 and span.role == "mention" and mention.starts[0] >= lead_end:
         mention.context = xxh3_64_intdigest(around.encode().translate(None, b" \t\n"))
     return mention
 
