@@ -3,7 +3,7 @@
     python benchmarks/search_fit.py MAPS DATA [--fit] [--leave-out] [--parts]
 
 DATA/SET holds BEIR's queries.jsonl and qrels/*.tsv, and MAPS/SET is the map of its corpus. The
-figure is recall at 5 documents, or at as many as the question needs for sets named by --r-precision.
+figure is recall at 5 documents, or at as many as a question needs in sets named by --r-precision.
 Paste the weights that --fit prints into `search/ranking/weights.py`.
 """
 

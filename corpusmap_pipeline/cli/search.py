@@ -1,5 +1,6 @@
 """Find the evidence for a question."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -25,6 +26,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    # A search never needs BLAS's threads, and starting them is a good part of its time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import msgspec
 
     from corpusmap_pipeline.api import Map

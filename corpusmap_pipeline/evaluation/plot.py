@@ -44,7 +44,8 @@ def _shapes(curves: Curves) -> Iterator[str]:
         yield _text(x(words), BOTTOM + 20, f"{words:,}", "middle")
     for nth, ((strategy, curve), colour) in enumerate(zip(curves.items(), cycle(COLOURS))):
         points = " ".join(f"{x(words)},{y(recall)}" for words, recall in [(0, 0), *curve])
-        yield f'<g fill="{colour}"><polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
+        yield f'<g fill="{colour}">'
+        yield f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
         yield from (
             f'<circle cx="{x(words)}" cy="{y(recall)}" r="2.5"/>' for words, recall in curve
         )

@@ -167,6 +167,6 @@ def _notes(
         )
     if lacking:
         notes.append(
-            f"Gold ids that the map lacks count as missed: {len(lacking):,}, such as {lacking[0]!r}."
+            f"Gold ids not in the map, and so missed: {len(lacking):,}, such as {lacking[0]!r}."
         )
     return notes

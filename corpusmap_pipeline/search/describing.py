@@ -43,6 +43,7 @@ def annotated(index: Index, text: str) -> str:
         if len(entities) != 1 or not index.is_listed[row := int(entities[0])] or row in seen:
             return found[0]
         seen.add(row)
-        return found[0] if keys.key(index.name[row]) == key else f"{found[0]} [{index.name[row]}]"
+        name = ", ".join(filter(None, (index.name[row], index.organisation[row])))
+        return found[0] if keys.key(index.name[row]) == key else f"{found[0]} [{name}]"
 
     return _ID.sub(named, text)

@@ -10,7 +10,7 @@ from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.segment import TITLE
 
-MOST_READ = 20 << 20  # characters, for one question
+MOST_READ = 8 << 20  # characters
 
 
 def holding(index: Index, phrases: list[str], allowed: Array) -> tuple[Array, bool]:

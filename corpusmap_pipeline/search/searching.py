@@ -42,7 +42,7 @@ def rank(index: Index, text: str, k: int, strategy: str, filters: Filters) -> Ra
     asked, allowed = question.read(index, text), filters.allowed(index)
     notes = [f'Read "{wrong}" as "{right}".' for wrong, right in asked.respelt.items()]
     is_listing = not asked.text and filters != Filters()
-    if asked.phrases:
+    if asked.insists_on_phrases:
         holding, is_complete = phrases.holding(index, asked.phrases, allowed)
         quoted = " and ".join(f'"{each}"' for each in asked.phrases)
         if not is_complete:

@@ -8,7 +8,7 @@ import numpy as np
 from corpusmap_pipeline.search.matching import rarity
 from corpusmap_pipeline.search.question import MOST_ALIASES, Question
 from corpusmap_pipeline.search.store import words
-from corpusmap_pipeline.search.store.arrays import numbers
+from corpusmap_pipeline.search.store.arrays import distinct, numbers
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.segment import TEXT
 
@@ -51,7 +51,7 @@ def _best_part(index: Index, unit: int, worth: Mapping[str, float]) -> tuple[tup
     by_token = np.zeros(2**16, np.float32)
     by_token[numbers(worth).astype(np.uint16)] = list(worth.values())
     tokens, passage_of = index.tokens(passages)
-    pairs = np.unique((passage_of << 16 | tokens)[by_token[tokens] > 0])
+    pairs = distinct((passage_of << 16 | tokens)[by_token[tokens] > 0])
     scores = np.bincount(pairs >> 16, by_token[pairs & 0xFFFF], len(passages))
     best = int(np.where(nth >= TEXT, scores, -1).argmax())
     doc, at = int(docs[owner[best]]), int(nth[best])

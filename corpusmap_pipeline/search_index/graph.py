@@ -106,12 +106,18 @@ def _entities(entities: pl.DataFrame, names: pl.DataFrame) -> dict[str, Array]:
     named = names.join(entities.select("entity_id", "entity"), on="entity_id").sort("entity", "key")
     distinctive = named.filter("distinctive")
     registered, paged = entities.drop_nulls("entity_id"), entities.drop_nulls("page")
-    attributes = _attributes(entities)
+    # A directory's own entries, and the organisations that they belong to, are names.
+    is_parent = pl.col("entity_id").is_in(entities["parents"].explode().drop_nulls().implode())
+    proper = entities.filter(is_parent | pl.col("listed_in").is_not_null())
+    attributes = _attributes(entities).join(
+        named.join(proper, on="entity", how="semi"), on="key", how="anti"
+    )
     return {
         **strings("name", entities["name"]),
         **strings("type", entities["type"]),
         **strings("qualifier", entities["qualifier"]),
         **strings("page", entities["page"]),
+        **strings("organisation", _organisations(entities)),
         "entity.is_listed": entities["listed_in"].is_not_null().to_numpy(),
         "entity.is_document": entities["entity_id"].is_null().to_numpy(),
         **strings("alias", named["name"]),
@@ -122,6 +128,14 @@ def _entities(entities: pl.DataFrame, names: pl.DataFrame) -> dict[str, Array]:
         **lookup("entity_by_page", paged["page"], paged["entity"]),
         **lookup("entity_by_id", registered["entity_id"], registered["entity"]),
     }
+
+
+def _organisations(entities: pl.DataFrame) -> pl.Series:
+    """For each entity, the name of one that it belongs to."""
+    names = entities.select(parents="entity_id", organisation="name")
+    own = entities.select("entity", "parents").explode("parents").join(names, on="parents")
+    first = own.group_by("entity").agg(pl.col("organisation").min())
+    return entities.join(first, on="entity", how="left", maintain_order="left")["organisation"]
 
 
 def _attributes(entities: pl.DataFrame) -> pl.DataFrame:

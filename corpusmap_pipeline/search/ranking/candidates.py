@@ -4,7 +4,7 @@ import numpy as np
 
 from corpusmap_pipeline.search.ranking.needs import Needs
 from corpusmap_pipeline.search.ranking.weights import TUNING
-from corpusmap_pipeline.search.store.arrays import Array, highest
+from corpusmap_pipeline.search.store.arrays import Array, among, highest
 from corpusmap_pipeline.search.store.index import MENTION, SUBJECT
 
 FEW = 5  # units; so few about a name, or tying it to another, are candidates whatever they score
@@ -33,8 +33,8 @@ def choose(needs: Needs, rough: Array, allowed: Array) -> Array:
 
 
 def _is_look_up(needs: Needs, seeds: Array) -> bool:
-    holding = [np.isin(seeds, each.units, kind="sort") for each in needs.matches[: FEW + 1]]
-    return len(holding) < FEW and bool(np.all(holding, axis=0).any())
+    holding = (among(each.units, seeds) for each in needs.matches)
+    return len(needs.matches) < FEW and bool(np.all([*holding], axis=0).any())
 
 
 def _walk(needs: Needs, seeds: Array, strength: Array) -> tuple[Array, Array]:

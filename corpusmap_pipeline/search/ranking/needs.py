@@ -5,14 +5,15 @@ from functools import reduce
 
 import numpy as np
 
-from corpusmap_pipeline.search import matching
+from corpusmap_pipeline.search import matching, phrases
 from corpusmap_pipeline.search.matching import Match, rarity
 from corpusmap_pipeline.search.question import MOST_ALIASES, Name, Question
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store import words
-from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.arrays import Array, among, distinct
 from corpusmap_pipeline.search.store.index import CONTAINER, SUBJECT, Index
 
+MOST_QUOTED = 3
 COMMONEST_ALIAS = 200_000  # postings
 
 
@@ -32,6 +33,8 @@ class Needs:
     def __init__(self, index: Index, question: Question) -> None:
         self.index, self.question = index, question
         self.names = [_named(index, name) for name in question.names]
+        if not question.insists_on_phrases:
+            self.names += [_quoted(index, phrase) for phrase in question.phrases[:MOST_QUOTED]]
         self.matches = [self._match(at) for at in range(len(question.terms))]
         self.rarities = rarity(index.units, np.array([len(each.units) for each in self.matches]))
         # Scores are divided by this, so that the same weights serve short and long questions.
@@ -65,21 +68,30 @@ class Needs:
     def followed(self, entities: Array) -> Array:
         """Whether each is worth following. The question's own entities lead to nothing new."""
         own = [each.name.entities for each in self.names if not each.name.is_attribute]
-        return ~np.isin(entities, np.concatenate([[], *own]))
+        return ~among(np.sort(np.concatenate([entities[:0], *own])), entities)
 
 
 def _named(index: Index, name: Name) -> Named:
-    places, _ = index.entity_units.places(name.entities)
+    """An attribute only says who is meant: nothing is about it, and it has no other name."""
     units = index.units_with(name.entities)
-    roles = index.unit_role[places[: 0 if name.is_attribute else None]]
+    places, _ = index.entity_units.places(name.entities[: 0 if name.is_attribute else None])
+    roles = index.unit_role[places]
     return Named(
         name,
         units,
-        subjects=np.unique(index.entity_units.values[places[: len(roles)][roles == SUBJECT]]),
-        rarity=float(rarity(index.units, int(units.sum()))),
+        subjects=distinct(index.entity_units.values[places[roles == SUBJECT]]),
+        rarity=float(rarity(index.units, np.count_nonzero(units))),
         is_scope=bool((roles == CONTAINER).sum() > TUNING.scope_share * len(roles)),
         renamings=_renamings(index, name) if len(name.entities) == 1 and len(roles) else [],
     )
+
+
+def _quoted(index: Index, phrase: str) -> Named:
+    """A quoted phrase is a name that the map may not know."""
+    units, _ = phrases.holding(index, [phrase], np.ones(index.units, bool))
+    none = np.empty(0, np.int64)
+    rare = float(rarity(index.units, np.count_nonzero(units))) * bool(units.any())
+    return Named(Name(phrase, none, []), units, none, rare, is_scope=False, renamings=[])
 
 
 def _renamings(index: Index, name: Name) -> list[Array]:
@@ -90,6 +102,6 @@ def _renamings(index: Index, name: Name) -> list[Array]:
             continue
         if index.frequencies(terms := terms + name.terms).sum() <= COMMONEST_ALIAS:
             holding = sorted((each.passages for each in index.postings(terms)), key=len)
-            both = reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), holding)
-            found.append(np.unique(index.passage_unit[both]))
+            both = reduce(lambda a, b: a[among(b, a)], holding)
+            found.append(distinct(index.passage_unit[both]))
     return [units for units in found if len(units)]

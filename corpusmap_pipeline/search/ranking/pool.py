@@ -10,7 +10,7 @@ from corpusmap_pipeline.search.ranking.bridges import Bridges
 from corpusmap_pipeline.search.ranking.needs import Needs
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store import words
-from corpusmap_pipeline.search.store.arrays import Array, numbers, values_at
+from corpusmap_pipeline.search.store.arrays import Array, among, numbers, values_at
 from corpusmap_pipeline.search.store.segment import TEXT, TITLE
 
 USUAL_PASSAGE = 65  # terms
@@ -25,7 +25,7 @@ class Pool:
         self.worth = self._table([values_at(*each, units) for each in needs.matches])
         # By name: whether the unit has it, and whether the unit is about it.
         self.named = self._table([each.units[units] for each in names])
-        self.about = self._table([np.isin(units, each.subjects) for each in names])
+        self.about = self._table([among(each.subjects, units) for each in names])
         self.bridges = Bridges(needs, units)
 
         docs, doc_owner = index.docs_of(units)
@@ -35,7 +35,7 @@ class Pool:
         titles = np.flatnonzero((nth == TITLE) & (docs == index.unit_doc[units][doc_owner])[doc])
         body = self._best(np.flatnonzero(nth >= TEXT), owner, found)
         # By term: whether the title has it.
-        self.in_title = self._table([values_at(at, n, titles) > 0 for at, n in found])
+        self.in_title = self._table([among(at, titles) for at, _ in found])
         self.title_tokens, self.title_owner = index.tokens(passages[titles])
 
         self.tokens, passage = index.tokens(passages[body])
@@ -70,9 +70,14 @@ class Pool:
         ranked = body[np.lexsort((-scores[body], owner[body]))]
         return np.sort(ranked[np.arange(len(body)) - first < TUNING.passages])
 
+    def _by_passage(self, weights: Array) -> Array:
+        # Not `@`, which wakes BLAS's threads: on a busy machine that takes longer than the sums.
+        scores: Array = np.einsum("...t,tp->...p", weights, self.in_passage)
+        return scores
+
     def best_passage(self, weights: Array) -> Array:
         """For each row of terms' weights, the score of each unit's best passage."""
-        return np.maximum.reduceat(weights @ self.in_passage, self.first_passage, axis=-1)
+        return np.maximum.reduceat(self._by_passage(weights), self.first_passage, axis=-1)
 
     def sequence(self, text: str) -> list[int]:
         """The question's terms that `text` has, in its order."""
@@ -90,7 +95,7 @@ class Pool:
     @cached_property
     def in_best_passage(self) -> Array:
         """By term: whether the unit's best passage has it."""
-        scores = np.split(self.weights @ self.in_passage, self.first_passage[1:])
+        scores = np.split(self._by_passage(self.weights), self.first_passage[1:])
         return self.in_passage[:, self.first_passage + [each.argmax() for each in scores]] > 0
 
     @cached_property

@@ -7,7 +7,7 @@ import numpy as np
 
 from corpusmap_pipeline.search.ranking.pool import Pool
 from corpusmap_pipeline.search.ranking.weights import TUNING
-from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.arrays import Array, among, distinct
 
 TELLING_TITLE = 10  # the rarity, summed over its terms, of a title that no question has by chance
 
@@ -36,7 +36,7 @@ def adjacency(pool: Pool) -> Array:
     term, owner = pool.term_of_token[pool.tokens], pool.token_owner
     at = np.flatnonzero((term[:-1] >= 0) & (term[1:] >= 0) & (owner[:-1] == owner[1:]))
     unit, pair = np.divmod(
-        np.unique((owner[at] * count + term[at]) * count + term[at + 1]), worth.size or 1
+        distinct((owner[at] * count + term[at]) * count + term[at + 1]), worth.size or 1
     )
     return np.bincount(unit, worth.ravel()[pair], len(pool.units))
 
@@ -76,7 +76,7 @@ def scope(pool: Pool) -> Array:
 def renaming(pool: Pool) -> Array:
     """It is one of the few to give a name of the question beside the entity's other name."""
     shares = [
-        np.isin(pool.units, units) / len(units)
+        among(units, pool.units) / len(units)
         for each in pool.needs.names
         for units in each.renamings
     ]

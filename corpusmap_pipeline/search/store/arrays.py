@@ -56,6 +56,17 @@ def numbers(texts: Iterable[str]) -> Array:
     return np.fromiter(map(number, texts), np.uint64)
 
 
+def distinct(values: Array) -> Array:
+    """As `np.unique`, which is several times slower on short arrays."""
+    ordered = np.sort(values)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def among(keys: Array, wanted: Array) -> Array:
+    """Whether the sorted `keys` have each wanted one."""
+    return np.greater(keys.searchsorted(wanted, "right"), keys.searchsorted(wanted))
+
+
 def values_at(keys: Array, values: Array, wanted: Array) -> Array:
     """The value of each wanted key, or 0 if the sorted `keys` lack it."""
     if not len(keys):
@@ -122,5 +133,11 @@ class Lookup:
 
     def __getitem__(self, text: str) -> Array:
         wanted = np.uint64(number(text))
-        find = self._numbers.searchsorted
-        return self._rows[find(wanted) : find(wanted, "right")]
+        first = end = int(self._numbers.searchsorted(wanted))
+        if first < len(self._numbers) and self._numbers[first] == wanted:
+            end = int(self._numbers.searchsorted(wanted, "right"))
+        return self._rows[first:end]
+
+    def holding(self, texts: list[str]) -> list[str]:
+        """Those of the texts that have a row."""
+        return [texts[at] for at in np.flatnonzero(among(self._numbers, numbers(texts)))]

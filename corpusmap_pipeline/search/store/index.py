@@ -14,6 +14,7 @@ from corpusmap_pipeline.search.store.arrays import (
     Lists,
     Lookup,
     Strings,
+    distinct,
     load,
     numbers,
     offsets,
@@ -70,6 +71,7 @@ class Index:
         self.name, self.type = Strings(arrays, "name"), Strings(arrays, "type")
         self.qualifier, self.page = Strings(arrays, "qualifier"), Strings(arrays, "page")
         self.is_listed, self.is_document = arrays["entity.is_listed"], arrays["entity.is_document"]
+        self.organisation = Strings(arrays, "organisation")
         self._alias, self._first_alias = Strings(arrays, "alias"), arrays["entity.alias"]
         self.entity_by_key = Lookup(arrays, "entity_by_key")
         self.entity_by_distinctive_key = Lookup(arrays, "entity_by_distinctive_key")
@@ -137,18 +139,18 @@ class Index:
         )
         return Links(*np.divmod(pairs[order[first]], 2**32), roles, starts)
 
-    def units_with(self, entities: Array, farthest: int = CONTAINER) -> Array:
-        """Whether each unit has any of these entities, in that role or a closer one."""
+    def units_with(self, entities: Array) -> Array:
+        """Whether each unit has any of these entities."""
         places, _ = self.entity_units.places(entities)
         has = np.zeros(self.units, bool)
-        has[self.entity_units.values[places[self.unit_role[places] <= farthest]]] = True
+        has[self.entity_units.values[places]] = True
         return has
 
     def tokens(self, passages: Array) -> tuple[Array, Array]:
         """These passages' tokens in order, and for each the place of its passage in `passages`."""
         homes = self._first_passage.searchsorted(passages, "right") - 1
         tokens, owners = [np.empty(0, np.uint16)], [np.empty(0, np.int64)]
-        for home in np.unique(homes):
+        for home in distinct(homes):
             here, stored = np.flatnonzero(homes == home), self.segments[home].tokens
             places, owner = stored.places(passages[here] - self._first_passage[home])
             tokens.append(stored.values[places])
