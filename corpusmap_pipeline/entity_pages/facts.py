@@ -94,32 +94,40 @@ def gather(
     for part in parts if by_doc else ():
         texts = part.filter(is_wanted).select("doc", "head", "text").collect()
         for doc, head, text in texts.iter_rows():
-            for link in by_doc[doc]:
-                facts[link.entity] += _statement(link, text)
+            links = by_doc[doc]
+            for link, fact in _statements(links, text):
+                facts[link.entity].append(fact)
+            for link in links:
                 facts[link.entity] += _field_values(link, head, text, names[link.entity])
     return facts
 
 
-def _statement(link: Link, text: str) -> Iterator[Fact]:
-    """The sentence that names the entity, opens its own document, or starts its own message."""
-    start, is_subject = link.start, link.rank == SUBJECT
-    is_speaker = start is None and link.message
-    if is_subject and not link.defines:
-        start = _summary(text, link.opening, start)
-    if (start is not None or is_speaker) and not (is_subject and link.format == "yaml"):
-        quote = quotes.sentence_at(text, start or 0, paged=link.format in ("pdf", "pptx"))
-        nearness = 3 * is_subject + (link.rank == ABOUT) - (is_speaker or link.rank == MEMBER)
-        place = (link.date[:10], link.path, link.line + quote.line)
+def _statements(links: list[Link], text: str) -> Iterator[tuple[Link, Fact]]:
+    quoted = [
+        (quotes.sentence_at(text, at), link)
+        for link in links
+        if (at := _place(link, text)) is not None
+    ]
+    places = quotes.Places(text, paged=links[0].format in ("pdf", "pptx"))
+    for quote, link in sorted(quoted, key=lambda each: each[0].start):
+        line, page = places.of(quote.start)
+        is_subject, wrote = link.rank == SUBJECT, link.start is None and link.message
+        nearness = 3 * is_subject + (link.rank == ABOUT) - (wrote or link.rank == MEMBER)
+        cited = (link.date[:10], link.path, link.line + line)
         defines = link.defines or is_subject
-        yield Fact(
-            _worth(quote) + nearness,
-            *place,
-            quote.text,
-            link.doc,
-            quote.page,
-            defines,
-            wrote=is_speaker,
+        yield (
+            link,
+            Fact(
+                _worth(quote) + nearness, *cited, quote.text, link.doc, page, defines, wrote=wrote
+            ),
         )
+
+
+def _place(link: Link, text: str) -> int | None:
+    """Where the entity is named, its own document is summed up, or its own message starts."""
+    if link.rank == SUBJECT and not link.defines:
+        return None if link.format == "yaml" else _summary(text, link.opening, link.start)
+    return 0 if link.start is None and link.message else link.start
 
 
 def _summary(text: str, opening: str, otherwise: int | None) -> int | None:
@@ -139,8 +147,9 @@ def _field_values(link: Link, head: str, text: str, names: list[str]) -> Iterato
     else:
         return
     for at in places:
-        quote = quotes.line_at(head + text[:4000], at)
-        place = (link.date[:10], link.path, link.line - head.count("\n") + quote.line)
+        quote = quotes.line_at(top := head + text[:4000], at)
+        line = link.line - head.count("\n") + top.count("\n", 0, quote.start)
+        place = (link.date[:10], link.path, line)
         score, title = (3, "") if link.rank == SUBJECT else (1, link.title)
         yield Fact(score, *place, quote.text, link.doc, of=title)
 

@@ -1,4 +1,4 @@
-"""Takes exact quotations from a document, with the line on which each starts."""
+"""Takes exact quotations from a document, and finds their lines and pages."""
 
 import re
 from typing import NamedTuple
@@ -27,12 +27,27 @@ _PAGE = re.compile(r"\[((?:page|slide) \d+)\]")
 
 class Quote(NamedTuple):
     text: str
-    line: int  # counted from 0 at the start of the text given
+    start: int
     whole: bool  # a sentence, not cut short
-    page: str = ""
 
 
-def sentence_at(text: str, at: int, paged: bool) -> Quote:
+class Places:
+    """The line and the page of each place in a text. It reads on, so ask in the text's order."""
+
+    def __init__(self, text: str, paged: bool) -> None:
+        self.text, self.paged = text, paged
+        self.at, self.line, self.page = 0, 0, ""
+
+    def of(self, at: int) -> tuple[int, str]:
+        """The line, counted from 0, and "page 3", "slide 3" or nothing."""
+        self.line += self.text.count("\n", self.at, at)
+        if self.paged:
+            self.page = [self.page, *_PAGE.findall(self.text, self.at, at)][-1]
+        self.at = at
+        return self.line, self.page
+
+
+def sentence_at(text: str, at: int) -> Quote:
     start, end = max(0, at - REACH), min(len(text), at + REACH)
     for gap in _BREAK.finditer(text, start, end):
         if gap.end() > at:
@@ -44,15 +59,15 @@ def sentence_at(text: str, at: int, paged: bool) -> Quote:
         for sentence in get_sentence_boundaries("en", block):
             if sentence["start_index"] <= at - offset < sentence["end_index"]:
                 start, end = offset + sentence["start_index"], offset + sentence["end_index"]
-    return _cut(text, start, end, at, paged)
+    return _cut(text, start, end, at)
 
 
 def line_at(text: str, at: int) -> Quote:
     end = text.find("\n", at)
-    return _cut(text, text.rfind("\n", 0, at) + 1, end if end >= 0 else len(text), at, False)
+    return _cut(text, text.rfind("\n", 0, at) + 1, end if end >= 0 else len(text), at)
 
 
-def _cut(text: str, start: int, end: int, at: int, paged: bool) -> Quote:
+def _cut(text: str, start: int, end: int, at: int) -> Quote:
     """Shorten to the stretch around the name that has no link or tag and fits on a page."""
     if marker := _MARKER.match(text, start, at):
         start = marker.end()
@@ -70,6 +85,5 @@ def _cut(text: str, start: int, end: int, at: int, paged: bool) -> Quote:
             end = space if space > at else start + LONGEST
     stretch = text[start:end]
     start += len(stretch) - len(stretch.lstrip())
-    marks = _PAGE.findall(text, 0, at) if paged else []
     whole = (start, end) == extent or stretch.strip() == text[extent[0] : extent[1]].strip()
-    return Quote(" ".join(stretch.split()), text.count("\n", 0, start), whole, "".join(marks[-1:]))
+    return Quote(" ".join(stretch.split()), start, whole)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 # Line breaks that an export left as backslash and n would glue to the next word.
-_ESCAPES = re.compile(r"\\+[nrt]")
-_COMMENT = re.compile(r"<!--(?:[^-]++|-(?!->)){0,2000}+-->")
+_ESCAPES = re.compile(r"\\(?<!\\\\)\\*+[nrt]")
+_COMMENT = re.compile(r"<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->")
 _FENCED = re.compile(r"```(?:[^`]++|`(?!``)){0,2000}+```")
-_INDENTED = re.compile(r"(?:(?<!\.\. )::|\.\. code(?:-block)?::.*)\n\n(?:(?: {3}.*)?\n)+")
+_INDENTED = re.compile(r"(?:(?<!\.\. )::|\.\. code(?:-block)?::.{0,80})\n\n(?:(?: {3}.*)?\n)+")
 _VISIBLE = re.compile(r"[^\n]+")
 
 

@@ -47,6 +47,10 @@ _OWN_CHANNEL = re.compile(
     r"(?:\bjoined|beginning of(?: the)?|renamed (?:the|this) channel from) "
     r"[\"“'#]{0,2}(\w[\w-]{2,80})"
 )
+_OWN_FOLDER = re.compile(
+    r"[Tt]his (?:folder|directory|repository) (?:was|has been) renamed from [`\"“']?(?:[\w-]+/)*+"
+    r"(\w[\w-]{2,80})"
+)
 
 
 def add_claims(text: str, spans: list[Span]) -> None:
@@ -141,6 +145,16 @@ def earlier_channel_names(text: str, channel: str) -> Iterator[Span]:
             old, new = change
             claim = f"channel {keys.key(new)} {keys.key(notice[1])}"
             yield Span(notice.start(1) + notice[1].index(old), old, claims=(claim,))
+
+
+def earlier_folder_names(text: str, file: str) -> Iterator[Span]:
+    """A note in a folder may say what the folder was called."""
+    folder = file.rpartition("/")[0].rpartition("/")[2]
+    for notice in _OWN_FOLDER.finditer(text) if folder and " renamed from " in text else ():
+        old, new = changed_part(notice[1], folder) or (notice[1], folder)
+        yield Span(
+            notice.start(1) + notice[1].index(old), old, claims=(f"renamed {keys.key(new)}",)
+        )
 
 
 def changed_part(old: str, new: str) -> tuple[str, str] | None:

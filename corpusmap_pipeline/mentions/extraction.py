@@ -90,7 +90,10 @@ def _in_text(document: Document, text: str, prose: str, names: list[Span]) -> li
         cues.add_cues(text, span)
     claims.add_claims(text, spans)
     places.read_places(text, spans)
-    earlier = claims.earlier_channel_names(text, document.channel) if document.channel else ()
+    if document.channel:
+        earlier = claims.earlier_channel_names(text, document.channel)
+    else:
+        earlier = claims.earlier_folder_names(text, document.file)
     return [*spans, *_cited_titles(prose, spans), *earlier]
 
 

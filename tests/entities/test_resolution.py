@@ -83,6 +83,12 @@ def test_a_channels_own_notice_shows_its_earlier_name(built):
     assert not built(files | {"other.jsonl": sibling}).are_one("Heron", "Larkspur")
 
 
+def test_a_folders_own_note_shows_its_earlier_name(built):
+    files = {f"{n}.md": text for n, text in enumerate(uses("Heron") + uses("Larkspur"))}
+    files["work/larkspur/about.md"] = "This folder was renamed from work/heron."
+    assert built(files).are_one("Heron", "Larkspur")
+
+
 def test_one_channel_id_under_two_names_shows_a_rename(built):
     messages = chat(
         "dev-heron",
