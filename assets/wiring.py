@@ -2,10 +2,11 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 
@@ -32,7 +33,9 @@ class Session(ExitStack):
         wait: bool = True,
     ) -> None:
         super().__init__()
-        self._open = lambda: open_run(project(), options, progress, wait)
+        self._open: Callable[[], AbstractContextManager[Run]] = lambda: open_run(
+            project(), options, progress, wait
+        )
 
     @cached_property
     def run(self) -> Run:
@@ -106,7 +109,7 @@ class Wiring:
                 if any(not r.passed and every_check[str(r.check_name)].blocking for r in results):
                     _fail_closed(run, context)
                 shown = {"dagster/row_count": checks.rows(run, table), **schema}
-                metadata = {**report, **shown, **_previews(run, context, table)}
+                metadata: dict[str, Any] = {**report, **shown, **_previews(run, context, table)}
                 return dg.MaterializeResult(metadata=metadata, check_results=results)
 
             with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
@@ -159,7 +162,7 @@ def _fail_closed(run: Run, context: dg.AssetExecutionContext) -> bool:
 
 def _previews(
     run: Run, context: dg.AssetExecutionContext, table: Table
-) -> dict[str, dg.MetadataValue]:  # type: ignore[type-arg]
+) -> dict[str, dg.MarkdownMetadataValue]:
     # A preview holds documents' text, so it goes only where it can be erased again.
     shown = previews.of(run, table) if _event_log(context) else {}
     return {name: dg.MetadataValue.md(text) for name, text in shown.items()}

@@ -27,11 +27,11 @@ def files_of(root: Path) -> list[Path]:
 
 def change(corpus: Path, share: float, rng: random.Random) -> None:
     files = files_of(corpus)
-    for turn, path in enumerate(
-        rng.sample(files, min(len(files), max(5, int(share * len(files)))))
-    ):
+    chosen = rng.sample(files, min(len(files), max(5, int(share * len(files)))))
+    # Large files are edited and small ones deleted, so that most of the corpus stays.
+    for turn, path in enumerate(sorted(chosen, key=os.path.getsize)):
         other, before = path.with_stem(f"{path.stem}-{rng.randrange(10**6)}"), path.stat()
-        match turn % 5:
+        match 5 * turn // len(chosen):
             case 0:
                 path.unlink()
             case 1:
@@ -39,11 +39,11 @@ def change(corpus: Path, share: float, rng: random.Random) -> None:
             case 2:
                 shutil.copy(path, other)
             case 3 if path.suffix in EDITABLE:
-                lines = path.read_bytes().splitlines(keepends=True)
-                path.write_bytes(b"".join(line for line in lines if rng.random() > 0.1))
-            case 4 if path.suffix in EDITABLE:
                 path.write_bytes(path.read_bytes().replace(b" the ", b" Zed ", 20))
                 os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+            case 4 if path.suffix in EDITABLE:
+                lines = path.read_bytes().splitlines(keepends=True)
+                path.write_bytes(b"".join(line for line in lines if rng.random() > 0.1))
 
 
 def state(root: Path, questions: list[str]) -> dict[str, object]:

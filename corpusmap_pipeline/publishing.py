@@ -76,9 +76,8 @@ def publish(run: Run, report: Report) -> Report:
     # A correction may name what only a restricted document holds.
     if run.is_partial:
         staging.notes["unmatched"] = []
-    grace_seconds, failure = run.grace_seconds, staging.notes.pop("failure", None)
-    staging.notes.pop("revoked", None)
-    staging.publish(grace_seconds)
+    failure = staging.notes.get("failure")
+    staging.publish(run.grace_seconds, settled=("revoked", "failure"))
     if failure:
         raise CorpusMapError(f"revoked documents were removed and nothing else changed: {failure}")
     return changes
@@ -98,4 +97,5 @@ def withdraw(run: Run) -> None:
         for name in manifest.entries(table.name):
             Parts(staging, table, name.partition(":")[2]).keep(present)
     staging.save()
+    staging.sweep()
     advisers.prune(run)

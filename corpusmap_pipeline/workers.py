@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import ExitStack
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from corpusmap_pipeline.errors import CorpusMapError, missing_extra
 from corpusmap_pipeline.settings import Workers
@@ -109,7 +109,8 @@ class Pool:
         except ImportError:
             raise missing_extra("dask") from None
         try:
-            client = self.stack.enter_context(Client(address, set_as_default=False, timeout=10))
+            connect: Callable[..., Any] = Client  # it has no types, and may not be installed
+            client = self.stack.enter_context(connect(address, set_as_default=False, timeout=10))
             client.wait_for_workers(1, timeout=60)
         except (OSError, ValueError):
             raise CorpusMapError(f"no Dask scheduler with workers answers at {address}") from None

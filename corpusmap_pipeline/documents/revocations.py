@@ -1,6 +1,7 @@
 """Finds the documents that the map holds and that its audience may no longer read."""
 
 from collections import Counter
+from os.path import isfile
 from posixpath import basename
 
 import polars as pl
@@ -34,7 +35,7 @@ def revoked(run: Run, own: Outcome, outcomes: list[Outcome]) -> pl.Series:
 def unchecked(own: Outcome, gate: Gate) -> pl.Series:
     """When access changes: the lost documents whose names alone do not show that they may stay."""
     lost = own.lost()
-    names = [] if gate.source.fields.readers else lost["file"].unique()
+    names = [] if gate.source.fields.readers else lost["file"].unique().to_list()
     # Any file but a plain one may have members that a pattern closes.
     safe = [name for name in names if gate.opens(name) and (is_plain(name) or not gate.around)]
     return lost.filter(pl.col("restricted") | ~pl.col("file").is_in(safe))["doc"]
@@ -49,7 +50,7 @@ def lost_skips(run: Run, own: Outcome) -> pl.DataFrame:
 def _moved(run: Run, own: Outcome, outcomes: list[Outcome]) -> list[str]:
     """Files that a withheld file equals, in its bytes or in a name that no other file had."""
     withheld = {name: path for each in outcomes for name, path in each.listing.withheld.items()}
-    contents = {file_digest(path) for path in withheld.values()}
+    contents = {file_digest(path) for path in withheld.values() if isfile(path)}
     known = dict(run.staging.read(FILES, own.source).iter_rows())
     unique = {name for name, count in Counter(map(basename, known)).items() if count == 1}
     names = unique.intersection(map(basename, withheld))

@@ -27,8 +27,8 @@ def connect(folder: MapFolder) -> Iterator[duckdb.DuckDBPyConnection]:
         connection.execute(
             "SET allowed_paths = ?", [[p for paths in parquet.values() for p in paths]]
         )
-        for table, paths in parquet.items():
-            listed = f"read_parquet([{', '.join(map(_literal, paths))}], hive_partitioning = false)"
+        for table, names in parquet.items():
+            listed = f"read_parquet([{', '.join(map(_literal, names))}], hive_partitioning = false)"
             connection.execute(f"CREATE VIEW stored.{table} AS FROM {listed}")
         connection.execute((files(__package__) / "views.sql").read_text(encoding="utf-8"))
         connection.execute("SET enable_external_access = false; SET lock_configuration = true")

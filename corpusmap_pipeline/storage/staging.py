@@ -131,19 +131,25 @@ class Staging:
         """Keep the work so far, should the run be killed."""
         write_durably(self.folder.staged, msgspec.json.encode(self.manifest))
 
-    def publish(self, grace_seconds: float) -> None:
-        """Show readers the staged state. The files that it replaces stay for the grace period."""
+    def publish(self, grace_seconds: float, settled: Container[str]) -> None:
+        """Show readers the staged state, less the `settled` notes. Old files get their grace."""
         before, now = read_manifest(self.folder.published) or Manifest(), time.time()
         current = self.manifest.file_names()
-        self.manifest.published_at = now
-        self.manifest.retired = {
-            name: since
-            for name, since in (before.retired | dict.fromkeys(before.file_names(), now)).items()
-            if name not in current and now - since < grace_seconds
-        }
-        # A killed run must not leave a staged state that is older than the published one.
-        self.save()
-        self.folder.staged.replace(self.folder.published)
+        replaced = before.retired | dict.fromkeys(before.file_names(), now)
+        state = msgspec.structs.replace(
+            self.manifest,
+            published_at=now,
+            notes={name: note for name, note in self.notes.items() if name not in settled},
+            retired={
+                name: since
+                for name, since in replaced.items()
+                if name not in current and now - since < grace_seconds
+            },
+        )
+        write_durably(self.folder.published, msgspec.json.encode(state))
+        self.manifest = state
+        self.folder.staged.unlink(missing_ok=True)
+        self.sweep()
 
     def sweep(self) -> None:
         """Remove the files that no saved state lists."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import dagster as dg
 import pytest
-from operations.sites import NOTES, QUESTIONS, TABLES, Site, jsonl, plain_files, state
+from operations.sites import NOTES, QUESTIONS, TABLES, Site, holding, jsonl, plain_files, state
 
 from corpusmap_pipeline import CorpusMapError, open_map
 from corpusmap_pipeline.project import locate
@@ -82,6 +82,13 @@ def test_a_build_killed_in_any_stage_is_finished_by_the_next(
         assert path.read_text(encoding="utf-8") in (old.get(name), last_night[1].get(name))
     assert changed.refresh()["documents extracted"] == KILLED_AT[at]
     assert state(changed.map) == last_night[1]
+
+
+def test_a_revocation_outlives_a_kill_at_the_last_moment(changed: Site) -> None:
+    changed.configure('[sources.corpus]\npath = "."\nrestrict = { "audit.md" = ["hr"] }')
+    kill_build(changed, "manifest.json")
+    changed.build()
+    assert holding(changed.map, "An audit of") == []
 
 
 def test_a_killed_first_build_is_finished_and_its_run_marked_as_failed(site: Site) -> None:

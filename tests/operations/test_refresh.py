@@ -193,5 +193,5 @@ def test_deleted_text_leaves_the_map_at_once_and_the_disk_after_the_grace(site: 
 @pytest.mark.system
 def test_the_script_shows_the_same_on_any_corpus() -> None:
     script = CHECKOUT / "benchmarks" / "refresh_equals_rebuild.py"
-    command = [sys.executable, script, CHECKOUT / "examples" / "company", "--nights", "1"]
+    command = [sys.executable, str(script), str(CHECKOUT / "examples/company"), "--nights", "1"]
     assert b"identical" in subprocess.run(command, capture_output=True, check=True).stdout
