@@ -42,14 +42,14 @@ class Session(ExitStack):
         return self.enter_context(self._open())
 
     def serving(self, context: dg.InitResourceContext) -> "Session":
-        """Note which run writes the map. A note left behind is that of a run that was killed."""
+        """Note which run writes the map. One that is left behind may have been cut short."""
         note, instance = self.run.project.folder.internal / "writer", context.instance
         if instance and context.run:
             killed = instance.get_run_by_id(note.read_text()) if note.exists() else None
             if killed and not killed.is_finished and killed.run_id != context.run.run_id:
                 instance.report_run_failed(killed, "Its process ended; a later run took over.")
             note.write_text(context.run.run_id)
-            self.callback(note.unlink, missing_ok=True)
+            self.push(lambda error, *_: None if error else note.unlink(missing_ok=True))
         return self
 
 

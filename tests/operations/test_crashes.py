@@ -71,6 +71,7 @@ def kill_build(site: Site, at: str) -> None:
     assert killed.returncode == -signal.SIGKILL
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("at", KILLED_AT)
 def test_a_build_killed_in_any_stage_is_finished_by_the_next(
     changed: Site, last_night: tuple[Site, dict[str, object]], at: str
@@ -84,6 +85,7 @@ def test_a_build_killed_in_any_stage_is_finished_by_the_next(
     assert state(changed.map) == last_night[1]
 
 
+@pytest.mark.system
 def test_a_revocation_outlives_a_kill_at_the_last_moment(changed: Site) -> None:
     changed.configure('[sources.corpus]\npath = "."\nrestrict = { "audit.md" = ["hr"] }')
     kill_build(changed, "manifest.json")
@@ -101,6 +103,7 @@ def test_a_killed_first_build_is_finished_and_its_run_marked_as_failed(site: Sit
         assert [run.status.value for run in instance.get_runs()] == ["SUCCESS", "FAILURE"]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("room", [4_000, 1_000_000], ids=["for Dagster", "for a table"])
 def test_a_full_disk_gives_one_line_and_leaves_the_map_readable(changed: Site, room: int) -> None:
     changed.write({"large.txt": random.Random(0).randbytes(700_000).hex(" ", 40)})

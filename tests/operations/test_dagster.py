@@ -1,6 +1,7 @@
 """The assets in Dagster's own hands: alone, under another project, and with several audiences."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from operations.sites import CHECKOUT, NOTES, Site, holding, state
 from corpusmap_pipeline import CorpusMapError, build, open_map
 from corpusmap_pipeline.definitions import JOB, definitions, in_checkout, shipped
 from corpusmap_pipeline.project import locate
+from corpusmap_pipeline.run import Options, open_run
 
 AUDIENCE = """
 [sources.all]
@@ -78,6 +80,25 @@ def test_a_sudden_fall_and_a_stale_map_show_as_checks(site: Site) -> None:
         "registry:no_sudden_fall",
         "entity_pages:is_fresh",
     }
+
+
+def test_freshness_is_also_checked_when_nothing_runs(site: Site) -> None:
+    def is_fresh() -> bool:
+        job = definitions(locate()).resolve_job_def("corpusmap_freshness")
+        (check,) = job.execute_in_process().get_asset_check_evaluations()
+        return check.passed
+
+    assert not is_fresh()
+    site.refresh()
+    assert is_fresh()
+
+
+def test_a_run_from_dagster_waits_for_another_writer(site: Site) -> None:
+    with ThreadPoolExecutor() as threads:
+        with open_run(locate(), Options()):
+            run = threads.submit(materialise)
+            assert not wait([run], timeout=1).done
+        assert run.result().success
 
 
 def test_an_instance_in_one_map_learns_nothing_of_another_audience(site: Site) -> None:

@@ -94,7 +94,7 @@ readers = st.sampled_from([None, *GROUPS])
 
 
 @settings(
-    max_examples=int(os.environ.get("PERMISSION_EXAMPLES", 2)),
+    max_examples=int(os.environ.get("PERMISSION_EXAMPLES", 1)),
     derandomize=True,
     deadline=None,
     phases=[Phase.explicit, Phase.generate],

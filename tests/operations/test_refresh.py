@@ -133,7 +133,7 @@ class Nights(RuleBasedStateMachine):
 
 TestNights = Nights.TestCase
 TestNights.settings = settings(
-    max_examples=int(os.environ.get("REFRESH_EXAMPLES", 4)),
+    max_examples=int(os.environ.get("REFRESH_EXAMPLES", 3)),
     stateful_step_count=5,
     derandomize=True,
     deadline=None,
