@@ -28,15 +28,18 @@ OWN, ADDED = ([each.__name__ for each in group] for group in (signals.OWN, signa
 NAMES = [*OWN, *ADDED, "carry", "discount"]
 SHRINKAGE = 1e-5
 ENOUGH_QUESTIONS = 200  # a set with fewer is noisier, and counts for less
-PARTS = {
-    "names": ["names", "subject", "scope", "new_names", "new_subject"],
+MAP = {
+    "names": ["names", "subject", "scope", "new_names", "new_subject", "same_scope"],
     "renamings": ["renaming", "new_renaming"],
     "bridges": ["explains", "shares"],
+}
+PARTS = {
+    **MAP,
+    "all three": [name for names in MAP.values() for name in names],
     "chains": ADDED,
     "titles": ["title", "new_title_words", "title_named"],
     "passages": ["opening", "clause", "new_clause", "new_words"],
     "adjacency": ["adjacency"],
-    "dates": ["same_time"],
 }
 
 
@@ -58,7 +61,7 @@ def gather(map_dir: Path, labels: Path, cut: int | None) -> Set:
     everywhere = np.ones(index.units, bool)
     for each in filter(lambda each: each.gold, questions.labelled(labels)):
         needs = Needs(index, question.read(index, each.text))
-        units = candidates.choose(needs, needs.rough_scores(), everywhere)
+        units = candidates.choose(needs, needs.rough_scores(everywhere), everywhere)
         if len(units) > max(TUNING.beams):
             gold = Counter(int(index.doc_unit[d]) for i in each.gold for d in index.doc_by_id[i])
             found = np.array([gold[unit] for unit in units.tolist()])
@@ -151,9 +154,12 @@ def recall(of: Set, x: Array) -> float:
     return float(100 * np.mean((gold * taken / np.maximum(sizes, 1)).sum(axis=1) / of.needed))
 
 
-def fit(sets: list[Set], x: Array, without: Iterable[str] = (), rounds: int = 40) -> Array:
-    """BFGS, with the weights `without` held at 0."""
-    free = ~np.isin(NAMES, list(without))
+def fit(sets: list[Set], x: Array, held: Iterable[str] = (), rounds: int = 40) -> Array:
+    """BFGS. The weights `held` stay as they are, as do those whose signal these sets never give."""
+    given = [
+        np.concatenate([step.any(axis=(0, 1, 2)) for step in each.signals[:2]]) for each in sets
+    ]
+    free = ~np.isin(NAMES, list(held)) & np.append(np.any(given, axis=0), [True, True])
     shares = np.array([min(1, len(each.gold) / ENOUGH_QUESTIONS) ** 0.5 for each in sets])
 
     def objective(x: Array) -> tuple[float, Array]:
@@ -161,7 +167,7 @@ def fit(sets: list[Set], x: Array, without: Iterable[str] = (), rounds: int = 40
         gradient = np.average(gradients, axis=0, weights=shares) + 2 * SHRINKAGE * x
         return np.average(values, weights=shares) + SHRINKAGE * x @ x, gradient * free
 
-    x, inverse = x * free, np.diag(np.where(np.equal(NAMES, "carry"), 5.0, 1000.0))
+    inverse = np.diag(np.where(np.equal(NAMES, "carry"), 5.0, 1000.0))
     value, gradient = objective(x)
     for _ in range(rounds):
         step = -inverse @ gradient
@@ -193,16 +199,18 @@ def main() -> None:
         "--leave-out", action="store_true", help="score each set by the others' fit"
     )
     parser.add_argument("--parts", action="store_true", help="fit and score without each part")
+    parser.add_argument("--only", nargs="+", choices=NAMES, metavar="WEIGHT", help="for --fit")
     args = parser.parse_args()
     sets = {
         name: gather(args.maps / name, args.data / name, None if name in args.r_precision else 5)
         for name in sorted(path.parent.name for path in args.data.glob("*/queries.jsonl"))
+        if (args.maps / name).is_dir()
     }
     every, x = list(sets.values()), np.array([getattr(TUNING, name) for name in NAMES])
     print(f"| | {' | '.join(sets)} | mean |")
     report("as shipped", [recall(each, x) for each in every])
     if args.fit:
-        x = fit(every, x)
+        x = fit(every, x, set(NAMES) - set(args.only or NAMES))
         report("fitted", [recall(each, x) for each in every])
         print(replace(TUNING, **dict(zip(NAMES, x.round(1).tolist(), strict=True))))
     if args.leave_out:
@@ -215,7 +223,7 @@ def main() -> None:
         }
         report("left out of the fit", [recall(sets[n], fit(others[n], start)) for n in sets])
     for part, names in PARTS.items() if args.parts else ():
-        without = fit(every, x, names)
+        without = fit(every, x * ~np.isin(NAMES, names), names, rounds=15)
         report(f"without {part}", [recall(each, without) for each in every])
 
 

@@ -103,6 +103,12 @@ class Llm(Section, frozen=True):
     options: dict[str, object] = field(default_factory=lambda: {"temperature": 0})
 
 
+class Semantic(Section, frozen=True):
+    """Having this table turns on search by meaning."""
+
+    model: str = "Xenova/all-MiniLM-L6-v2"
+
+
 class Settings(Section, frozen=True):
     corpus: str | None = None
     extractor: str | None = None
@@ -118,6 +124,7 @@ class Settings(Section, frozen=True):
     spacy: Spacy = field(default_factory=Spacy)
     gliner: Gliner = Gliner()
     llm: Llm = field(default_factory=Llm)
+    semantic: Semantic | None = None
 
 
 def load(path: Path) -> Settings:

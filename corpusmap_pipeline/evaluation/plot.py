@@ -25,7 +25,7 @@ def _shapes(curves: Curves) -> Iterator[str]:
     most = max(5, *(words for curve in curves.values() for words, _ in curve))
     power = 10 ** math.floor(math.log10(most / 5))
     step = next(power * each for each in (1, 2, 5, 10) if power * each * 5 >= most)
-    end = step * math.ceil(most / step)
+    end: int = step * math.ceil(most / step)
 
     def x(words: float) -> float:
         return round(LEFT + (RIGHT - LEFT) * words / end, 1)

@@ -20,7 +20,7 @@ JUDGEMENT = {
     "document": ("corpusid", "docid", "documentid", "document"),
     "grade": ("score", "relevance", "rel", "grade"),
 }
-_GRADE = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
+_GRADE = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ def _rows(path: Path, needed: tuple[str, ...]) -> Iterator[tuple[int, dict[str, 
     rows = list(records.cells(path, text))
     at = next((at for at, (_, row) in enumerate(rows) if {*map(_plain, row)} & {*needed}), 0)
     for line, row in rows[at + 1 :]:
-        if row != rows[at][1] and not row[0].startswith("# "):
+        if row != rows[at][1]:
             yield line, dict(zip(rows[at][1], row, strict=False))
 
 

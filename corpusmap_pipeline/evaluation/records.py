@@ -11,6 +11,7 @@ import chardet
 
 from corpusmap_pipeline.errors import CorpusMapError
 
+_REMARK = re.compile(r"^(?:```\w*|(?://|#) .*)$", re.MULTILINE)  # a code fence, or a comment
 _SPACE = re.compile(r"\s*")
 
 
@@ -24,7 +25,7 @@ def text_of(path: Path) -> str:
     ):
         raise CorpusMapError(f"{path} is not text; save it as JSONL, CSV or TSV")
     text = data.decode(encoding, "replace")
-    return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    return _REMARK.sub("", re.sub(r"\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a")))
 
 
 def is_json(text: str) -> bool:

@@ -53,8 +53,8 @@ def _cell(figure: Figure, digits: int) -> str:
     if figure.gain_interval is None:
         low, high = figure.interval
         return f"{figure.mean:,.{digits}f} ({low:,.{digits}f} to {high:,.{digits}f})"
-    gain, low, high = (f"{each:+,.{digits}f}" for each in (figure.gain, *figure.gain_interval))
-    return f"{figure.mean:,.{digits}f} ({gain}; {low} to {high})"
+    gains = [f"{each:+,.{digits}f}" for each in (figure.gain, *figure.gain_interval)]
+    return f"{figure.mean:,.{digits}f} ({gains[0]}; {gains[1]} to {gains[2]})"
 
 
 def evaluate(

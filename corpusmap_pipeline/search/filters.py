@@ -45,7 +45,7 @@ def _day(text: str, missing: str) -> int:
     """A year or a month stands for all of it."""
     try:
         if found := re.fullmatch(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", str(text), re.ASCII):
-            date(*map(int, found.groups("01")))  # type: ignore[arg-type]
+            date(*map(int, found.groups("01")))
             return int("".join(found.groups(missing)))
     except ValueError:
         pass

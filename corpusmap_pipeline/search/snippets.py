@@ -18,6 +18,7 @@ LONGEST_SNIPPET = 240  # characters
 WHOLE_CONVERSATION = 40  # lines; of a longer one, only the messages around the match are given
 NEIGHBOURS = 5  # messages on either side
 # A word, or as much of an unspaced run as takes the room of one.
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _PIECE = re.compile(r"[^\s\u0e00-\u0eff\u3000-\ud7af]{1,80}|\S{1,4}")
 
 
@@ -64,7 +65,11 @@ def _best_part(index: Index, unit: int, worth: Mapping[str, float]) -> tuple[tup
     lines = first, first + passage.rstrip().count("\n")
     if len(docs) > 1:
         lines = _around(index, doc, index.docs(unit))
-    return lines, _quote(start + passage + end, worth)
+    text = start + passage + end
+    # Front matter repeats the title, and is quoted only if nothing after it matches.
+    if worth.keys() & words.indexed(body := _FRONT_MATTER.sub("", text)):
+        text = body
+    return lines, _quote(text, worth)
 
 
 def _around(index: Index, doc: int, messages: range) -> tuple[int, int]:

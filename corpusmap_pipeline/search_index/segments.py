@@ -12,6 +12,7 @@ from corpusmap_pipeline.search_index.columns import joined
 
 PASSAGE_BYTES = 700
 MOST_COUNTED = 255  # repeats of a term in a passage
+BY_PASSAGE = ("text", "token", "vector", "vector_key")
 COLUMNS = ("doc", "title", "file", "given_id", "channel", "url", "head", "text")
 # ASCII punctuation never lies within a term. `words` cuts what is left, once for each spelling.
 _BLANKED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
@@ -92,16 +93,15 @@ def keeping(segment: Segment, kept: Array) -> dict[str, Array]:
     postings = np.diff(old["posting.at"] - lost)
     runs = np.flatnonzero(np.diff(stays, prepend=False, append=False)).reshape(-1, 2)
 
-    def by_passage(name: str) -> dict[str, Array]:
+    by_passage = {}
+    for name in filter(old.__contains__, BY_PASSAGE):
         at = old[f"{name}.at"]
-        values = np.concatenate([old[name][start:end] for start, end in at[runs]])
-        return {name: values, f"{name}.at": offsets(np.diff(at)[stays])}
-
+        by_passage[name] = np.concatenate([old[name][start:end] for start, end in at[runs]])
+        by_passage[f"{name}.at"] = offsets(np.diff(at)[stays])
     return {
         "doc": segment.docs[kept],
         "doc.passage": offsets(passages[kept]),
-        **by_passage("text"),
-        **by_passage("token"),
+        **by_passage,
         "term": segment.terms[postings > 0],
         "posting": renumbered[old["posting"][live]],
         "posting.at": offsets(postings[postings > 0]),

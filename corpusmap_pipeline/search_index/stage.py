@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from corpusmap_pipeline.mentions.extractors import weights
 from corpusmap_pipeline.run import Report, Run
 from corpusmap_pipeline.search.store.arrays import pack
-from corpusmap_pipeline.search.store.index import GRAPH, SEGMENTS
+from corpusmap_pipeline.search.store.index import GRAPH, MODEL, SEGMENTS
 from corpusmap_pipeline.search.store.segment import Segment
 from corpusmap_pipeline.search_index import graph, segments
-from corpusmap_pipeline.storage.digests import of_code
+from corpusmap_pipeline.search_index.vectors import Vectors
+from corpusmap_pipeline.storage.digests import digest, of_code
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, SEARCH_INDEX
 
@@ -21,8 +23,12 @@ READS = ("contents", "documents", "registry", "names", "links", "citations", "pa
 
 
 def refresh(run: Run) -> Report:
-    staging, code = run.staging, of_code("search_index", "search.store", "names")
-    step = run.step("search_index", READS, code)
+    staging, semantic = run.staging, run.project.settings.semantic
+    model = weights.named(semantic.model, run.project.home) if semantic else None
+    reusable = [] if run.options.force else staging.manifest.files.get(SEGMENTS, [])
+    vectors = Vectors(model, [_open(staging, name) for name in reusable]) if model else None
+    code = digest(of_code("search_index", "search.store", "names"), vectors and vectors.digest)
+    step = run.step("search_index", READS, code, model)
     if not step.due:
         return {"documents indexed": 0}
     documents = staging.scan(DOCUMENTS).select("doc", forced=run.options.forced()).collect()
@@ -34,7 +40,9 @@ def refresh(run: Run) -> Report:
     ]
     done = 0
     for batch in _batches(staging, new):
-        names.append(staging.put("segment", ".arrays", pack(segments.of_documents(batch))))
+        arrays = segments.of_documents(batch)
+        arrays |= vectors.of(arrays) if vectors else {}
+        names.append(staging.put("segment", ".arrays", pack(arrays)))
         run.progress("indexing", done := done + batch.height, new.len())
     opened = [_open(staging, name) for name in names]
     staging.manifest.files[SEGMENTS] = names
@@ -43,7 +51,7 @@ def refresh(run: Run) -> Report:
     ]
     rows = [(n, len(s.docs), len(s.text), len(s.terms)) for n, s in zip(names, opened, strict=True)]
     staging.write(SEARCH_INDEX, SEARCH_INDEX.of(rows))
-    staging.notes["indexed_by"] = code
+    staging.notes.update({"indexed_by": code, MODEL: model})
     step.done()
     return {"documents indexed": done}
 

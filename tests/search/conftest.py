@@ -31,7 +31,7 @@ FILES = {
         "A marmoset chewed the cable.\n" if n == 400 else f"Routine entry {n} was filed.\n"
         for n in range(1, 601)
     ),
-    "code.md": "Call parseInvoiceTotals after the café closes.\n",
+    "code.md": "Call parseInvoiceTotals on all VMs after the café closes.\n",
 }
 
 

@@ -82,6 +82,7 @@ def test_a_role_in_a_directory_stands_for_those_who_have_it(company: Map) -> Non
         ("invoice totals", "code.md"),
         ("parseinvoicetotals", "code.md"),
         ("CAFE", "code.md"),
+        ("VM", "code.md"),
         ("disorder", "disorder.txt"),
     ],
 )

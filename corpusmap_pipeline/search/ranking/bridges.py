@@ -6,6 +6,8 @@ from corpusmap_pipeline.search.ranking.needs import Needs
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import MENTION, SUBJECT
 
+WORTH_NAMING = 0.3  # the strength of the weakest bridge that is shown
+
 
 class Bridges:
     def __init__(self, needs: Needs, units: Array) -> None:
@@ -37,7 +39,11 @@ class Bridges:
         """The entity that best explains how `target` was reached."""
         strengths = np.max([self._strengths(each, True, self._rarity) for each in sources], axis=0)
         strengths *= (self._owner == target) * (1 + self._is_subject)
-        return int(self._entities[self._entity[strengths.argmax()]]) if strengths.any() else None
+        return (
+            int(self._entities[self._entity[strengths.argmax()]])
+            if strengths.max(initial=0) >= WORTH_NAMING
+            else None
+        )
 
     def _strengths(self, source: int, usable: Array | bool, rarity: Array) -> Array:
         """For each link, how strongly `source` leads to its entity."""

@@ -5,6 +5,9 @@ that adds and how firmly it is joined to those before. A softmax makes the score
 into chances, so a unit that leads to good evidence gains as the evidence does.
 """
 
+# NumPy's stubs give most arithmetic no type.
+# mypy: warn-return-any=False
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -35,7 +38,7 @@ class Step:
 
 def scores(index: Index, question: Question, allowed: Array, tuning: Tuning = TUNING) -> Scores:
     needs = Needs(index, question)
-    rough = needs.rough_scores() * allowed
+    rough = needs.rough_scores(allowed)
     if not rough.any():
         return Scores(rough, {})
     pool = Pool(needs, candidates.choose(needs, rough, allowed))
@@ -47,11 +50,11 @@ def scores(index: Index, question: Question, allowed: Array, tuning: Tuning = TU
     # What was no candidate comes after all that were.
     rough *= chances.min() / rough.max() / 2
     rough[pool.units] = chances
-    bridges = {}
-    for hit in highest(chances, TRACED):
+    bridges, alone = {}, highest(shares[0], TRACED).tolist()
+    for rank, hit in enumerate(highest(chances, TRACED).tolist()):
         step = steps[shares[:, hit].argmax()]
         chain = step.chains[step.chances[:, hit].argmax()]
-        is_led_to = len(chain) and hit not in step.chains[step.chances.sum(axis=1).argmax()]
+        is_led_to = len(chain) and hit not in alone[: rank + 1]
         if is_led_to and (entity := pool.bridges.between(chain, hit)) is not None:
             bridges[int(pool.units[hit])] = entity
     return Scores(rough, bridges)
@@ -93,7 +96,7 @@ def _best_chains(chains: Array, totals: Array, width: int) -> tuple[Array, Array
 
 def _softmax(totals: Array) -> Array:
     odds = np.exp(np.maximum(totals - totals.max(), LEAST_LOG_CHANCE))
-    return np.divide(odds, odds.sum())
+    return odds / odds.sum()
 
 
 def _on_chain(step: Step) -> Array:

@@ -1,5 +1,8 @@
 """What a question asks for, and which units of the whole map offer each part of it."""
 
+# NumPy's stubs give most arithmetic no type.
+# mypy: warn-return-any=False
+
 from dataclasses import dataclass
 from functools import reduce
 
@@ -10,7 +13,8 @@ from corpusmap_pipeline.search.matching import Match, rarity
 from corpusmap_pipeline.search.question import MOST_ALIASES, Name, Question
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store import words
-from corpusmap_pipeline.search.store.arrays import Array, among, distinct
+from corpusmap_pipeline.search.store.arrays import Array, among, distinct, highest
+from corpusmap_pipeline.search.store.encoder import LENGTH, encoder
 from corpusmap_pipeline.search.store.index import CONTAINER, SUBJECT, Index
 
 MOST_QUOTED = 3
@@ -40,6 +44,10 @@ class Needs:
         # Scores are divided by this, so that the same weights serve short and long questions.
         self.scale = float(np.linalg.norm(self.rarities)) or 1.0
         self.weights = self.rarities / self.scale
+        # The cosine between the question and each unit's nearest passage, if the map has vectors.
+        self.likeness = np.zeros(index.units, np.float32)
+        if index.model and words.WORD.search(question.text):
+            self.likeness = index.likeness(encoder(index.model).vector(question.text)) / LENGTH**2
 
     def _match(self, at: int) -> Match:
         """A term of a name is also found wherever the entity is, by whatever name."""
@@ -55,7 +63,7 @@ class Needs:
         units = np.flatnonzero(worth)
         return Match(units, worth[units])
 
-    def rough_scores(self) -> Array:
+    def rough_scores(self, allowed: Array) -> Array:
         """BM25 and the names: cheap enough for every unit, and good enough to choose candidates."""
         scores = np.zeros(self.index.units)
         for weight, (units, worth) in zip(self.weights, self.matches, strict=True):
@@ -63,7 +71,9 @@ class Needs:
         for each in self.names:
             scores[each.units] += each.rarity / self.scale * (0.3 + each.is_scope)
             scores[each.subjects] += each.rarity / self.scale * 0.5
-        return scores
+        alike = highest(self.likeness * allowed, TUNING.alike)
+        scores[alike] += self.likeness[alike]
+        return scores * allowed
 
     def followed(self, entities: Array) -> Array:
         """Whether each is worth following. The question's own entities lead to nothing new."""
@@ -80,7 +90,7 @@ def _named(index: Index, name: Name) -> Named:
         name,
         units,
         subjects=distinct(index.entity_units.values[places[roles == SUBJECT]]),
-        rarity=float(rarity(index.units, np.count_nonzero(units))),
+        rarity=float(rarity(index.units, int(units.sum()))),
         is_scope=bool((roles == CONTAINER).sum() > TUNING.scope_share * len(roles)),
         renamings=_renamings(index, name) if len(name.entities) == 1 and len(roles) else [],
     )
@@ -90,7 +100,7 @@ def _quoted(index: Index, phrase: str) -> Named:
     """A quoted phrase is a name that the map may not know."""
     units, _ = phrases.holding(index, [phrase], np.ones(index.units, bool))
     none = np.empty(0, np.int64)
-    rare = float(rarity(index.units, np.count_nonzero(units))) * bool(units.any())
+    rare = float(rarity(index.units, int(units.sum()))) * bool(units.any())
     return Named(Name(phrase, none, []), units, none, rare, is_scope=False, renamings=[])
 
 

@@ -96,7 +96,8 @@ class Pool:
     def in_best_passage(self) -> Array:
         """By term: whether the unit's best passage has it."""
         scores = np.split(self._by_passage(self.weights), self.first_passage[1:])
-        return self.in_passage[:, self.first_passage + [each.argmax() for each in scores]] > 0
+        best: Array = self.first_passage + np.array([each.argmax() for each in scores])
+        return self.in_passage[:, best] > 0
 
     @cached_property
     def clauses(self) -> Array:

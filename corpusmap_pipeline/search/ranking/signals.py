@@ -1,5 +1,8 @@
 """The reasons to read a unit. Each gives a number per candidate, and has a weight in `Tuning`."""
 
+# NumPy's stubs give most arithmetic no type.
+# mypy: warn-return-any=False
+
 from collections.abc import Callable
 from functools import cache
 
@@ -9,6 +12,7 @@ from corpusmap_pipeline.search.ranking.pool import Pool
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store.arrays import Array, among, distinct
 
+SHORT = 0.3  # of the mean length; being shorter still earns little
 TELLING_TITLE = 10  # the rarity, summed over its terms, of a title that no question has by chance
 
 
@@ -49,18 +53,18 @@ def clause(pool: Pool) -> Array:
 def title(pool: Pool) -> Array:
     """The question gives its whole title."""
     _, share = pool.title_share(pool.term_of_token[pool.title_tokens] >= 0)
-    return np.multiply(share**4, np.minimum(1, pool.needs.rarities @ pool.in_title / TELLING_TITLE))
+    return share**4 * np.minimum(1, pool.needs.rarities @ pool.in_title / TELLING_TITLE)
 
 
 def brevity(pool: Pool) -> Array:
     """A long text matches by chance in all these ways, and costs more to read."""
     index = pool.needs.index
-    return np.negative(np.log(index.unit_length[pool.units] / index.mean_length + 0.05))
+    return -np.log(index.unit_length[pool.units] / index.mean_length + SHORT)
 
 
 def names(pool: Pool) -> Array:
     """It has the question's entities, under any of their names."""
-    return np.divide(pool.named.sum(axis=0), max(1, len(pool.named)))
+    return pool.named.sum(axis=0) / max(1, len(pool.named))
 
 
 def subject(pool: Pool) -> Array:
@@ -83,12 +87,17 @@ def renaming(pool: Pool) -> Array:
     return np.max([np.zeros(len(pool.units)), *shares], axis=0)
 
 
+def meaning(pool: Pool) -> Array:
+    """One of its passages means much the same as the question. This needs the `semantic` extra."""
+    return pool.needs.likeness[pool.units]
+
+
 # These are also given chains of units already read, one to a row, and give a row for each.
 
 
 def _unmet(table: Array, chains: Array) -> Array:
     """For each chain, the rows of `table` that none of its units has."""
-    return np.subtract(1, table[:, chains].max(axis=2).T)
+    return 1 - table[:, chains].max(axis=2).T
 
 
 def _name_rarities(pool: Pool) -> Array:
@@ -130,7 +139,12 @@ def new_subject(pool: Pool, chains: Array) -> Array:
 def new_renaming(pool: Pool, chains: Array) -> Array:
     """It shows that the evidence so far, under whatever name, concerns what was asked about."""
     ties = renaming(pool)
-    return np.multiply(_unmet(ties[None], chains), ties)
+    return _unmet(ties[None], chains) * ties
+
+
+def same_scope(pool: Pool, chains: Array) -> Array:
+    """It keeps to the product or project asked about, which no earlier unit can do for it."""
+    return np.tile(scope(pool), (len(chains), 1))
 
 
 def explains(pool: Pool, chains: Array) -> Array:
@@ -152,7 +166,7 @@ def title_named(pool: Pool, chains: Array) -> Array:
         has[pool.tokens[slice(*np.searchsorted(pool.token_owner, [source, source + 1]))]] = True
         given, share = pool.title_share(has[pool.title_tokens])
         adds, _ = pool.title_share(has[pool.title_tokens] & is_new)
-        return np.multiply(share**2 * np.minimum(1, given / 2), adds > 0)
+        return share**2 * np.minimum(1, given / 2) * (adds > 0)
 
     return _from_any(chains, leads)
 
@@ -166,8 +180,21 @@ def same_time(pool: Pool, chains: Array) -> Array:
     )
 
 
-OWN = (words, coverage, opening, adjacency, clause, title, brevity, names, subject, scope, renaming)
+OWN = (
+    words,
+    coverage,
+    opening,
+    adjacency,
+    clause,
+    title,
+    brevity,
+    names,
+    subject,
+    scope,
+    renaming,
+    meaning,
+)
 ADDED = (
     *(new_words, new_title_words, new_clause, new_names, new_subject, new_renaming),
-    *(explains, shares, title_named, same_time),
+    *(explains, shares, title_named, same_scope, same_time),
 )

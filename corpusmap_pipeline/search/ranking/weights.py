@@ -12,11 +12,12 @@ class Tuning:
     adjacency: float = 8.5
     clause: float = 5.7
     title: float = 9.5
-    brevity: float = 2.2
+    brevity: float = 3.5
     names: float = 9.0
     subject: float = 9.7
     scope: float = 11.0
     renaming: float = 11.0
+    meaning: float = 10.0
     # those in `signals.ADDED`,
     new_words: float = 8.3
     new_title_words: float = 6.4
@@ -27,6 +28,7 @@ class Tuning:
     explains: float = 8.0
     shares: float = 12.5
     title_named: float = 5.9
+    same_scope: float = 4.8
     same_time: float = 4.4
     # and these two: the part of its own score that a unit keeps later in a chain,
     carry: float = 0.3
@@ -35,6 +37,7 @@ class Tuning:
 
     # The rest were set by hand.
     matches: int = 100  # candidates taken for their own words and names
+    alike: int = 30  # units that count as matches for their meaning alone
     seeds: int = 10  # candidates whose entities are followed
     hops: tuple[int, ...] = (40, 20)  # candidates that each hop adds
     beams: tuple[int, ...] = (12, 6)  # chains of each length that are carried on

@@ -25,6 +25,7 @@ from corpusmap_pipeline.storage.manifest import MapFolder
 
 # Entries of the manifest.
 GRAPH, SEGMENTS = "search_graph", "search_segments"
+MODEL = "search_model"  # its note of the model that made the vectors, if there are any
 # The parts that an entity plays in a document, the closest first. The last two are inherited.
 ROLES = ("subject", "about", "author", "field", "speaker", "mention", "member", "container")
 SUBJECT, MENTION, CONTAINER = map(ROLES.index, ("subject", "mention", "container"))
@@ -49,7 +50,8 @@ class Links(NamedTuple):
 
 class Index:
     def __init__(self, folder: MapFolder) -> None:
-        self.root, files = folder.root, folder.manifest().files
+        manifest = folder.manifest()
+        self.root, files, self.model = folder.root, manifest.files, manifest.notes.get(MODEL)
         if GRAPH not in files:
             raise CorpusMapError(f"{folder.root} has no search index yet; run corpusmap build")
         self.segments = [Segment(folder.data / name) for name in files[SEGMENTS]]
@@ -116,6 +118,16 @@ class Index:
             total += ends - starts
         return total
 
+    def likeness(self, vector: Array) -> Array:
+        """For each unit, the greatest product of a passage's vector with this one, or 0."""
+        best = np.zeros(self.units, np.float32)
+        for segment, first in zip(self.segments, self._first_passage, strict=False):
+            vectors = Lists(segment.arrays, "vector")
+            products = vectors.values.reshape(-1, len(vector)) @ vector.astype(np.float32)
+            passages = first + np.flatnonzero(np.diff(vectors.at))
+            np.maximum.at(best, self.passage_unit[passages], products)
+        return best
+
     def docs(self, unit: int) -> range:
         return range(self.unit_doc[unit], self.unit_doc[unit + 1])
 
@@ -137,7 +149,8 @@ class Index:
         roles, starts = (
             np.minimum.reduceat(each[order], first) for each in (self.doc_role[places], starts)
         )
-        return Links(*np.divmod(pairs[order[first]], 2**32), roles, starts)
+        owners, entities = np.divmod(pairs[order[first]], 2**32)
+        return Links(owners, entities, roles, starts)
 
     def units_with(self, entities: Array) -> Array:
         """Whether each unit has any of these entities."""
@@ -164,7 +177,7 @@ class Index:
 
     def stored(self, doc: int, first: int = TEXT, end: int | None = None) -> str:
         """A run of a document's passages; by default, all of its text."""
-        number = self._first_passage.searchsorted(self.doc_passage[doc], "right") - 1
+        number = int(self._first_passage.searchsorted(self.doc_passage[doc], "right")) - 1
         start = int(self.doc_passage[doc] - self._first_passage[number])
         end = int(self.doc_passages[doc]) if end is None else end
         return self.segments[number].text.joined(start + first, start + end)

@@ -31,6 +31,8 @@ def number(text: str) -> int:
 
 def stem(word: str) -> str:
     """The term of a word, or "" for a stop word. "US" and "IT" are not "us" and "it"."""
+    if word[-1:] == "s" and len(word) > 2 and word[:-1].isupper():
+        word = word[:-1]  # the stemmer leaves "PRs" and "VMs" plural
     folded = fold(word[:LONGEST_WORD])
     if folded in STOP_WORDS and not (len(word) > 1 and word.isupper()):
         return ""
