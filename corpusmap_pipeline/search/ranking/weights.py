@@ -6,36 +6,36 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Tuning:
     # What each signal in `signals.OWN` is worth. `benchmarks/search_fit.py` fits these,
-    words: float = 9.0
-    coverage: float = 3.2
-    opening: float = 4.7
-    adjacency: float = 8.5
-    clause: float = 5.7
+    words: float = 8.0
+    coverage: float = 4.6
+    opening: float = 5.2
+    adjacency: float = 8.9
+    clause: float = 5.9
     title: float = 9.5
-    brevity: float = 3.5
-    names: float = 9.0
-    subject: float = 9.7
-    scope: float = 11.0
-    renaming: float = 11.0
+    brevity: float = 4.0
+    names: float = 9.7
+    subject: float = 9.9
+    scope: float = 9.7
+    renaming: float = 11.3
     meaning: float = 10.0
     # those in `signals.ADDED`,
-    new_words: float = 8.3
-    new_title_words: float = 6.4
-    new_clause: float = 5.2
-    new_names: float = 7.4
-    new_subject: float = 3.0
-    new_renaming: float = 12.0
-    explains: float = 8.0
-    shares: float = 12.5
-    title_named: float = 5.9
-    same_scope: float = 4.8
-    same_time: float = 4.4
+    new_words: float = 9.0
+    new_title_words: float = 4.8
+    new_clause: float = 5.8
+    new_names: float = 7.3
+    new_subject: float = 5.0
+    new_renaming: float = 11.7
+    explains: float = 7.1
+    shares: float = 11.5
+    title_named: float = 6.1
+    same_scope: float = 4.7
+    same_time: float = 4.7
     # and these two: the part of its own score that a unit keeps later in a chain,
-    carry: float = 0.3
+    carry: float = 0.2
     # and the logarithm of how much less each longer chain counts.
-    discount: float = 4.5
+    discount: float = 4.9
 
-    # The rest were set by hand.
+    # The rest are chosen, not fitted.
     matches: int = 100  # candidates taken for their own words and names
     alike: int = 30  # units that count as matches for their meaning alone
     seeds: int = 10  # candidates whose entities are followed
