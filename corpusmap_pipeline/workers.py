@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any, TypeVar
 
@@ -30,6 +30,18 @@ def batched(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> I
             batch, total = [], 0
     if batch:
         yield batch
+
+
+def on_threads(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int = 4
+) -> list[Result]:
+    """For work that waits on the disk, or that a library does without Python's lock."""
+    listed = list(items)
+    size = -(-len(listed) // (threads * 8)) or 1
+    chunks = [listed[at : at + size] for at in range(0, len(listed), size)]
+    with ThreadPoolExecutor(threads) as executor:
+        done = executor.map(lambda chunk: [*map(work, chunk)], chunks)
+        return [result for results in done for result in results]
 
 
 class Pool:

@@ -17,7 +17,7 @@ from corpusmap_pipeline.run import Options, Run
 from corpusmap_pipeline.storage import digests
 from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
 from corpusmap_pipeline.storage.tables import CONTENTS, FILES, SKIPPED
-from corpusmap_pipeline.workers import batched
+from corpusmap_pipeline.workers import batched, on_threads
 
 BATCH_BYTES = 2 << 20
 FILE_COST_BYTES = 4 << 10  # opening a file costs about as much as parsing this much
@@ -106,10 +106,11 @@ def _digests(gate: Gate, listing: Listing) -> dict[str, str]:
     setup = (chosen.fields, chosen.date_order, chosen.encoding, chosen.exclude, rules, gate.groups)
     code = digests.digest(digests.of_code("documents"), setup)
     shared = cache(lambda paths: digests.digest(code, [file_digest(str(each)) for each in paths]))
+    hashed = on_threads(file_digest, listing.readable.values())
     return {
         name: f"{own}.{shared(tuple(readers.companions(Path(path))))}"
-        for name, path in listing.readable.items()
-        if (own := file_digest(path))
+        for (name, path), own in zip(listing.readable.items(), hashed, strict=True)
+        if own
     }
 
 
@@ -148,7 +149,7 @@ def _readings(
 
 def _take_in(run: Run, outcome: Outcome, readings: Iterator[Reading], store: bool) -> None:
     """Note what the readers found, and store the documents that are new."""
-    parts, known = Parts(run.staging, CONTENTS, outcome.source), outcome.before["doc"].implode()
+    parts, known = Parts(run.staging, CONTENTS, outcome.source), set(outcome.before["doc"])
     seen: set[object] = set()
 
     def rows() -> Iterator[tuple[object, ...]]:
@@ -164,17 +165,17 @@ def _take_in(run: Run, outcome: Outcome, readings: Iterator[Reading], store: boo
                 while row[0] in seen:  # records alike in every way are all kept
                     row = (digests.number(row[0]), *row[1:])
                 seen.add(row[0])
-                yield row
+                if row[0] not in known:
+                    yield row
 
     pending = CONTENTS.empty()
     for batch in batched(rows(), lambda row: len(str(row[-1])) + 500, PART_BYTES // 4):
-        frame = CONTENTS.of(batch)
-        outcome.docs.append(frame["doc"])
-        outcome.restricts |= bool(frame["restricted"].any())
-        new = frame.filter(~pl.col("doc").is_in(known))
+        new = CONTENTS.of(batch)
+        outcome.restricts |= bool(new["restricted"].any())
         outcome.arrivals.append(new.select("file", "given_id"))
         pending = pl.concat([pending, new]) if store else pending
         if pending.estimated_size() >= PART_BYTES:
             parts.add(pending)
             pending = CONTENTS.empty()
     parts.add(pending)
+    outcome.docs.append(pl.Series("doc", list(seen), pl.UInt64))

@@ -55,44 +55,45 @@ class Pages:
             .collect()
         )
         self.units = units.describe(documents, links, paged)
-        seen = pl.struct("day", "cells", "group").hash()
+        # Digests of what a page, and what its .tsv, shows of a unit.
+        seen = pl.struct("day", "path", "title", "group").hash()
+        row = pl.struct("date", "cells").hash()
         length = (
             70 + pl.col("path").str.len_bytes() * 2 + pl.col("title").str.head(70).str.len_bytes()
         )
         self.links = links.join(
-            self.units.select("unit", "order", seen=seen, length=length), on="unit"
+            self.units.select("unit", "order", seen=seen, row=row, length=length), on="unit"
         ).drop("unit")
         self.headers = headers(self.registry, staging.read(NAMES), documents)
         self.hubs: set[int] = set()
 
     def wanted(self, seed: int) -> pl.DataFrame:
         evidence = pl.struct("doc", "line", "rank", "start", "defines", "seen").hash()
+        listing = pl.struct("doc", "rank", "row").hash()
         summed = (
-            self.links.with_columns(evidence=evidence)
+            self.links.with_columns(evidence=evidence, listing=listing)
             .group_by("entity")
-            .agg(pl.col("evidence").bitwise_xor(), pl.col("length").sum())
+            .agg(pl.col("evidence", "listing").bitwise_xor(), pl.col("length").sum())
             .join(self.registry.select("entity", "units"), on="entity")
         )
         rows = []
-        for entity, linked, length, count in summed.iter_rows():
+        for entity, linked, listed, length, count in summed.iter_rows():
             header = self.headers[entity]
-            digest = number(seed, linked, header)
-            rows.append((header.page, digest))
+            rows.append((header.page, number(seed, linked, header)))
             if (
                 count > MOST_LISTED
                 or (length > LIST_BYTES and count > 3)
                 or length > 2 * LIST_BYTES
             ):
                 self.hubs.add(entity)
-                rows.append((_tsv(header), digest))
+                rows.append((_tsv(header), number(seed, listed)))
         return WRITTEN.of(rows)
 
     def texts(self, due: pl.Series) -> Iterator[tuple[str, str]]:
         paths = set(due.filter(due.str.starts_with("entities/")))
-        chosen = [
-            e for e, header in self.headers.items() if header.page in paths or _tsv(header) in paths
-        ]
-        links = self.links.filter(pl.col("entity").is_in(chosen))
+        pages = [entity for entity, header in self.headers.items() if header.page in paths]
+        lists = [entity for entity, header in self.headers.items() if _tsv(header) in paths]
+        links = self.links.filter(pl.col("entity").is_in([*pages, *lists]))
         # Versions of one document stand together, where the newest of them would.
         listed = (
             links.group_by("entity", "order")
@@ -101,8 +102,9 @@ class Pages:
             .with_columns(place=pl.col("order").min().over("entity", "version"))
             .sort("entity", "place", "order")
         )
-        yield from self._pages(links, listed)
-        yield from self._lists(listed.filter(pl.col("entity").is_in(list(self.hubs))))
+        is_page = pl.col("entity").is_in(pages)
+        yield from self._pages(links.filter(is_page), listed.filter(is_page))
+        yield from self._lists(listed.filter(pl.col("entity").is_in(lists)))
 
     def _unit(self, *columns: str) -> list[pl.Expr]:
         return [pl.lit(self.units[column]).gather("order").alias(column) for column in columns]

@@ -47,7 +47,7 @@ def describe(documents: pl.DataFrame, links: pl.DataFrame, registry: pl.DataFram
         pl.col("opening"),
     )
     return units.select(
-        *("unit", "order", "day", "path", "title", "chat", "group", "version"),
+        *("unit", "order", "date", "day", "path", "title", "chat", "group", "version"),
         cells=pl.concat_str(map(cell, cells), separator="\t"),
     )
 

@@ -1,6 +1,7 @@
 """Keeps the map's plain files as they should be, touching only those that change."""
 
 import os
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -9,7 +10,9 @@ import polars as pl
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import WRITTEN
+from corpusmap_pipeline.workers import batched, on_threads
 
+BATCH_BYTES = 16 << 20
 FOLDERS = ("entities", "documents")
 
 
@@ -55,18 +58,20 @@ class Files:
         return wanted.join(current, on="path", how="anti")["path"]
 
     def write(self, files: Iterable[tuple[str, str]]) -> None:
-        draft, made = f"{self.staging.scratch}/draft", set()
-        for path, text in files:
-            target, content = self.root + path, text.encode()
-            if _holds(target, content):
-                continue
-            if (folder := os.path.dirname(target)) not in made:
+        for batch in batched(files, lambda file: len(file[1]) + 4096, BATCH_BYTES):
+            for folder in {os.path.dirname(self.root + path) for path, _ in batch}:
                 os.makedirs(folder, exist_ok=True)
-                made.add(folder)
-            with open(draft, "wb") as file:
-                file.write(content)
-            os.replace(draft, target)
-            self.written += 1
+            self.written += sum(on_threads(self._write, batch))
+
+    def _write(self, file: tuple[str, str]) -> bool:
+        target, content = self.root + file[0], file[1].encode()
+        if _holds(target, content):
+            return False
+        draft = f"{self.staging.scratch}/{threading.get_ident()}"
+        with open(draft, "wb") as opened:
+            opened.write(content)
+        os.replace(draft, target)
+        return True
 
     def finish(self, wanted: pl.DataFrame, unfinished: list[str]) -> None:
         """Remove the files that are wanted no more. The unfinished ones stay due."""

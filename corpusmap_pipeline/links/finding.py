@@ -97,7 +97,7 @@ def _is_edge(text: str, at: int) -> bool:
 def not_yet_given(found: pl.DataFrame, resolved: pl.LazyFrame) -> pl.DataFrame:
     """Drop what starts where a resolved span of the same entity does."""
     given = (
-        resolved.join(found.lazy().select("doc").unique(), on="doc")
+        resolved.join(found.lazy(), on=["doc", "entity_id"], how="semi")
         .select("doc", "entity_id", *SPAN)
         .explode(SPAN)
         .select("doc", "entity_id", field="fields", start="starts")

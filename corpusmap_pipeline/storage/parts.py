@@ -6,6 +6,7 @@ import polars as pl
 
 from corpusmap_pipeline.storage.staging import Staging, entry
 from corpusmap_pipeline.storage.tables import Table
+from corpusmap_pipeline.workers import batched, on_threads
 
 PART_BYTES = 24 << 20
 SMALL_PART_BYTES = 1 << 20
@@ -32,25 +33,32 @@ class Parts:
     def keep(self, docs: pl.Series) -> None:
         """Rewrite the parts that hold any other document. Small parts are joined on the way."""
         wanted = docs.implode()
-        whole = {name for name in self.names if self._docs(name).is_in(wanted).all()}
-        small = [name for name in self.names if self._path(name).stat().st_size < SMALL_PART_BYTES]
+        held = [self._docs(name).to_frame().with_columns(part=pl.lit(name)) for name in self.names]
+        stale = (
+            pl.concat(held).filter(~pl.col("doc").is_in(wanted))["part"].unique() if held else []
+        )
+        whole = set(self.names) - set(stale)
+        small = [name for name in self.names if self._size(name) < SMALL_PART_BYTES]
         if len(small) > 8:
             whole -= set(small)
         redo = [name for name in self.names if name not in whole]
         self.names[:] = [name for name in self.names if name in whole]
-        pending = self.table.empty()
-        for name in redo:
-            rows = pl.read_parquet(self._path(name), glob=False)
-            pending = pl.concat([pending, rows.filter(pl.col("doc").is_in(wanted))])
-            if pending.estimated_size() >= PART_BYTES // 2:
-                self.add(pending)
-                pending = self.table.empty()
-        self.add(pending)
+
+        def rewritten(names: list[str]) -> str | None:
+            rows = pl.read_parquet([*map(self._path, names)], glob=False)
+            kept = rows.filter(pl.col("doc").is_in(wanted))
+            return self.staging.put_part(self.table, kept) if kept.height else None
+
+        groups = batched(redo, self._size, 2 * SMALL_PART_BYTES)
+        self.names += filter(None, on_threads(rewritten, groups, threads=2))
         if not self.names:
             self.names.append(self.staging.put_part(self.table, self.table.empty()))
 
     def _path(self, name: str) -> Path:
         return self.staging.folder.data / name
+
+    def _size(self, name: str) -> int:
+        return self._path(name).stat().st_size
 
     def _docs(self, name: str) -> pl.Series:
         return pl.read_parquet(self._path(name), columns=["doc"], glob=False)["doc"]

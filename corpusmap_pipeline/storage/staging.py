@@ -1,9 +1,12 @@
 """The one writer of a map: it stages files, and publishes them once all steps agree."""
 
 import io
+import os
 import shutil
+import threading
 import time
 from collections.abc import Container, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,6 +49,9 @@ class Staging:
             read_manifest(folder.staged) or read_manifest(folder.published) or Manifest()
         )
         self.scratch = folder.internal / "scratch"
+        # Files reach the disk while the stage works on, and before any manifest lists them.
+        self._flusher = ThreadPoolExecutor(1)
+        self._flushes: list[Future[None]] = []
 
     @classmethod
     @contextmanager
@@ -62,9 +68,11 @@ class Staging:
             staging = cls(folder)
             shutil.rmtree(staging.scratch, ignore_errors=True)
             staging.scratch.mkdir()
+            staging.sweep()  # after a power cut, an unlisted file may be damaged
             try:
                 yield staging
             finally:
+                staging._flusher.shutdown()
                 staging.sweep()
         finally:
             lock.release()
@@ -90,9 +98,17 @@ class Staging:
     def put(self, stem: str, suffix: str, content: bytes | memoryview) -> str:
         """Store bytes under a name of their own, and return it. No entry lists it yet."""
         name = f"{stem}-{xxhash.xxh3_128_hexdigest(content)}{suffix}"
-        if not (self.folder.data / name).exists():
-            write_durably(self.folder.data / name, content)
+        if not (path := self.folder.data / name).exists():
+            draft = self.scratch / f"{name}.{threading.get_ident()}"
+            draft.write_bytes(content)
+            draft.replace(path)
+            self._flushes.append(self._flusher.submit(_flush, path))
         return name
+
+    def _list_files(self, path: Path, manifest: Manifest) -> None:
+        while self._flushes:
+            self._flushes.pop().result()
+        write_durably(path, msgspec.json.encode(manifest))
 
     def put_part(self, table: Table, frame: pl.DataFrame) -> str:
         content = io.BytesIO()
@@ -129,7 +145,7 @@ class Staging:
 
     def save(self) -> None:
         """Keep the work so far, should the run be killed."""
-        write_durably(self.folder.staged, msgspec.json.encode(self.manifest))
+        self._list_files(self.folder.staged, self.manifest)
 
     def publish(self, grace_seconds: float, settled: Container[str]) -> None:
         """Show readers the staged state, less the `settled` notes. Old files get their grace."""
@@ -146,7 +162,7 @@ class Staging:
                 if name not in current and now - since < grace_seconds
             },
         )
-        write_durably(self.folder.published, msgspec.json.encode(state))
+        self._list_files(self.folder.published, state)
         self.manifest = state
         self.folder.staged.unlink(missing_ok=True)
         self.sweep()
@@ -158,6 +174,11 @@ class Staging:
         for path in self.folder.data.iterdir():
             if path.name not in listed:
                 path.unlink()
+
+
+def _flush(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
 
 
 @dataclass(frozen=True)
