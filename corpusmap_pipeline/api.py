@@ -47,14 +47,22 @@ class Map:
         """The published index, opened again only after a build has replaced the manifest."""
         from corpusmap_pipeline.search.store.index import Index
 
+        while (stamp := self._stamp()) != (self._opened and self._opened[0]):
+            try:
+                self._opened = stamp, Index(self.folder)
+            except CorpusMapError:
+                # A build that revokes a document removes the old files as it publishes.
+                if stamp == self._stamp():
+                    raise
+        assert self._opened
+        return self._opened[1]
+
+    def _stamp(self) -> tuple[int, int, int]:
         try:
             stat = self.folder.published.stat()
-            stamp = stat.st_ino, stat.st_mtime_ns, stat.st_size
         except FileNotFoundError:
-            stamp = 0, 0, 0
-        if self._opened is None or self._opened[0] != stamp:
-            self._opened = stamp, Index(self.folder)
-        return self._opened[1]
+            return 0, 0, 0
+        return stat.st_ino, stat.st_mtime_ns, stat.st_size
 
     def search(
         self,

@@ -1,5 +1,7 @@
 import json
 import math
+import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from xml.etree import ElementTree
@@ -114,3 +116,24 @@ def test_fields_can_be_named(tmp_path: Path) -> None:
     (tmp_path / "asked").write_text('{"ask": "Who?", "text": "other", "proof": "a"}')
     named = {"question": "ask", "gold": "proof"}
     assert questions.read(tmp_path / "asked", named) == [Question("1", "Who?", {"a": 1})]
+
+
+def test_the_fitting_script_ranks_as_search_does(company: Map, tmp_path: Path) -> None:
+    asked = questions.read(EXAMPLE)
+    labels = tmp_path / company.folder.root.name
+    (labels / "qrels").mkdir(parents=True)
+    (labels / "queries.jsonl").write_bytes(EXAMPLE.read_bytes())
+    judgements = (f"{each.id}\t{doc}\t1\n" for each in asked for doc in each.gold)
+    (labels / "qrels" / "dev.tsv").write_text("".join(judgements))
+    script = EXAMPLE.parents[1] / "benchmarks" / "search_fit.py"
+    arguments: list[str | Path] = [
+        sys.executable,
+        script,
+        company.folder.root.parent,
+        tmp_path,
+        "--fit",
+    ]
+    _, shipped, fitted, _ = subprocess.check_output(arguments, text=True).splitlines()
+    recall = scoring.evaluate(company.index, asked, [5], ["map"]).figures["map"]["recall@5"].mean
+    assert shipped.startswith(f"| as shipped | {recall:.1f} |")
+    assert float(fitted.split("|")[2]) >= round(recall, 1)

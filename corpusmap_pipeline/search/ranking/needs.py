@@ -45,7 +45,7 @@ class Needs:
         self.scale = float(np.linalg.norm(self.rarities)) or 1.0
         self.weights = self.rarities / self.scale
         # The cosine between the question and each unit's nearest passage, if the map has vectors.
-        self.likeness = np.zeros(index.units, np.float32)
+        self.likeness: Array = np.zeros(index.units, np.float32)
         if index.model and words.WORD.search(question.text):
             self.likeness = index.likeness(encoder(index.model).vector(question.text)) / LENGTH**2
 
