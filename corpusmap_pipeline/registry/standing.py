@@ -18,7 +18,6 @@ class Tuning:
     share_called_a_thing: float = 0.2
     lead_over_lower_case: int = 3
     documents_beyond_chance: int = 5
-    documents_of_an_everyday_word: int = 5
 
 
 TUNING = Tuning()
@@ -137,14 +136,22 @@ def _against_a_symbol(name: Name, words: Words) -> str | None:
 
 
 def _is_a_common_field(name: Name, words: Words) -> bool:
-    """Every system has a `request_id`, and `input_tokens` is two words unless it is set as code."""
-    first, _, last = name.name.partition("_")
-    if not (first and last) or "_" in last:
+    """Every system has a `request_id`, and `input_tokens` is plain words unless set as code."""
+    parts = re.split("[_-]|(?<=[a-z])(?=[A-Z])", name.name)
+    last = parts[-1].lower()
+    if (
+        not (name.name[0].islower() and all(parts) and 1 < len(parts) < 4)
+        or last in lexicon.heads()
+    ):
         return False
-    if lexicon.singular(last.lower()) in lexicon.ATTRIBUTES:
+    if len(parts) == 2 and not lexicon.ATTRIBUTES.isdisjoint((last, lexicon.singular(last))):
         return True
-    everyday = min(words.lower(first), words.lower(last)) >= TUNING.documents_of_an_everyday_word
-    return everyday and "in code" not in name.cues and last not in lexicon.heads()
+    if not (words.is_large and all(_is_plain(part.lower(), words) for part in parts)):
+        return False
+    if "-" in name.name:
+        return not lexicon.FUNCTION_WORDS.isdisjoint(parts)
+    as_code = sum(count for cue, count in name.cues.items() if cue.startswith(("in code", "field")))
+    return "_" in name.name and 2 * as_code < name.docs
 
 
 def _against_a_word(name: Name, words: Words) -> str | None:
@@ -155,11 +162,14 @@ def _against_a_word(name: Name, words: Words) -> str | None:
     if lexicon.is_common(name.key) or looks_derived(name.key):
         leads = name.sure > max(1, TUNING.lead_over_lower_case * lower)
         often = name.sure >= TUNING.share_for_ordinary_words * name.docs
-        return None if leads and often and name.form == "words" else ORDINARY
+        is_a_label = name.key in lexicon.kinds()["person"].fields.split()
+        return None if leads and often and name.form == "words" and not is_a_label else ORDINARY
     # A large corpus capitalises many a word twice by chance.
     is_slight = words.is_large and name.sure < TUNING.documents_beyond_chance and not name.cues
     if lower > name.sure or (is_slight and (lower or _INFLECTED.fullmatch(name.name))):
         return ORDINARY
+    if is_slight and name.form == "acronym" and len(stem) < 5:
+        return "an abbreviation that nothing explains"
     is_defined = any(cue.startswith("is ") for cue in name.cues)
     often = name.sure > 0 and name.sure >= TUNING.share_for_a_rare_word * name.docs
     return None if often or (is_defined and not lower) else BY_POSITION
