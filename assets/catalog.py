@@ -1,10 +1,10 @@
 """The kinds of thing that recur in the corpus."""
 
 import dagster as dg
-from corpusmap_pipeline.assets.wiring import Wiring
 
+from corpusmap_pipeline.assets.wiring import Wiring
 from corpusmap_pipeline.catalog import stage
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.tables import CATALOG
 
 

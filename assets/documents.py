@@ -1,11 +1,11 @@
 """The files of each source, read into documents."""
 
 import dagster as dg
-from corpusmap_pipeline.assets.wiring import Wiring
 
-from corpusmap_pipeline import checks
+from corpusmap_pipeline.assets.wiring import Wiring
 from corpusmap_pipeline.documents import stage
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs import checks
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.tables import DOCUMENTS
 
 

@@ -1,10 +1,10 @@
 """The pages themselves. This last asset publishes the map."""
 
 import dagster as dg
-from corpusmap_pipeline.assets.wiring import Wiring, erase_previews
 
+from corpusmap_pipeline.assets.wiring import Wiring, erase_previews
 from corpusmap_pipeline.entity_pages import stage
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.tables import PAGES
 
 

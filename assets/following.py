@@ -4,9 +4,10 @@ Dagster's own `eager` condition starts `mentions` beside `catalog`, and then aga
 """
 
 import dagster as dg
+from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus
+
 from corpusmap_pipeline.assets import STAGES
 from corpusmap_pipeline.assets.wiring import Wiring
-from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus
 
 
 def request(wiring: Wiring, instance: dg.DagsterInstance) -> dg.RunRequest | None:

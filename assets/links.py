@@ -1,11 +1,11 @@
 """Which entities each document has."""
 
 import dagster as dg
-from corpusmap_pipeline.assets.wiring import Wiring
 
-from corpusmap_pipeline import checks
+from corpusmap_pipeline.assets.wiring import Wiring
 from corpusmap_pipeline.links import stage
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs import checks
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.tables import LINKS
 
 

@@ -1,10 +1,10 @@
 """What each document names."""
 
 import dagster as dg
-from corpusmap_pipeline.assets.wiring import Wiring
 
+from corpusmap_pipeline.assets.wiring import Wiring
 from corpusmap_pipeline.mentions import stage
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.tables import MENTIONS
 
 

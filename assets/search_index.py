@@ -1,9 +1,9 @@
 """What search reads: every document's terms and text, and the graph over them."""
 
 import dagster as dg
-from corpusmap_pipeline.assets.wiring import Wiring
 
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.assets.wiring import Wiring
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.search_index import stage
 from corpusmap_pipeline.storage.tables import SEARCH_INDEX
 

@@ -10,12 +10,13 @@ from typing import Any
 
 import dagster as dg
 
-from corpusmap_pipeline import advisers, checks, previews
+from corpusmap_pipeline import advisers
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.filenames import slug
-from corpusmap_pipeline.project import Project
-from corpusmap_pipeline.publishing import check_agreement, withdraw
-from corpusmap_pipeline.run import SURELY, Options, Progress, Report, Run, open_run
+from corpusmap_pipeline.names.filenames import slug
+from corpusmap_pipeline.runs import checks, previews
+from corpusmap_pipeline.runs.project import Project
+from corpusmap_pipeline.runs.publishing import check_agreement, withdraw
+from corpusmap_pipeline.runs.run import SURELY, Options, Progress, Report, Run, open_run
 from corpusmap_pipeline.storage.tables import Table
 
 Work = Callable[[Run, dg.AssetExecutionContext], Report]

@@ -34,7 +34,8 @@ print(time.process_time() - started)
 """
 DAGSTER = """
 import sys
-from corpusmap_pipeline import definitions, project
+from corpusmap_pipeline import definitions
+from corpusmap_pipeline.runs import project
 loaded = definitions.definitions(project.locate(None, sys.argv[1]))
 loaded.get_repository_def().load_all_definitions()
 """

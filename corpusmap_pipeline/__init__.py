@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from corpusmap_pipeline.api import Map, open_map
-    from corpusmap_pipeline.building import Summary, build
     from corpusmap_pipeline.errors import CorpusMapError
+    from corpusmap_pipeline.runs.building import Summary, build
 
 __all__ = ["CorpusMapError", "Map", "Summary", "build", "open_map"]
 _MODULES = {
     "CorpusMapError": "errors",
     "Map": "api",
     "open_map": "api",
-    "Summary": "building",
-    "build": "building",
+    "Summary": "runs.building",
+    "build": "runs.building",
 }
 
 

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 from corpusmap_pipeline.catalog.types import EntityType
 from corpusmap_pipeline.llm import ledger
 from corpusmap_pipeline.mentions import extractors
-from corpusmap_pipeline.project import Project
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.project import Project
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.digests import of_code
 from corpusmap_pipeline.storage.tables import CONTENTS
 

@@ -18,8 +18,8 @@ from sqlalchemy.exc import DBAPIError
 from corpusmap_pipeline.assets import STAGES, following
 from corpusmap_pipeline.assets.wiring import Session, Wiring
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.project import DEFAULT_MAP, Project, locate, remembered
-from corpusmap_pipeline.run import Options
+from corpusmap_pipeline.runs.project import DEFAULT_MAP, Project, locate, remembered
+from corpusmap_pipeline.runs.run import Options
 from corpusmap_pipeline.settings import FILE_NAME
 from corpusmap_pipeline.storage.manifest import MapFolder, read_manifest, write_durably
 

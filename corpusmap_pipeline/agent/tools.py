@@ -12,8 +12,8 @@ import polars as pl
 
 from corpusmap_pipeline.api import Map
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
+from corpusmap_pipeline.runs.workers import batched
 from corpusmap_pipeline.search import naming, showing
-from corpusmap_pipeline.workers import batched
 
 MOST_LINES = 60
 CONTEXT_BYTES = 120

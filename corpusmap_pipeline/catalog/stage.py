@@ -10,7 +10,7 @@ from corpusmap_pipeline.mentions.extraction import Document, extract
 from corpusmap_pipeline.mentions.extractors.rules import Rules
 from corpusmap_pipeline.registry import directory, profile, standing
 from corpusmap_pipeline.registry.words import Words
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.digests import digest, number
 from corpusmap_pipeline.storage.tables import BASIS, CATALOG, CONTENTS, MENTIONS
 

@@ -20,7 +20,7 @@ def run(args: Namespace) -> None:
     from corpusmap_pipeline.agent.tools import Tools
     from corpusmap_pipeline.api import Map
     from corpusmap_pipeline.llm.endpoint import Endpoint
-    from corpusmap_pipeline.project import locate
+    from corpusmap_pipeline.runs.project import locate
     from corpusmap_pipeline.search.results import printable
 
     question = " ".join(args.question).encode(errors="replace").decode().strip()

@@ -29,8 +29,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from corpusmap_pipeline.building import build
-    from corpusmap_pipeline.status import describe
+    from corpusmap_pipeline.reports.status import describe
+    from corpusmap_pipeline.runs.building import build
 
     passed = {name: value for name, value in vars(args).items() if name not in ("run", "map")}
     with _bars() as progress:

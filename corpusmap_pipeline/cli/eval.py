@@ -48,7 +48,7 @@ def _compare_agents(args: Namespace, named: dict[str, str | None]) -> None:
 
     from corpusmap_pipeline.agent import comparison, tasks
     from corpusmap_pipeline.api import Map
-    from corpusmap_pipeline.project import locate
+    from corpusmap_pipeline.runs.project import locate
 
     if args.k or args.strategy or args.plot:
         raise CorpusMapError(

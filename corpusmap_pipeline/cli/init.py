@@ -9,7 +9,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from corpusmap_pipeline.starter import write_settings
+    from corpusmap_pipeline.runs.starter import write_settings
 
     path = args.config or Path("corpusmap.toml")
     sources = write_settings(Path(args.corpus), path)

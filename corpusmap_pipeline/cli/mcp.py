@@ -14,6 +14,6 @@ def run(args: Namespace) -> None:
 
     found = open_map(map_dir(args))  # a wrong folder is reported before the SDK's slow import
 
-    from corpusmap_pipeline.server import serving
+    from corpusmap_pipeline.mcp_server import serving
 
     serving(found).run("stdio")

@@ -10,7 +10,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from corpusmap_pipeline.status import status
+    from corpusmap_pipeline.reports.status import status
     from corpusmap_pipeline.storage.manifest import MapFolder
 
     print(*status(MapFolder(map_dir(args))), sep="\n")

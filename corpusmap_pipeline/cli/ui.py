@@ -9,7 +9,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from corpusmap_pipeline.project import locate
-    from corpusmap_pipeline.serving import serve
+    from corpusmap_pipeline.runs.project import locate
+    from corpusmap_pipeline.runs.ui import serve
 
     serve(locate(args.corpus, args.map, args.config), args.port)

@@ -11,7 +11,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from corpusmap_pipeline.explaining import why
+    from corpusmap_pipeline.reports.why import why
     from corpusmap_pipeline.storage.manifest import MapFolder
 
     print(why(MapFolder(map_dir(args)), args.name, args.other))

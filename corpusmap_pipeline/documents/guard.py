@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from corpusmap_pipeline.documents.source import Outcome
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 
 # Losing most of fewer documents than this is ordinary editing.
 FEW_DOCUMENTS = 5

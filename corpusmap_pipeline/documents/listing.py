@@ -15,7 +15,7 @@ from corpusmap_pipeline.documents.access import (
     restricts,
 )
 from corpusmap_pipeline.documents.readers.zip_file import members
-from corpusmap_pipeline.project import Project
+from corpusmap_pipeline.runs.project import Project
 
 PASSED_OVER = {"CVS", "_darcs", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 EMPTY = "an empty folder"

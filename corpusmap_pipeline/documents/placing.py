@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
-from corpusmap_pipeline.filenames import slug, told_apart
+from corpusmap_pipeline.names.filenames import slug, told_apart
 
 PAUSE_MINUTES = 30
 LONGEST_RUN = 200  # messages; a channel that never pauses is still cut into readable files

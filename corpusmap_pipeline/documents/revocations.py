@@ -10,7 +10,7 @@ from corpusmap_pipeline.documents.access import Gate
 from corpusmap_pipeline.documents.readers import is_plain
 from corpusmap_pipeline.documents.rows import likeness
 from corpusmap_pipeline.documents.source import Outcome, file_digest
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.storage.tables import CONTENTS, FILES, SKIPPED
 
 

@@ -13,11 +13,11 @@ from corpusmap_pipeline.documents.access import Gate
 from corpusmap_pipeline.documents.listing import Listing, list_source
 from corpusmap_pipeline.documents.record import SourceFile
 from corpusmap_pipeline.documents.rows import Reading, failed, read_batch
-from corpusmap_pipeline.run import Options, Run
+from corpusmap_pipeline.runs.run import Options, Run
+from corpusmap_pipeline.runs.workers import batched, on_threads
 from corpusmap_pipeline.storage import digests
 from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
 from corpusmap_pipeline.storage.tables import CONTENTS, FILES, SKIPPED
-from corpusmap_pipeline.workers import batched, on_threads
 
 BATCH_BYTES = 2 << 20
 FILE_COST_BYTES = 4 << 10  # opening a file costs about as much as parsing this much

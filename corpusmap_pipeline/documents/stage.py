@@ -14,7 +14,7 @@ from corpusmap_pipeline.documents.access import Gate
 from corpusmap_pipeline.documents.listing import gate_of, idle_restrictions, prefix
 from corpusmap_pipeline.documents.source import Outcome, read_source
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.run import POSSIBLY, SURELY, Report, Run
+from corpusmap_pipeline.runs.run import POSSIBLY, SURELY, Report, Run
 from corpusmap_pipeline.storage.digests import digest, of_code
 from corpusmap_pipeline.storage.parts import Parts
 from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, FILES, SKIPPED
@@ -101,7 +101,7 @@ def _place(run: Run) -> None:
         name: (start, placing.way(folder, project.folder.root))
         for name, (start, folder) in starts.items()
     }
-    step = run.step("documents", ["contents"], of_code("documents"), ways)
+    step = run.step("documents", ["contents"], of_code("documents", "names"), ways)
     if step.due:
         staging.write(DOCUMENTS, placing.place(staging.scan(CONTENTS), ways))
     step.done()

@@ -6,7 +6,7 @@ from corpusmap_pipeline import advisers
 from corpusmap_pipeline.entity_pages import facts
 from corpusmap_pipeline.entity_pages.facts import Chosen, Fact
 from corpusmap_pipeline.entity_pages.headers import Header
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 
 
 def written(

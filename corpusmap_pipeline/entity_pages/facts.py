@@ -10,7 +10,7 @@ import polars as pl
 from rapidfuzz import fuzz, process
 
 from corpusmap_pipeline.entity_pages import quotes
-from corpusmap_pipeline.storage.tables import ROLES
+from corpusmap_pipeline.names.roles import ROLES
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from corpusmap_pipeline import advisers
 from corpusmap_pipeline.entity_pages import advice, facts, units
 from corpusmap_pipeline.entity_pages.headers import Header, headers
 from corpusmap_pipeline.entity_pages.rendering import template
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.names.roles import ROLES
+from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.storage.digests import number
 from corpusmap_pipeline.storage.tables import (
     CONTENTS,
@@ -18,7 +19,6 @@ from corpusmap_pipeline.storage.tables import (
     NAMES,
     PAGES,
     REGISTRY,
-    ROLES,
     WRITTEN,
 )
 

@@ -10,8 +10,8 @@ from corpusmap_pipeline.entity_pages import copies
 from corpusmap_pipeline.entity_pages.pages import Pages
 from corpusmap_pipeline.entity_pages.rendering import template
 from corpusmap_pipeline.entity_pages.writing import Files
-from corpusmap_pipeline.publishing import check_agreement, publish
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.publishing import check_agreement, publish
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.digests import number, of_code
 from corpusmap_pipeline.storage.tables import CATALOG, DOCUMENTS, WRITTEN
 

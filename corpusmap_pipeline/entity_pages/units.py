@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from corpusmap_pipeline.storage.tables import ROLES
+from corpusmap_pipeline.names.roles import ROLES
 
 TSV_HEADER = "date\trole\tpath\ttitle\tpeople\tother entities\topening\n"
 NAMES_IN_A_CELL = 3

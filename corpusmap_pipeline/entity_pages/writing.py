@@ -8,9 +8,9 @@ from contextlib import suppress
 import polars as pl
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.runs.workers import batched, on_threads
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import WRITTEN
-from corpusmap_pipeline.workers import batched, on_threads
 
 BATCH_BYTES = 16 << 20
 FOLDERS = ("entities", "documents")

@@ -2,12 +2,13 @@
 
 import polars as pl
 
-from corpusmap_pipeline.filenames import slug, told_apart
 from corpusmap_pipeline.links import citations, containers, finding
 from corpusmap_pipeline.mentions.extractors.rules import is_one_name
 from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.names.filenames import slug, told_apart
+from corpusmap_pipeline.names.roles import ROLES
 from corpusmap_pipeline.registry.decisions import meanings
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.digests import of_code
 from corpusmap_pipeline.storage.tables import (
     CHOICES,
@@ -20,7 +21,6 @@ from corpusmap_pipeline.storage.tables import (
     NAMES,
     PAGES,
     REGISTRY,
-    ROLES,
 )
 
 FEWEST_DOCUMENTS = 2

@@ -12,7 +12,7 @@ from corpusmap_pipeline.llm import ledger
 from corpusmap_pipeline.llm.endpoint import Endpoint, Failed, Unanswered, Unusable, Usage, tokens_in
 from corpusmap_pipeline.llm.prompts import Request, Shape
 from corpusmap_pipeline.llm.replies import key_of
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 
 OVER_BUDGET = "the run's budget of tokens is spent; build again, or raise budget_tokens in [llm]"
 # After so many requests in a row that bring no reply at all, the endpoint counts as down.

@@ -12,9 +12,9 @@ from corpusmap_pipeline.llm import names
 from corpusmap_pipeline.llm.asking import consult
 from corpusmap_pipeline.llm.prompts import Request, instructions
 from corpusmap_pipeline.mentions.spans import Type
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
+from corpusmap_pipeline.runs.workers import batched
 from corpusmap_pipeline.storage.tables import CONTENTS
-from corpusmap_pipeline.workers import batched
 
 EXCERPTS_PER_REQUEST = 6
 REQUESTS_PER_SAMPLE = 2  # to propose, and as many to verify

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from corpusmap_pipeline.llm.replies import Replies
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.storage.staging import Staging
 
 

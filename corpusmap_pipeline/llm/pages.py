@@ -9,7 +9,7 @@ from corpusmap_pipeline.advisers import Brief, Statement, Written
 from corpusmap_pipeline.llm import ledger
 from corpusmap_pipeline.llm.asking import consult
 from corpusmap_pipeline.llm.prompts import Request, instructions
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 
 MOST_FACTS = 6
 SHORTEST_QUOTATION = 12  # characters; a shorter one supports nothing

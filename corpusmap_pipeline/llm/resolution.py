@@ -5,7 +5,7 @@ import msgspec
 from corpusmap_pipeline.advisers import ADD, Doubt
 from corpusmap_pipeline.llm.asking import consult
 from corpusmap_pipeline.llm.prompts import Request, instructions
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 
 
 class Verdict(msgspec.Struct):

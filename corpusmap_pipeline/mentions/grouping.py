@@ -9,8 +9,8 @@ from xxhash import xxh3_64_intdigest
 
 from corpusmap_pipeline.mentions.spans import Span
 from corpusmap_pipeline.names import keys, lexicon
+from corpusmap_pipeline.names.roles import ROLES
 
-ROLES = ("subject", "about", "author", "field", "speaker", "mention")
 CONTEXT_CHARS = 30
 _LEAD = re.compile(r"(?:\s|#[^\n]*+){0,2000}+(?:[^\n]|\n(?!\n)){0,300}+")
 _NO_DEFINITION = lexicon.NOT_TYPES | {"person", "city", "team"}

@@ -10,12 +10,12 @@ import polars as pl
 from corpusmap_pipeline.mentions import extractors
 from corpusmap_pipeline.mentions.extraction import Document, Extracted, extract
 from corpusmap_pipeline.mentions.spans import Extractor, Metered, Type
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.runs.workers import batched
 from corpusmap_pipeline.storage.digests import digest, of_code
 from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
 from corpusmap_pipeline.storage.staging import entry
 from corpusmap_pipeline.storage.tables import CATALOG, CONTENTS, EXTRACTED, MENTIONS
-from corpusmap_pipeline.workers import batched
 
 BATCH_CHARS = 1 << 20
 MODEL_BATCH_CHARS = 1 << 17

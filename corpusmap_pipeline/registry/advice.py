@@ -5,7 +5,7 @@ import polars as pl
 from corpusmap_pipeline import advisers
 from corpusmap_pipeline.registry import decisions, ids
 from corpusmap_pipeline.registry.entities import Entity
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.storage.tables import CHOICES, CONTENTS, DOCUMENTS, MENTIONS
 
 PASSAGE_CHARS = 600

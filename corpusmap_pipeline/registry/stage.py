@@ -12,7 +12,7 @@ from corpusmap_pipeline.registry.decisions import meanings
 from corpusmap_pipeline.registry.entities import entities
 from corpusmap_pipeline.registry.resolution import Corpus, resolve
 from corpusmap_pipeline.registry.words import Words
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.digests import of_code
 from corpusmap_pipeline.storage.tables import (
     CATALOG,

@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.names.roles import ROLES
 from corpusmap_pipeline.search import describing, naming
 from corpusmap_pipeline.search.results import Entity, printable
 from corpusmap_pipeline.search.store.arrays import Array
-from corpusmap_pipeline.search.store.index import ROLES, Index
+from corpusmap_pipeline.search.store.index import Index
 
 GUIDES = ("index.md", "AGENTS.md")
 MOST_PAGES = 12  # listed under a document

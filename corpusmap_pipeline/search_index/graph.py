@@ -10,8 +10,9 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.names.roles import ROLES
 from corpusmap_pipeline.search.store.arrays import Array, offsets
-from corpusmap_pipeline.search.store.index import MENTION, NOWHERE, ROLES, SUBJECT
+from corpusmap_pipeline.search.store.index import MENTION, NOWHERE, SUBJECT
 from corpusmap_pipeline.search.store.segment import Segment
 from corpusmap_pipeline.search_index.columns import lookup, strings
 from corpusmap_pipeline.storage.staging import Staging

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.mentions.extractors import weights
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.runs.workers import on_threads
 from corpusmap_pipeline.search.store.arrays import pack
 from corpusmap_pipeline.search.store.index import GRAPH, MODEL, SEGMENTS
 from corpusmap_pipeline.search.store.segment import Segment
@@ -65,13 +66,17 @@ def _trimmed(staging: Staging, docs: pl.Series) -> Iterator[str]:
     names = staging.manifest.files.get(SEGMENTS, []) if docs.len() else []
     small = [n for n in names if len(_open(staging, n).arrays["text"]) < SEGMENT_BYTES // 8]
     wanted = np.sort(docs.to_numpy())
-    for name in names:
+
+    def trimmed(name: str) -> str | None:
         segment = _open(staging, name)
         kept = wanted.take(np.searchsorted(wanted, segment.docs), mode="clip") == segment.docs
-        if kept.any() and not (name in small and len(small) > MOST_SMALL_SEGMENTS):
-            if not kept.all():
-                name = staging.put("segment", ".arrays", pack(segments.keeping(segment, kept)))
-            yield name
+        if not kept.any() or (name in small and len(small) > MOST_SMALL_SEGMENTS):
+            return None
+        if kept.all():
+            return name
+        return staging.put("segment", ".arrays", pack(segments.keeping(segment, kept)))
+
+    return filter(None, on_threads(trimmed, names, threads=2))
 
 
 def _batches(staging: Staging, docs: pl.Series) -> Iterator[pl.DataFrame]:

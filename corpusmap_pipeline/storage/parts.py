@@ -4,9 +4,9 @@ from pathlib import Path
 
 import polars as pl
 
+from corpusmap_pipeline.runs.workers import batched, on_threads
 from corpusmap_pipeline.storage.staging import Staging, entry
 from corpusmap_pipeline.storage.tables import Table
-from corpusmap_pipeline.workers import batched, on_threads
 
 PART_BYTES = 24 << 20
 SMALL_PART_BYTES = 1 << 20

@@ -41,8 +41,6 @@ DOC: Column = (UInt64, "Digest of the document's place and content; an edit chan
 KEY: Column = (String, "The name with case, accents, spacing and legal suffix folded away.")
 ENTITY_ID: Column = (String, "The entity's id, kept from run to run.")
 
-# The parts that an entity plays in a document, the closest first. The last two are inherited.
-ROLES = ("subject", "about", "author", "field", "speaker", "mention", "member", "container")
 
 FILES = Table(
     "files",

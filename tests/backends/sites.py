@@ -11,8 +11,8 @@ from pathlib import Path
 from corpusmap_pipeline import Summary, build, open_map
 from corpusmap_pipeline.mentions import extractors
 from corpusmap_pipeline.mentions.spans import Failure, Metered, Span, Type
-from corpusmap_pipeline.project import locate
-from corpusmap_pipeline.run import Options, Run, open_run
+from corpusmap_pipeline.runs.project import locate
+from corpusmap_pipeline.runs.run import Options, Run, open_run
 
 TYPES = [Type(name, f"A {name}.") for name in ("person", "organisation", "place")]
 DOCUMENTS = {

@@ -9,7 +9,7 @@ from corpusmap_pipeline import CorpusMapError, advisers
 from corpusmap_pipeline.advisers import ADD, Brief, Doubt, Statement, Written
 from corpusmap_pipeline.catalog.types import usual
 from corpusmap_pipeline.documents import stage as documents
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.storage.tables import DOCUMENTS as TABLE
 
 SAMPLES = [list(DOCUMENTS.values())[:2], list(DOCUMENTS.values())[2:]]

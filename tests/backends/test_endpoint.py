@@ -7,7 +7,7 @@ from backends.sites import Site
 from corpusmap_pipeline import CorpusMapError, advisers
 from corpusmap_pipeline.llm import asking, names
 from corpusmap_pipeline.llm.endpoint import Failed
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 
 KEY = "an-invented-key-0123456789"
 

@@ -75,7 +75,7 @@ def test_refresh_equals_rebuild(site: Site) -> None:
 
 def test_workers_find_what_one_process_does(site: Site, monkeypatch: pytest.MonkeyPatch) -> None:
     site.build("gliner")
-    monkeypatch.setattr("corpusmap_pipeline.workers.WORTH_PROCESSES_BYTES", 0)
+    monkeypatch.setattr("corpusmap_pipeline.runs.workers.WORTH_PROCESSES_BYTES", 0)
     shared = site.build("gliner", site.home / "shared").map_dir
     names = "SELECT doc_id, char_start, surface FROM occurrences ORDER BY ALL"
     assert open_map(shared).sql(names).equals(open_map(site.map).sql(names))

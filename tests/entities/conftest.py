@@ -3,11 +3,11 @@ from importlib import import_module
 from itertools import count
 
 import pytest
-from corpusmap_pipeline.assets import STAGES
 
 from corpusmap_pipeline import open_map
-from corpusmap_pipeline.project import locate
-from corpusmap_pipeline.run import Options, open_run
+from corpusmap_pipeline.assets import STAGES
+from corpusmap_pipeline.runs.project import locate
+from corpusmap_pipeline.runs.run import Options, open_run
 
 
 class Built:

@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from corpusmap_pipeline.filenames import slug
+from corpusmap_pipeline.names.filenames import slug
 
 NAMES = ["Larkspur", "Mira Osei", "OPS-88", "ledger_sync", "Иван Петров", "Northwind"]
 WORDS = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from corpusmap_pipeline.explaining import why
+from corpusmap_pipeline.reports.why import why
 
 
 def uses(name, times=2):

@@ -16,7 +16,7 @@ from mcp.types import TextContent
 
 from corpusmap_pipeline import build
 from corpusmap_pipeline.cli import main
-from corpusmap_pipeline.server import REPLY_CHARS, part
+from corpusmap_pipeline.mcp_server import REPLY_CHARS, part
 
 
 @pytest.fixture(scope="module")

@@ -12,11 +12,11 @@ from typing import Any
 
 import msgspec
 import polars as pl
-from corpusmap_pipeline.assets import STAGES
 
 from corpusmap_pipeline import Summary, build, open_map
-from corpusmap_pipeline.project import locate
-from corpusmap_pipeline.run import Options, Report, open_run
+from corpusmap_pipeline.assets import STAGES
+from corpusmap_pipeline.runs.project import locate
+from corpusmap_pipeline.runs.run import Options, Report, open_run
 
 CHECKOUT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "corpusmap_pipeline"]

@@ -13,8 +13,8 @@ import pytest
 from operations.sites import NOTES, QUESTIONS, TABLES, Site, holding, jsonl, plain_files, state
 
 from corpusmap_pipeline import CorpusMapError, open_map
-from corpusmap_pipeline.project import locate
-from corpusmap_pipeline.run import Options, open_run
+from corpusmap_pipeline.runs.project import locate
+from corpusmap_pipeline.runs.run import Options, open_run
 from corpusmap_pipeline.storage import sql
 from corpusmap_pipeline.storage.manifest import MapFolder
 

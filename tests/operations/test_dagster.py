@@ -7,13 +7,13 @@ from typing import Any
 
 import dagster as dg
 import pytest
-from corpusmap_pipeline.assets import STAGES
 from operations.sites import CHECKOUT, NOTES, Site, holding, state
 
 from corpusmap_pipeline import CorpusMapError, build, open_map
+from corpusmap_pipeline.assets import STAGES
 from corpusmap_pipeline.definitions import JOB, definitions, in_checkout, shipped
-from corpusmap_pipeline.project import locate
-from corpusmap_pipeline.run import Options, open_run
+from corpusmap_pipeline.runs.project import locate
+from corpusmap_pipeline.runs.run import Options, open_run
 
 AUDIENCE = """
 [sources.all]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from operations.sites import NOTES, Site, holding, jsonl, state
 
 from corpusmap_pipeline import open_map
-from corpusmap_pipeline.status import status
+from corpusmap_pipeline.reports.status import status
 from corpusmap_pipeline.storage.manifest import MapFolder
 
 WAYS = ("record", "pattern", "source", "slack", "folder")

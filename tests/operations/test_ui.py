@@ -9,13 +9,13 @@ from contextlib import contextmanager
 
 import dagster as dg
 import pytest
-from corpusmap_pipeline.assets import STAGES
 from faces.test_browser import OFFLINE
 from operations.sites import COMMAND, NOTES, Site, holding
 from playwright.sync_api import Page, Route, expect, sync_playwright
 
 from corpusmap_pipeline import open_map
-from corpusmap_pipeline.project import locate
+from corpusmap_pipeline.assets import STAGES
+from corpusmap_pipeline.runs.project import locate
 
 pytestmark = pytest.mark.system
 PATIENCE_SECONDS = 400

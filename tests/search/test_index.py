@@ -6,9 +6,7 @@ import msgspec
 import pytest
 
 from corpusmap_pipeline import CorpusMapError, Map, build
-from corpusmap_pipeline.search.store import index
 from corpusmap_pipeline.search_index import stage
-from corpusmap_pipeline.storage import tables
 
 WORDS = ["valve", "pump", "gasket", "leak", "order", "delay", "audit", "budget", "发布", "naïve"]
 NAMES = "Odile Varenne", "Casimir Brandt", "Norvik Components", "OPS-12", "PumpWatch"
@@ -103,7 +101,3 @@ def test_a_corpus_of_one_tiny_document_can_be_searched(tmp_path: Path, text: str
     opened = Map(build(tmp_path / "corpus", tmp_path / "map").map_dir)
     assert [hit.doc_ids for hit in opened.search("lonely").hits] == [["only"]] * (text == "lonely")
     assert text in opened.show("only")
-
-
-def test_search_knows_the_roles_that_links_have() -> None:
-    assert index.ROLES == tables.ROLES

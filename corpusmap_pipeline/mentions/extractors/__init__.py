@@ -12,8 +12,8 @@ from corpusmap_pipeline.errors import CorpusMapError, did_you_mean, missing_extr
 from corpusmap_pipeline.mentions.spans import Extractor, Type
 
 if TYPE_CHECKING:
-    from corpusmap_pipeline.project import Project
-    from corpusmap_pipeline.run import Run
+    from corpusmap_pipeline.runs.project import Project
+    from corpusmap_pipeline.runs.run import Run
 
 # What each one imports. Its extra has its name.
 NEEDS: dict[str, tuple[str, ...]] = {

@@ -8,8 +8,8 @@ from itertools import islice
 from corpusmap_pipeline.llm import asking, endpoint, names
 from corpusmap_pipeline.mentions.extractors import windows
 from corpusmap_pipeline.mentions.spans import Failure, Span, Type
-from corpusmap_pipeline.project import Project
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.project import Project
+from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.storage.digests import of_code
 
 _GAP = re.compile(r"\s{2,}")

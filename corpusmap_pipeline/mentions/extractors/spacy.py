@@ -11,8 +11,8 @@ from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.mentions.extractors import weights, windows
 from corpusmap_pipeline.mentions.extractors.spotting import Hit, Spotter
 from corpusmap_pipeline.mentions.spans import Span, Type
-from corpusmap_pipeline.project import Project
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.project import Project
+from corpusmap_pipeline.runs.run import Run
 
 WINDOW_CHARS = 10_000
 BATCH_WINDOWS = 16

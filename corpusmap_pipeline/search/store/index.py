@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.names.roles import ROLES
 from corpusmap_pipeline.search.store.arrays import (
     Array,
     Lists,
@@ -26,8 +27,6 @@ from corpusmap_pipeline.storage.manifest import MapFolder
 # Entries of the manifest.
 GRAPH, SEGMENTS = "search_graph", "search_segments"
 MODEL = "search_model"  # its note of the model that made the vectors, if there are any
-# The parts that an entity plays in a document, the closest first. The last two are inherited.
-ROLES = ("subject", "about", "author", "field", "speaker", "mention", "member", "container")
 SUBJECT, MENTION, CONTAINER = map(ROLES.index, ("subject", "mention", "container"))
 NOWHERE = 2**32 - 1  # the start of a link that no text shows
 

@@ -10,8 +10,8 @@ from corpusmap_pipeline.mentions.extractors.gliner import loading
 from corpusmap_pipeline.mentions.extractors.gliner.reader import Reader
 from corpusmap_pipeline.mentions.extractors.spotting import Spotter
 from corpusmap_pipeline.mentions.spans import Span, Type
-from corpusmap_pipeline.project import Project
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.project import Project
+from corpusmap_pipeline.runs.run import Run
 
 WITHOUT_A_CATALOG = ("person", "organisation", "place", "product")
 

@@ -10,7 +10,7 @@ from corpusmap_pipeline.llm.replies import key_of
 from corpusmap_pipeline.mentions.extractors import gliner
 from corpusmap_pipeline.mentions.extractors.gliner import loading
 from corpusmap_pipeline.mentions.extractors.gliner.reader import LEAST_ROOM, Reader
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.storage.digests import of_code
 
 DESCRIPTION_WORDS = 16

@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from corpusmap_pipeline.entity_pages import inert
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.storage.tables import DOCUMENTS, SKIPPED, Table
 
 ROWS = 5

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from corpusmap_pipeline import definitions
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.project import Project
+from corpusmap_pipeline.runs.project import Project
 from corpusmap_pipeline.storage.staging import claim
 
 HOST = "127.0.0.1"

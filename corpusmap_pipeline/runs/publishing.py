@@ -7,7 +7,7 @@ import polars as pl
 from corpusmap_pipeline import advisers
 from corpusmap_pipeline.entity_pages.writing import Files
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.run import Report, Run
+from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.manifest import read_manifest
 from corpusmap_pipeline.storage.parts import Parts
 from corpusmap_pipeline.storage.staging import Staging

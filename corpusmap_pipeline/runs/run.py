@@ -8,9 +8,9 @@ from datetime import date
 import polars as pl
 
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.project import Project, remembered
+from corpusmap_pipeline.runs.project import Project, remembered
+from corpusmap_pipeline.runs.workers import Pool
 from corpusmap_pipeline.storage.staging import MODES, Staging, Step
-from corpusmap_pipeline.workers import Pool
 
 # What a stage reports, by label. It is shown in Dagster's UI, so it holds no document's text.
 Report = dict[str, int | float | str]

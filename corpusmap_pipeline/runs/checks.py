@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from corpusmap_pipeline.links.stage import FEWEST_DOCUMENTS
-from corpusmap_pipeline.publishing import published
-from corpusmap_pipeline.run import Run
+from corpusmap_pipeline.runs.publishing import published
+from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.storage.tables import DOCUMENTS, LINKS, PAGES, REGISTRY, Table
 
 SUDDEN_FALL = 0.2

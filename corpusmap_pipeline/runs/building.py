@@ -7,8 +7,8 @@ from pathlib import Path
 
 from corpusmap_pipeline import advisers
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
-from corpusmap_pipeline.project import StrPath, locate
-from corpusmap_pipeline.run import Options, Progress
+from corpusmap_pipeline.runs.project import StrPath, locate
+from corpusmap_pipeline.runs.run import Options, Progress
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader
 
 from corpusmap_pipeline.documents.listing import passed_over
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.filenames import slug
+from corpusmap_pipeline.names.filenames import slug
 
 
 def write_settings(corpus: Path, path: Path) -> list[str]:

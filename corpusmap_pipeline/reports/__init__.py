@@ -1,0 +1,1 @@
+"""What `status` and `why` say of a published map."""

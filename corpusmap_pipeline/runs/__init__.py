@@ -1,0 +1,1 @@
+"""One run of the pipeline: what to build, with which workers, and how it ends."""
