@@ -173,7 +173,7 @@ def _result(run: Run, name: str, check: checks.Check) -> dg.AssetCheckResult:
     faults = check.faults(run)
     severity = dg.AssetCheckSeverity.ERROR if check.blocking else dg.AssetCheckSeverity.WARN
     if faults and not check.blocking:
-        run.warnings.append(f"check {name} failed: {check.meaning}")
+        run.warnings.append(f"check {name} failed. It expects: {check.meaning}")
     return dg.AssetCheckResult(
         check_name=name, passed=not faults, severity=severity, metadata={"faults": faults}
     )

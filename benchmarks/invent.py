@@ -20,6 +20,7 @@ ENDINGS = ["n", "r", "l", "m", "t", "nd", "nt", "sk", "lt", "rn", "x"]
 FUNCTION_WORDS = """the to and of a in is for that we it on with this be are as not have will at
 by from or was but if can they an has our all so should when which there been would no more into
 than after before about each only also because until between while""".split()  # noqa: SIM905
+ROLES = ["Engineer", "Product Manager", "Designer", "Analyst", "Support Agent", "Team Lead"]
 SERVICE_KINDS = ["Flow", "Store", "Sync", "Gateway", "Board", "Queue"]
 COMPANY_KINDS = ["Systems", "Labs", "Logistics", "Bank", "Health", "Ltd"]
 

@@ -154,6 +154,11 @@ def _reject_unknown_keys(value: object, expected: inspect.Type, where: tuple[str
         case inspect.DictType(value_type=kind), Mapping():
             for key, inner in value.items():
                 _reject_unknown_keys(inner, kind, (*where, key))
+                if isinstance(kind, inspect.StructType):  # msgspec's own message omits the key
+                    try:
+                        msgspec.convert(inner, kind.cls)
+                    except msgspec.ValidationError as error:
+                        raise ValueError(f"[{'.'.join((*where, key))}]: {error}") from None
         case inspect.ListType(item_type=kind), list():
             for inner in value:
                 _reject_unknown_keys(inner, kind, where)

@@ -11,6 +11,8 @@ FEW_DOCUMENTS = 5
 
 def complaints(run: Run, outcomes: list[Outcome], revoked: dict[str, int]) -> Iterator[str]:
     """`revoked` counts by source the documents whose loss needs no confirming."""
+    origin = run.staging.notes.get("origin")
+    has_moved = origin and origin["corpus"] not in (None, run.project.origin().corpus)
     for each in outcomes:
         source, location = f'source "{each.source}"', run.project.location(each.source)
         before, now = each.before.height, each.kept().n_unique() + revoked[each.source]
@@ -23,6 +25,8 @@ def complaints(run: Run, outcomes: list[Outcome], revoked: dict[str, int]) -> It
             yield f"{source} is missing ({location}); {remedy}"
         elif 2 * now < before and (before >= FEW_DOCUMENTS or not now):
             yield f"{source} has lost {before - now:,} of its {before:,} documents; {remedy}"
+        elif has_moved and 2 * each.lost().height > before:
+            yield f"{location} is not the corpus that this map was built from; {remedy}"
 
     skipped = sorted(row for each in outcomes for row in each.skipped)
     first = f"{skipped[0][0]!r}: {skipped[0][1]}" if skipped else ""

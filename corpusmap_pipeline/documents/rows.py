@@ -22,6 +22,7 @@ from corpusmap_pipeline.storage.digests import number
 OPENING_CHARS = 90
 # A line of six words or more that is no heading, list of contents, table or markup.
 _PROSE = re.compile(r"^[^\S\n]*(?=\w)(?:\S{1,60} +){5}\S", re.MULTILINE)
+_DAY = re.compile(r"(?<!\d)(?:19|20)\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?!\d)")
 _LABELS = ("id", "key", "title", "author", "url", "channel", "channel_id", "thread")
 _labels_of = attrgetter(*_LABELS)
 _ONE_READER_AT_A_TIME = threading.Lock()
@@ -85,9 +86,10 @@ def _row(source: str, file: SourceFile, record: Record) -> tuple[object, ...]:
     # A file whose name is not UTF-8 cannot be linked to, so it is copied.
     in_place = record.in_place and clean and record.kind == "document" and "\\" not in file.name
     given_id = record.id or (f"{file.name}#{record.key}" if record.key else file.name)
+    date = record.date or ("" if record.key or record.id else _date_in(file.name))
     values = (
         *(source, file.name, given_id, record.key, record.kind, record.format),
-        *(" ".join(record.title.split()) if "\n" in record.title else record.title, record.date),
+        *(" ".join(record.title.split()) if "\n" in record.title else record.title, date),
         *(record.author, record.url, record.channel, record.channel_id, record.thread),
         msgspec.json.encode(record.metadata).decode(),
         in_place,
@@ -106,6 +108,12 @@ def _with_labels_masked(record: Record) -> Record:
     labels = {name: mask(getattr(record, name)) for name in _LABELS}
     metadata = {mask(name): mask(value) for name, value in record.metadata.items()}
     return msgspec.structs.replace(record, metadata=metadata, **labels)
+
+
+def _date_in(path: str) -> str:
+    """Notes are often named after their day."""
+    found = _DAY.search(path.rpartition("/")[2])
+    return found[0] if found else ""
 
 
 def _opening(text: str, ignored: list[tuple[int, int]]) -> str:

@@ -1,11 +1,15 @@
 """What a page says of its entity before it quotes anything: names, namesakes, directory row."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
 import polars as pl
+
+from corpusmap_pipeline.storage.staging import Staging
+from corpusmap_pipeline.storage.tables import CONTENTS, MENTIONS, NAMES
 
 # Evidence that is worth showing beside the name.
 CITED = {
@@ -36,48 +40,57 @@ class Header:
     members: list[str] = field(default_factory=list)
 
 
-def headers(
-    registry: pl.DataFrame, names: pl.DataFrame, documents: pl.DataFrame
-) -> dict[int, Header]:
+def headers(staging: Staging, registry: pl.DataFrame, documents: pl.DataFrame) -> dict[int, Header]:
     """By entity number, for those that have a page."""
-    described = registry.select(
-        "entity", "name", "type", "qualifier", "page", "attributes", "listed_in"
-    )
+    columns = ("entity", "name", "type", "qualifier", "page", "attributes", "listed_in")
     result = {
         entity: Header(name, kind, qualifier, page, msgspec.json.decode(attributes), listed_in)
-        for entity, name, kind, qualifier, page, attributes, listed_in in described.drop_nulls(
-            "page"
-        ).iter_rows()
+        for entity, name, kind, qualifier, page, attributes, listed_in in (
+            registry.drop_nulls("page").select(columns).iter_rows()
+        )
     }
-    numbers = registry.select("entity_id", "entity")
-    aliases = (
-        names.filter(pl.col("decision") != "UNRESOLVED")
-        .join(numbers, on="entity_id")
-        .join(documents.select("date", "path", "line", evidence="doc"), on="evidence", how="left")
-        .sort(~pl.col("reason").is_in(list(CITED)), "key")
-    )
-    for entity, name, reason, date, path, line in aliases.select(
-        "entity", "name", "reason", "date", "path", "line"
-    ).iter_rows():
-        header = result.get(entity)
-        if header and name != header.name and name not in header.attributes.values():
-            cited = (
-                (f"{CITED[reason]} {date[:10]}".strip(), path, line)
-                if reason in CITED and path
-                else ()
-            )
-            header.aliases.append(Alias(name, *cited))
+    numbers = registry.drop_nulls("page").select("entity_id", "entity")
+    for entity, alias in _aliases(staging, numbers, documents):
+        header = result[entity]
+        if alias.name != header.name and alias.name not in header.attributes.values():
+            header.aliases.append(alias)
 
     bearers: defaultdict[str, list[tuple[str, str | None]]] = defaultdict(list)
-    qualified = described.filter(pl.col("qualifier") != "").select("name", "qualifier", "page")
+    qualified = registry.filter(pl.col("qualifier") != "").select("name", "qualifier", "page")
     for name, qualifier, page in qualified.iter_rows():
         bearers[name].append((qualifier, page))
     for header in result.values():
-        header.namesakes = [
-            each for each in bearers.get(header.name, ()) if each[0] != header.qualifier
-        ]
+        header.namesakes = [each for each in bearers[header.name] if each[0] != header.qualifier]
+
     members = registry.select("name", entity_id="parents").explode("entity_id")
     for name, _, entity in members.join(numbers, on="entity_id").sort("name").iter_rows():
-        if entity in result:
-            result[entity].members.append(name)
+        result[entity].members.append(name)
     return result
+
+
+def _aliases(
+    staging: Staging, numbers: pl.DataFrame, documents: pl.DataFrame
+) -> Iterator[tuple[int, Alias]]:
+    """Every name of these entities. Those that a document states come first, with its line."""
+    names = (
+        staging.read(NAMES).filter(pl.col("decision") != "UNRESOLVED").join(numbers, on="entity_id")
+    )
+    is_stated = pl.col("reason").is_in(list(CITED))
+    stated = names.filter(is_stated).rename({"evidence": "doc"}).lazy()
+    is_witness = pl.col("doc").is_in(names.filter(is_stated)["evidence"].implode())
+    above = pl.col("text").str.head(pl.col("start").fill_null(0)).str.count_matches("\n")
+    cited = (
+        stated.join(documents.lazy().select("doc", "date", "path", "line"), on="doc")
+        .join(
+            staging.scan(MENTIONS).filter(is_witness).select("doc", "key", "start"),
+            on=["doc", "key"],
+            how="left",
+        )
+        .join(staging.scan(CONTENTS).filter(is_witness).select("doc", "text"), on="doc")
+        .sort("key")
+        .select("entity", "name", "reason", "date", "path", pl.col("line") + above)
+    )
+    for entity, name, reason, date, path, line in cited.collect().iter_rows():
+        yield entity, Alias(name, f"{CITED[reason]} {date[:10]}".strip(), path, line)
+    for entity, name in names.filter(~is_stated).sort("key").select("entity", "name").iter_rows():
+        yield entity, Alias(name)

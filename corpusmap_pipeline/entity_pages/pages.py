@@ -16,7 +16,6 @@ from corpusmap_pipeline.storage.digests import number
 from corpusmap_pipeline.storage.tables import (
     CONTENTS,
     LINKS,
-    NAMES,
     PAGES,
     REGISTRY,
     WRITTEN,
@@ -64,7 +63,7 @@ class Pages:
         self.links = links.join(
             self.units.select("unit", "order", seen=seen, row=row, length=length), on="unit"
         ).drop("unit")
-        self.headers = headers(self.registry, staging.read(NAMES), documents)
+        self.headers = headers(staging, self.registry, documents)
         self.hubs: set[int] = set()
 
     def wanted(self, seed: int) -> pl.DataFrame:

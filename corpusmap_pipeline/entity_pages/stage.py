@@ -22,7 +22,7 @@ def refresh(run: Run) -> Report:
     staging = run.staging
     check_agreement(staging)
     code = of_code("entity_pages", "templates.pages"), advisers.version(run, "pages")
-    reads = ["contents", "documents", "catalog", "registry", "names", "links", "pages"]
+    reads = ["contents", "documents", "catalog", "mentions", "registry", "names", "links", "pages"]
     step, files = run.step("entity_pages", reads, code), Files(staging)
     if step.due or not files.intact():
         documents = staging.read(DOCUMENTS)

@@ -62,7 +62,11 @@ def _parts(
         )
         # "Data Sync" in a longer phrase is two words, whatever "DataSync" may be.
         is_phrase = " " in part and all(map(lexicon.is_common, part.lower().split()))
-        if (is_apart or inner[keys.key(part)] in things) and not is_phrase:
+        # "MongoDB Atlas" is its maker's Atlas, not ours.
+        is_anothers = any(
+            key in inner or key in keys.well_known() for key in map(keys.key, before[-1:])
+        )
+        if (is_apart or (inner[keys.key(part)] in things and not is_anothers)) and not is_phrase:
             yield offset, part
 
 

@@ -135,6 +135,7 @@ def _found(
         pl.col("form").is_in(["words", "symbol"]),
         ~pl.col("type").is_in(["person", "place"]).fill_null(False),
         pl.col("reason") != "namesakes",
+        ~pl.col("key").is_in([keys.key(each.name) for each in project.settings.entities]),
     )
     things = set(registry.filter(~pl.col("type").is_in(NAMED_AFTER))["entity_id"])
     unmistakable = plain.filter(pl.col("reason") != "only person of that surname")

@@ -61,7 +61,7 @@ def numbered_in_path(path: str) -> Iterator[tuple[re.Match[str], str]]:
 def _is_a_family(prefix: str, spaced: bool) -> bool:
     """ "USD 500" and "AT 12" are quantities. With a hyphen any prefix may be a tracker's."""
     lists = (lexicon.CALENDAR, lexicon.FUNCTION_WORDS, lexicon.GENERIC, lexicon.COMMON)
-    return prefix == "pr" or not any(prefix in words for words in lists[: 4 if spaced else 1])
+    return not spaced or prefix == "pr" or not any(prefix in words for words in lists)
 
 
 def _in_url(start: int, url: str) -> Iterator[Span]:

@@ -10,6 +10,7 @@ from corpusmap_pipeline.registry import standing
 from corpusmap_pipeline.registry.corrections import SUPPRESSED
 from corpusmap_pipeline.registry.entities import ONCE, Entity
 from corpusmap_pipeline.registry.resolution import Corpus, Resolution
+from corpusmap_pipeline.registry.screening import ALSO_A_TOWN
 from corpusmap_pipeline.storage.tables import NAMES, REGISTRY
 
 NAMESAKES, BOILERPLATE = "namesakes", "boilerplate"
@@ -84,9 +85,13 @@ def doubted(
     # A list of attendees repeats, and is evidence all the same.
     things = [name.key for name, each in linked if not (each.row or name.is_person)]
     by_position = pl.col("key").is_in(wary) & ~pl.col("sure")
-    reason = pl.when(by_position).then(pl.lit(standing.BY_POSITION)).otherwise(pl.lit(BOILERPLATE))
-    return (
-        corpus.mentions.filter(by_position | (is_boilerplate & pl.col("key").is_in(things)))
-        .select("doc", "key", reason=reason)
-        .collect()
+    towns = [name.key for name, _ in linked if ALSO_A_TOWN in name.cues]
+    as_town = (
+        pl.col("key").is_in(towns) & pl.col("cues").list.contains("is city") if towns else False
     )
+    reason = pl.coalesce(
+        pl.when(by_position).then(pl.lit(standing.BY_POSITION)),
+        pl.when(as_town).then(pl.lit(ALSO_A_TOWN)),
+        pl.when(is_boilerplate & pl.col("key").is_in(things)).then(pl.lit(BOILERPLATE)),
+    )
+    return corpus.mentions.select("doc", "key", reason=reason).drop_nulls().collect()

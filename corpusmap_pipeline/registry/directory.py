@@ -1,6 +1,6 @@
 """Tables of people or accounts, which join ids to names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 import polars as pl
@@ -66,5 +66,23 @@ def _row(id_: str, name: str, file: str, metadata: str) -> Row:
     )
 
 
+def merged(rows: list[Row]) -> Row:
+    """One person's rows in several directories. The one that tells their job leads."""
+    first, *others = sorted(
+        rows, key=lambda row: -len(PERSONAL_FIELDS.intersection(map(field_word, row.attributes)))
+    )
+    attributes, parents = dict(first.attributes), list(first.parents)
+    for row in others:
+        parents += [parent for parent in row.parents if parent not in parents]
+        for field, value in row.attributes.items():
+            if value not in attributes.values():
+                attributes[f"other {field}" if field in attributes else field] = value
+    return replace(first, attributes=attributes, parents=parents)
+
+
 def _is_a_word(text: str) -> bool:
-    return len(text) < 3 or lexicon.is_common(text.lower()) or text.lower() in lexicon.GIVEN_NAMES
+    return (
+        (len(text) < 3 and text.isalpha())
+        or lexicon.is_common(text.lower())
+        or text.lower() in lexicon.GIVEN_NAMES
+    )

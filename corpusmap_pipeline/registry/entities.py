@@ -1,10 +1,11 @@
 """Makes an entity of each cluster of names: its main name, its type, and its directory row."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.registry.corrections import SUPPRESSED
-from corpusmap_pipeline.registry.directory import Row
+from corpusmap_pipeline.registry.directory import Row, merged
 from corpusmap_pipeline.registry.profile import Name
 from corpusmap_pipeline.registry.resolution import Corpus, Resolution
 
@@ -23,7 +24,9 @@ class Entity:
 
 def entities(corpus: Corpus, result: Resolution) -> list[Entity]:
     names, clusters, corrected = result.names, result.clusters, corpus.corrected
-    rows = {row.node: row for row in reversed(corpus.rows)}
+    rows: defaultdict[str, list[Row]] = defaultdict(list)
+    for each in corpus.rows:
+        rows[clusters.root(each.node)].append(each)
     kinds = {keys.key(name): kind for row in corpus.rows for name, kind in row.parents}
     borne = {clusters.root(node): key for key, nodes in result.shared.items() for node in nodes}
     unshared = result.standing().keys() - result.shared.keys()
@@ -31,7 +34,7 @@ def entities(corpus: Corpus, result: Resolution) -> list[Entity]:
     for root in sorted({*map(clusters.root, [*unshared, *rows]), *borne}):
         nodes = clusters.members(root)
         own = [names[node] for node in nodes if node in unshared]
-        row = next((rows[node] for node in nodes if node in rows), None)
+        row = merged(rows[root]) if root in rows else None
         main_key = keys.key(row.name) if row else borne.get(root, root)
         if not corrected.suppressed.isdisjoint([main_key, *([keys.key(row.id)] if row else [])]):
             result.objections |= dict.fromkeys(nodes, SUPPRESSED)

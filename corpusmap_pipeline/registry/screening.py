@@ -11,6 +11,7 @@ from corpusmap_pipeline.registry import evidence, standing
 from corpusmap_pipeline.registry.profile import Claim, Name
 from corpusmap_pipeline.registry.words import Words
 
+ALSO_A_TOWN = "a town of the same name"
 SERIES_MEMBERS = 3  # "RFC 2119" is of a series; a lone "ABC 7" is not
 
 
@@ -25,6 +26,7 @@ def objections(
     numbered = counted.filter(pl.col("form") == "numbered", pl.col("sure") > 0)
     series = Counter(key.partition("-")[0] for key in numbered["key"])
     _note_domains(names, counted)
+    _note_towns(names)
     found = {key: _objection(name, series, words, typer) for key, name in names.items()}
     for claim in claims:
         if claim.kind == "acronym" and found[claim.other] == standing.A_KIND:
@@ -91,3 +93,12 @@ def _note_domains(names: Mapping[str, Name], counted: pl.DataFrame) -> None:
     for domain, count in Counter(map(keys.key, domains.drop_nulls())).items():
         if domain in names and domain not in lexicon.MAIL_PROVIDERS:
             names[domain].cues["has a domain"] = count
+
+
+def _note_towns(names: Mapping[str, Name]) -> None:
+    """One "Phoenix, Arizona" does not make a place of "the Phoenix migration"."""
+    for name in names.values():
+        if "is city" in name.cues and name.key not in keys.well_known():
+            as_thing = sum(n for cue, n in name.cues.items() if cue.startswith(("the ", "named ")))
+            if as_thing >= name.cues["is city"]:
+                name.cues[ALSO_A_TOWN] = name.cues.pop("is city")

@@ -31,6 +31,9 @@ _PLACEHOLDER = re.compile(
     r"(?:[Ff]oo|[Mm]y|[Ss]ome|[Ee]xample|test)[A-Z_-]|[A-Z]{3,}(?:e[ds]|ing)$|.*[^_]_$"
 )
 _INFLECTED = re.compile(r"\w{3,}(?:ing|ed|[^aeiou]ts|al)")
+_DATE = re.compile(
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|fy|q\d|h\d)-(?:19|20)\d\d.*"
+)
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -56,8 +59,10 @@ def objection(name: Name, words: Words) -> str | None:
 
 def is_banned(name: Name) -> str | None:
     word = name.key.replace("-", "")
-    if word in lexicon.CALENDAR or name.key.partition("-")[0] in lexicon.CALENDAR:
+    if word in lexicon.CALENDAR or _DATE.fullmatch(name.key):
         return "a date"
+    if name.form == "numbered":
+        return None
     if word in lexicon.GENERIC or word.removesuffix("s") in lexicon.GENERIC:
         return None if name.key in keys.well_known() else A_KIND
     is_claimed = name.subject or "named project" in name.cues

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpusmap_pipeline import advisers
+from corpusmap_pipeline.catalog import types
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.runs.project import StrPath, locate
 from corpusmap_pipeline.runs.run import Options, Progress
@@ -47,6 +48,8 @@ def build(
         if name not in project.sources:
             raise CorpusMapError(f'unknown source "{name}"; {did_you_mean(name, project.sources)}')
     advisers.check(project)
+    if project.catalog:  # before the map comes to remember it
+        types.load(project.catalog)
 
     from corpusmap_pipeline import definitions
     from corpusmap_pipeline.assets.wiring import Session

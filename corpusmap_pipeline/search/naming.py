@@ -1,6 +1,7 @@
 """What a name, an id or a path that a user gives stands for."""
 
 import os
+import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
@@ -29,6 +30,15 @@ def document(index: Index, name: str) -> tuple[int, int | None] | None:
         for unit in index.unit_by_path[path]:
             return int(unit), None
     return None
+
+
+def cited(index: Index, label: str) -> int | None:
+    """The one unit whose path ends as a citation on a page shows it."""
+    if not re.search(r"/.*\.\w+$", label):
+        return None
+    ending = label[1:] if label.startswith("…") else f"/{label}"
+    units = [unit for unit in range(index.units) if index.path[unit].endswith(ending)]
+    return units[0] if len(units) == 1 else None
 
 
 def page(index: Index, name: str) -> int | None:

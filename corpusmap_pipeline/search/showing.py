@@ -52,6 +52,8 @@ def _shown(index: Index, name: str, lines: tuple[int, int] | None) -> str | None
         return _file(
             index, page.removesuffix("md") + "tsv" if name.endswith(".tsv") else page, lines
         )
+    if (unit := naming.cited(index, name)) is not None:
+        return _document(index, unit, lines)
     entities = naming.entities(index, name)
     return _entities(index, name, entities, lines) if len(entities) else None
 

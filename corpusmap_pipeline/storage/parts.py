@@ -34,10 +34,10 @@ class Parts:
         """Rewrite the parts that hold any other document. Small parts are joined on the way."""
         wanted = docs.implode()
         held = [self._docs(name).to_frame().with_columns(part=pl.lit(name)) for name in self.names]
-        stale = (
-            pl.concat(held).filter(~pl.col("doc").is_in(wanted))["part"].unique() if held else []
+        everything = pl.concat([pl.DataFrame(schema={"doc": pl.UInt64, "part": pl.String}), *held])
+        whole = set(self.names) - set(
+            everything.filter(~pl.col("doc").is_in(wanted))["part"].unique()
         )
-        whole = set(self.names) - set(stale)
         small = [name for name in self.names if self._size(name) < SMALL_PART_BYTES]
         if len(small) > 8:
             whole -= set(small)

@@ -5,7 +5,7 @@ from corpusmap_pipeline.catalog import types
 
 SERIES = [f"We follow RFC {n} and RFC {n + 1}, says Mira Osei." for n in range(1, 13)]
 GROUPS = {
-    f"g{n}.md": f"---\nwg: wg-{name}\n---\nWe set the `{name}_mode` flag, says Mira Osei."
+    f"g{n}.md": f"---\nwg: wg-{name}\n---\nWe set the `{name}_boost` flag, says Mira Osei."
     for n, name in enumerate(["ash", "birch", "cedar", "elm", "fir", "oak", "pine", "yew"] * 4)
 }
 

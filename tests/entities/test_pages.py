@@ -178,3 +178,14 @@ def test_a_file_name_is_safe_everywhere(name):
 def test_entities_whose_names_make_one_file_name_get_a_page_each(built):
     made = built([f"We {verb} Иван Петров and Ivan Petrov." for verb in ("met", "rang")])
     assert len(list(made.root.glob("entities/*/ivan-petrov*.md"))) == 2
+
+
+def test_a_citation_opens_by_its_label(built):
+    made = built(
+        {
+            "deep/down/a.md": "Intro.\n\nWe agreed that Larkspur ships soon.",
+            "b.md": "We like Larkspur.",
+        }
+    )
+    assert "[down/a.md:3]" in made.page("Larkspur")
+    assert "Larkspur ships soon" in made.map.show("down/a.md:3")

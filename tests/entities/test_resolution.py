@@ -337,3 +337,36 @@ def test_why_quotes_the_evidence_for_a_merge_and_names_the_cause_of_a_split(buil
         made.map.folder, "Heron", "Larkspur"
     )
     assert "digits differ" in why(made.map.folder, "OPS-1", "OPS-2")
+
+
+def test_any_prefix_may_be_a_trackers_but_a_month_and_year_is_a_date(built):
+    made = built([*uses("PM-123"), *uses("API-7"), *uses("MAR-2026")])
+    assert set(made.pages) == {"PM-123", "API-7"}
+
+
+def test_rows_of_one_person_in_two_directories_add_up(built):
+    staff = {"id": "E1", "name": "Lev Brandt", "email": "lev@acme.example", "role": "Buyer"}
+    account = {"id": "U0A7", "name": "Lev Brandt", "email": "lev@acme.example"}
+    made = built(
+        {"a.jsonl": [account], "z.jsonl": [staff], "a.md": "We rang E1.", "b.md": "We rang U0A7."}
+    )
+    assert "role Buyer" in made.page("Lev Brandt") and "U0A7" in made.page("Lev Brandt")
+
+
+def test_another_makers_product_and_a_town_are_not_our_project(built):
+    ours = ["We like the Phoenix project.", "We test Phoenix."]
+    made = built([*ours, "We tried MongoDB Phoenix and MongoDB.", "We flew to Phoenix, Arizona."])
+    assert set(made.links("Phoenix")) == {"0.md", "1.md"}
+
+
+def test_a_rename_is_cited_at_its_line(built):
+    made = built(["# News\n\nWe sell Larkspur, formerly Heron, now.", *uses("Larkspur")])
+    assert "0.md:3]" in made.page("Larkspur").partition("Also: ")[2].partition("\n")[0]
+
+
+def test_a_note_is_dated_by_a_line_under_its_title_or_by_its_name(built):
+    made = built({"a.md": "# Review\nDate: 2026-03-05\n\nFine.", "2026-03-02-b.md": "Fine too."})
+    assert made.map.sql("SELECT title, date FROM documents ORDER BY date").rows() == [
+        ("2026-03-02-b", "2026-03-02"),
+        ("Review", "2026-03-05"),
+    ]

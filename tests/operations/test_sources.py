@@ -154,3 +154,16 @@ def test_a_build_neither_removes_nor_replaces_a_file_that_it_did_not_write(site:
     with pytest.raises(CorpusMapError, match=r"anna-lund\.md was not written by a build"):
         site.refresh()
     assert [path.read_text() for path in mine] == ["Mine.", "Mine."]
+
+
+def test_a_wrong_corpus_or_catalog_leaves_the_map_as_it_was(tmp_path: Path) -> None:
+    for name in "right", "wrong":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / f"{name}.md").write_text("A note.")
+    build(tmp_path / "right", tmp_path / "map")
+    with pytest.raises(CorpusMapError, match="not the corpus that this map was built from"):
+        build(tmp_path / "wrong", tmp_path / "map")
+    with pytest.raises(CorpusMapError, match="cannot read the catalog"):
+        build(None, tmp_path / "map", catalog=tmp_path / "none.yaml")
+    build(None, tmp_path / "map")
+    assert open_map(tmp_path / "map").table("documents")["doc_id"].to_list() == ["right.md"]

@@ -15,6 +15,7 @@ _FIELD = re.compile(
     r":?([^\W\d][\w-]{0,60}(?: [\w-]{1,20}){0,2}) ?:(?!//)(.*(?:\n[ \t]+\S.*)*)(?:\n|\Z)"
 )
 _NAME = re.compile(r"^[ \t\"']{0,8}([\w-]{1,60})[\"']? ?[:=]", re.MULTILINE)
+_TITLE = re.compile(r"\s{0,9}# .{1,300}\n")
 _BLANK = re.compile(r"(?:[ \t]*\n)*")
 _KNOWN = {"readers"}.union(
     *(USUAL[part] for part in ("key", "title", "date", "author", "addresses", "header"))
@@ -31,6 +32,8 @@ class Header(NamedTuple):
 def header_of(text: str) -> Header | None:
     if fence := _FENCE.match(text, 0, LIMITS.header_chars):
         return _front_matter(text, fence)
+    if (title := _TITLE.match(text)) and (block := _block(text, title.end())):
+        return block._replace(end=0)  # the title is still to be read
     return _block(text, 0)
 
 
