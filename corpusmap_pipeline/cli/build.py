@@ -6,6 +6,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from corpusmap_pipeline.runs.garbage import collect_garbage_rarely
+
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -29,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    collect_garbage_rarely()
     from corpusmap_pipeline.reports.status import describe
     from corpusmap_pipeline.runs.building import build
 

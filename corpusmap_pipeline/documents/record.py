@@ -17,6 +17,7 @@ class SourceFile(msgspec.Struct, frozen=True):
     start: int = 0  # the piece's bytes; `end` is None for the rest of the file
     end: int | None = None
     first_line: int = 1
+    known: frozenset[int] = frozenset()  # its documents that the map holds already
 
 
 class Record(msgspec.Struct, kw_only=True):

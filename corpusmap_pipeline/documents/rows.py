@@ -8,16 +8,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
 from operator import attrgetter
 
 import msgspec
 
-from corpusmap_pipeline.documents import readers
+from corpusmap_pipeline.documents import readers, secrets
 from corpusmap_pipeline.documents.access import Gate, admits
 from corpusmap_pipeline.documents.record import Record, Skip, SourceFile
 from corpusmap_pipeline.documents.secrets import mask
 from corpusmap_pipeline.settings import Workers
-from corpusmap_pipeline.storage.digests import number
+from corpusmap_pipeline.storage.digests import number, of_file
 
 OPENING_CHARS = 90
 # A line of six words or more that is no heading, list of contents, table or markup.
@@ -33,6 +35,7 @@ class Reading:
     """What came of one file, or one piece of it."""
 
     file: str
+    # The row of a document that the map holds already is only its `doc`.
     rows: list[tuple[object, ...]] = field(default_factory=list)
     skips: list[Skip] = field(default_factory=list)
     withheld: list[int] = field(default_factory=list)  # the `likeness` of each record
@@ -61,7 +64,7 @@ def likeness(date: str, text: str) -> int:
 
 
 def _read(source: str, gate: Gate, file: SourceFile) -> Reading:
-    reading = Reading(file.name)
+    reading, known = Reading(file.name), set(file.known)
     for found in readers.read(file):
         if found.member and gate.excludes(file.name, found.member):
             continue
@@ -72,12 +75,27 @@ def _read(source: str, gate: Gate, file: SourceFile) -> Reading:
         elif isinstance(found, Skip):
             found.key = mask(found.key)
             reading.skips.append(found)
+        elif (doc := _doc(source, file, found)) in known:
+            known.remove(doc)
+            reading.rows.append((doc,))
         else:
-            reading.rows.append(_row(source, file, found))
+            reading.rows.append(_row(doc, source, file, found))
     return reading
 
 
-def _row(source: str, file: SourceFile, record: Record) -> tuple[object, ...]:
+def _doc(source: str, file: SourceFile, record: Record) -> int:
+    if record.readers:  # who else may read it changes nothing in this map
+        record = msgspec.structs.replace(record, readers=[])
+    return number(_recipe(), source, file.name, record, [*record.metadata])
+
+
+@cache
+def _recipe() -> tuple[str, ...]:
+    """All that goes into a row besides its record."""
+    return of_file(__file__), of_file(secrets.__file__), version("detect-secrets")
+
+
+def _row(doc: int, source: str, file: SourceFile, record: Record) -> tuple[object, ...]:
     text = mask(record.text)
     clean = text == record.text
     labels = (*_labels_of(record), *record.metadata, *record.metadata.values())
@@ -101,7 +119,7 @@ def _row(source: str, file: SourceFile, record: Record) -> tuple[object, ...]:
         "" if record.in_place and record.kind == "document" else _head(record),
         text,
     )
-    return number(values), *values
+    return doc, *values
 
 
 def _with_labels_masked(record: Record) -> Record:

@@ -20,6 +20,7 @@ from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
 from corpusmap_pipeline.storage.tables import CONTENTS, FILES, SKIPPED
 
 BATCH_BYTES = 2 << 20
+MOST_KNOWN = 50_000  # a longer list of a file's documents costs more to send than it saves
 FILE_COST_BYTES = 4 << 10  # opening a file costs about as much as parsing this much
 
 
@@ -80,7 +81,7 @@ def read_source(run: Run, source: str, gate: Gate, store: bool) -> Outcome:
 
     changed = sorted(listing.readable.keys() - same)
     outcome.files |= {name: "" for name in changed if name not in outcome.files}
-    _take_in(run, outcome, _readings(run, source, gate, listing, changed), store)
+    _take_in(run, outcome, _readings(run, outcome, gate, changed), store)
     outcome.restricts |= bool(outcome.withheld)
     # Last night's text may have been restricted since, so such a source does without it.
     if not outcome.restricts:
@@ -114,9 +115,10 @@ def _digests(gate: Gate, listing: Listing) -> dict[str, str]:
     }
 
 
-def _readings(
-    run: Run, source: str, gate: Gate, listing: Listing, names: list[str]
-) -> Iterator[Reading]:
+def _readings(run: Run, outcome: Outcome, gate: Gate, names: list[str]) -> Iterator[Reading]:
+    source, listing = outcome.source, outcome.listing
+    by_file = outcome.before.filter(pl.col("file").is_in(names)).group_by("file").agg("doc")
+    known = {name: frozenset(docs) for name, docs in by_file.iter_rows() if len(docs) < MOST_KNOWN}
     sizes = {}
     for name in names:
         try:
@@ -127,7 +129,12 @@ def _readings(
     def cost(file: SourceFile) -> int:
         return (file.end or sizes[file.name]) - file.start + FILE_COST_BYTES
 
-    whole = (SourceFile(Path(listing.readable[name]), name, gate.source) for name in names)
+    whole = (
+        SourceFile(
+            Path(listing.readable[name]), name, gate.source, known=known.get(name, frozenset())
+        )
+        for name in names
+    )
     batches = batched((each for file in whole for each in readers.pieces(file)), cost, BATCH_BYTES)
     total = sum(sizes.values())
     if run.pool.worth_it(total) or not all(map(readers.is_plain, names)):
@@ -152,6 +159,10 @@ def _take_in(run: Run, outcome: Outcome, readings: Iterator[Reading], store: boo
     parts, known = Parts(run.staging, CONTENTS, outcome.source), set(outcome.before["doc"])
     seen: set[object] = set()
 
+    def stored(doc: object) -> tuple[object, ...]:
+        contents = run.staging.scan(CONTENTS, outcome.source)
+        return contents.filter(pl.col("doc") == pl.lit(doc, pl.UInt64)).collect().row(0)
+
     def rows() -> Iterator[tuple[object, ...]]:
         for reading in readings:
             for skip in reading.skips:
@@ -162,11 +173,12 @@ def _take_in(run: Run, outcome: Outcome, readings: Iterator[Reading], store: boo
             if reading.withheld:
                 outcome.withheld.setdefault(reading.file, []).extend(reading.withheld)
             for row in reading.rows:
-                while row[0] in seen:  # records alike in every way are all kept
-                    row = (digests.number(row[0]), *row[1:])
-                seen.add(row[0])
-                if row[0] not in known:
-                    yield row
+                doc = row[0]
+                while doc in seen:  # records alike in every way are all kept
+                    doc = digests.number(doc)
+                seen.add(doc)
+                if doc not in known:
+                    yield doc, *(row[1:] or stored(row[0])[1:])
 
     pending = CONTENTS.empty()
     for batch in batched(rows(), lambda row: len(str(row[-1])) + 500, PART_BYTES // 4):

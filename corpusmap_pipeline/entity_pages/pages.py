@@ -27,6 +27,7 @@ LIST_BYTES = 1900
 HUB_LISTED = 5
 HUB_GROUPS = 4
 TSV_ROWS_AT_ONCE = 300_000
+Texts = Iterator[tuple[str, str]]  # paths from the map, and what to write there
 
 
 class Pages:
@@ -88,7 +89,8 @@ class Pages:
                 rows.append((_tsv(header), number(seed, listed)))
         return WRITTEN.of(rows)
 
-    def texts(self, due: pl.Series) -> Iterator[tuple[str, str]]:
+    def texts(self, due: pl.Series) -> tuple[Texts, Texts]:
+        """The pages that are due, and the .tsv lists that are."""
         paths = set(due.filter(due.str.starts_with("entities/")))
         pages = [entity for entity, header in self.headers.items() if header.page in paths]
         lists = [entity for entity, header in self.headers.items() if _tsv(header) in paths]
@@ -102,13 +104,14 @@ class Pages:
             .sort("entity", "place", "order")
         )
         is_page = pl.col("entity").is_in(pages)
-        yield from self._pages(links.filter(is_page), listed.filter(is_page))
-        yield from self._lists(listed.filter(pl.col("entity").is_in(lists)))
+        return self._pages(links.filter(is_page), listed.filter(is_page)), self._lists(
+            listed.filter(pl.col("entity").is_in(lists))
+        )
 
     def _unit(self, *columns: str) -> list[pl.Expr]:
         return [pl.lit(self.units[column]).gather("order").alias(column) for column in columns]
 
-    def _pages(self, links: pl.DataFrame, listed: pl.DataFrame) -> Iterator[tuple[str, str]]:
+    def _pages(self, links: pl.DataFrame, listed: pl.DataFrame) -> Texts:
         about = self.documents.select("doc", "path", "date", "title", "format", "opening")
         names = {
             e: [h.name, *(alias.name for alias in h.aliases), *h.attributes.values()]
@@ -159,7 +162,7 @@ class Pages:
                 ),
             )
 
-    def _lists(self, listed: pl.DataFrame) -> Iterator[tuple[str, str]]:
+    def _lists(self, listed: pl.DataFrame) -> Texts:
         role = pl.lit(pl.Series(ROLES)).gather("rank")
         line = pl.concat_str(*self._unit("day"), role, *self._unit("cells"), separator="\t")
         first_row = pl.col("row").min().over("entity")

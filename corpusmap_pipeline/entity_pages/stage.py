@@ -12,6 +12,7 @@ from corpusmap_pipeline.entity_pages.rendering import template
 from corpusmap_pipeline.entity_pages.writing import Files
 from corpusmap_pipeline.runs.publishing import check_agreement, publish
 from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.runs.workers import on_threads
 from corpusmap_pipeline.storage.digests import number, of_code
 from corpusmap_pipeline.storage.tables import CATALOG, DOCUMENTS, WRITTEN
 
@@ -24,6 +25,7 @@ def refresh(run: Run) -> Report:
     code = of_code("entity_pages", "templates.pages"), advisers.version(run, "pages")
     reads = ["contents", "documents", "catalog", "mentions", "registry", "names", "links", "pages"]
     step, files = run.step("entity_pages", reads, code), Files(staging)
+    written = 0
     if step.due or not files.intact():
         documents = staging.read(DOCUMENTS)
         pages = Pages(run, documents)
@@ -38,11 +40,14 @@ def refresh(run: Run) -> Report:
         due = files.begin(wanted)
         if run.options.force:
             due = wanted["path"]
-        texts = chain(copies.texts(staging, documents, due), pages.texts(due), guides.items())
-        files.write(_counted(run, texts, due.len()))
+        page_texts, lists = pages.texts(due)
+        texts = chain(copies.texts(staging, documents, due), page_texts, guides.items())
+        total = (~due.str.ends_with(".tsv")).sum()
+        # Lists wait on Polars and the disk, and pages on Python, so the two go side by side.
+        written = sum(on_threads(files.write, [_counted(run, texts, int(total)), lists]))
         files.finish(wanted, pages.unfinished)
         step.done()
-    return publish(run, {"files written": files.written, "files removed": files.removed})
+    return publish(run, {"files written": written, "files removed": files.removed})
 
 
 def _counted(run: Run, texts: Iterable[tuple[str, str]], total: int) -> Iterator[tuple[str, str]]:

@@ -23,7 +23,7 @@ class Files:
         self.staging, self.root = staging, f"{staging.folder.root}/"
         self.ledger = staging.read(WRITTEN)
         self.present = pl.Series("path", list(self._listed()), pl.String).implode()
-        self.written = self.removed = 0
+        self.removed = 0
 
     def _listed(self) -> Iterable[str]:
         yield from os.listdir(self.root)
@@ -57,11 +57,14 @@ class Files:
         self.staging.save()
         return wanted.join(current, on="path", how="anti")["path"]
 
-    def write(self, files: Iterable[tuple[str, str]]) -> None:
+    def write(self, files: Iterable[tuple[str, str]]) -> int:
+        """How many of them differed from what was there."""
+        written = 0
         for batch in batched(files, lambda file: len(file[1]) + 4096, BATCH_BYTES):
             for folder in {os.path.dirname(self.root + path) for path, _ in batch}:
                 os.makedirs(folder, exist_ok=True)
-            self.written += sum(on_threads(self._write, batch))
+            written += sum(on_threads(self._write, batch))
+        return written
 
     def _write(self, file: tuple[str, str]) -> bool:
         target, content = self.root + file[0], file[1].encode()

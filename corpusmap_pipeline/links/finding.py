@@ -106,11 +106,4 @@ def not_yet_given(found: pl.DataFrame, resolved: pl.LazyFrame) -> pl.DataFrame:
         .explode(SPAN)
         .select("doc", "entity_id", field="fields", start="starts")
     )
-    key = ["doc", "field", "start", "entity_id"]
-    return (
-        found.lazy()
-        .join(given, on=key, how="anti")
-        .sort(*key, "surface")
-        .unique(key, keep="last", maintain_order=True)
-        .collect()
-    )
+    return found.lazy().join(given, on=FOUND.key, how="anti").collect() if found.height else found

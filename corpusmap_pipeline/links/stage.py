@@ -38,7 +38,7 @@ def refresh(run: Run) -> Report:
         names, registry = staging.read(NAMES), staging.read(REGISTRY)
         resolved = resolve(mentions, names, staging.scan(CHOICES))
         plain = names.filter(pl.col("decision") != "UNRESOLVED", pl.col("distinctive"))
-        found = finding.not_yet_given(_found(run, names, plain, registry), resolved)
+        found = _found(run, names, plain, registry, resolved)
         inherited = containers.inherited(documents, meanings(plain))
         links = link(resolved, found, inherited, registry)
         staging.write(FOUND, found)
@@ -125,7 +125,11 @@ def pages(links: pl.DataFrame, documents: pl.DataFrame, registry: pl.DataFrame) 
 
 
 def _found(
-    run: Run, names: pl.DataFrame, plain: pl.DataFrame, registry: pl.DataFrame
+    run: Run,
+    names: pl.DataFrame,
+    plain: pl.DataFrame,
+    registry: pl.DataFrame,
+    resolved: pl.LazyFrame,
 ) -> pl.DataFrame:
     project, staging = run.project, run.staging
     types = names.join(registry.select("entity_id", "type"), on="entity_id", how="left")
@@ -160,5 +164,6 @@ def _found(
     }
     for source in project.sources:
         wanted = irregular if project.extractor(source) == "rules" else spellings
-        frames.append(finding.in_text(staging.parts(CONTENTS, source), wanted | known))
-    return pl.concat(frames)
+        found = finding.in_text(staging.parts(CONTENTS, source), wanted | known)
+        frames.append(finding.not_yet_given(found, resolved))
+    return pl.concat(frames).sort(pl.all()).unique(FOUND.key, keep="last", maintain_order=True)

@@ -48,7 +48,7 @@ def build(
         if name not in project.sources:
             raise CorpusMapError(f'unknown source "{name}"; {did_you_mean(name, project.sources)}')
     advisers.check(project)
-    if project.catalog:  # before the map comes to remember it
+    if catalog and project.catalog:  # before the map comes to remember it
         types.load(project.catalog)
 
     from corpusmap_pipeline import definitions

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from typing import Any, TypeVar
 
 from corpusmap_pipeline.errors import CorpusMapError, missing_extra
+from corpusmap_pipeline.runs.garbage import collect_garbage_rarely
 from corpusmap_pipeline.settings import Workers
 
 Item = TypeVar("Item")
@@ -40,8 +41,9 @@ def on_threads(
     size = -(-len(listed) // (threads * 8)) or 1
     chunks = [listed[at : at + size] for at in range(0, len(listed), size)]
     with ThreadPoolExecutor(threads) as executor:
-        done = executor.map(lambda chunk: [*map(work, chunk)], chunks)
-        return [result for results in done for result in results]
+        others = executor.map(lambda chunk: [*map(work, chunk)], chunks[1:])
+        # The first chunk runs here, where an interrupt can stop it.
+        return [*map(work, listed[:size]), *(result for results in others for result in results)]
 
 
 class Pool:
@@ -109,7 +111,7 @@ class Pool:
         self._width = self.settings.processes or loky.cpu_count()
         executor: Executor = loky.ProcessPoolExecutor(
             self._width,
-            initializer=_leave_with_parent,
+            initializer=_start_worker,
             env={"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", "1")},
         )
         self.stack.callback(executor.shutdown, kill_workers=True)  # type: ignore[call-arg]
@@ -132,8 +134,9 @@ class Pool:
         return executor
 
 
-def _leave_with_parent() -> None:
+def _start_worker() -> None:
     """A killed build must not leave workers behind."""
+    collect_garbage_rarely()
     parent = os.getppid()
 
     def watch() -> None:
