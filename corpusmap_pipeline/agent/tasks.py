@@ -7,8 +7,6 @@ from typing import NamedTuple
 from corpusmap_pipeline.api import Map
 from corpusmap_pipeline.evaluation import questions, scoring
 
-ANSWER_FIELDS = ("goldanswer", "answer", "groundtruth", "reference")
-
 
 class Task(NamedTuple):
     question: str
@@ -19,15 +17,12 @@ class Task(NamedTuple):
 def read(
     opened: Map, path: Path, qrels: Path | None, named: Mapping[str, str | None]
 ) -> list[Task]:
-    index, asked = opened.index, questions.labelled(path, qrels, named)
-    heading = questions._plain(named.get("question") or ""), *questions.USUAL["question"]
-    file = path / "queries.jsonl" if path.is_dir() else path
-    rows = questions._rows(file, tuple(filter(None, heading)))
+    index = opened.index
     return [
         Task(
             each.text,
-            [d if isinstance(d, str) else index.doc_id[d] for d in scoring._gold(index, each)],
-            str(questions._value(row, ANSWER_FIELDS) or ""),
+            [d if isinstance(d, str) else index.doc_id[d] for d in scoring.gold_of(index, each)],
+            each.answer,
         )
-        for each, (_, row) in zip(asked, rows, strict=True)
+        for each in questions.labelled(path, qrels, named)
     ]

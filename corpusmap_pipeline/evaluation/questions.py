@@ -15,6 +15,7 @@ USUAL = {
     "question": ("question", "query", "text"),
     "gold": ("expecteddocids", "articleids", "goldids", "docids", "gold"),
 }
+ANSWER = ("goldanswer", "answer", "groundtruth", "reference")
 JUDGEMENT = {
     "question": ("queryid", "qid", "questionid", "query"),
     "document": ("corpusid", "docid", "documentid", "document"),
@@ -28,6 +29,7 @@ class Question:
     id: str
     text: str
     gold: dict[str, float] = field(default_factory=dict)  # each document's grade, above 0
+    answer: str = ""
 
 
 def read(path: Path, named: Mapping[str, str | None] = {}) -> list[Question]:
@@ -54,7 +56,8 @@ def read(path: Path, named: Mapping[str, str | None] = {}) -> list[Question]:
             raise CorpusMapError(
                 f'{path}:{line} repeats the id "{key}"; give each question its own'
             )
-        asked[key] = Question(key, str(text), dict.fromkeys(_ids(gold), 1.0))
+        answer = str(_value(row, ANSWER) or "")
+        asked[key] = Question(key, str(text), dict.fromkeys(_ids(gold), 1.0), answer)
     if not asked:
         raise CorpusMapError(
             f'{path} holds no question; give rows like {{"_id": "q1", "text": "Who?"}}'

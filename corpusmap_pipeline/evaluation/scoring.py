@@ -63,7 +63,7 @@ def evaluate(
     if min(cuts) < 1:
         raise CorpusMapError(f"k is {min(cuts)}, which asks for nothing; give 1 or more")
     labelled = [each for each in asked if each.gold]
-    golds = [_gold(index, each) for each in labelled]
+    golds = [gold_of(index, each) for each in labelled]
     notes = _notes(asked, labelled, golds)
     depth = min(max(SHORTEST_CURVE, *cuts), len(index.doc_id))
     words = cache(lambda doc: len(index.stored(doc, HEAD).split()))
@@ -135,7 +135,7 @@ def _running(values: Sequence[float], depth: int) -> Array:
     return np.cumsum([*values, *[0] * depth][:depth])
 
 
-def _gold(index: Index, question: Question) -> dict[int | str, float]:
+def gold_of(index: Index, question: Question) -> dict[int | str, float]:
     """Grades by document. An id that the map lacks stays as it is, and is never found."""
     gold: dict[int | str, float] = {}
     for name, grade in question.gold.items():

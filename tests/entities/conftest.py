@@ -1,11 +1,10 @@
 import json
-from importlib import import_module
 from itertools import count
 
 import pytest
+from stages import refresh_all
 
 from corpusmap_pipeline import open_map
-from corpusmap_pipeline.assets import STAGES
 from corpusmap_pipeline.runs.project import locate
 from corpusmap_pipeline.runs.run import Options, open_run
 
@@ -28,9 +27,7 @@ class Built:
         (self.folder / "settings.toml").write_text(settings, encoding="utf-8")
         project = locate(self.corpus, self.root, self.folder / "settings.toml", **options)
         with open_run(project, Options()) as run:
-            for name in STAGES:
-                by_source = [project.sources] if name in ("documents", "mentions") else []
-                import_module(f"corpusmap_pipeline.{name}.stage").refresh(run, *by_source)
+            refresh_all(run)
         self.warnings, self.map = run.warnings, open_map(self.root)
         self.occurrences = self.map.table("occurrences").to_dicts()
         self.entities = {row["entity_id"]: row for row in self.map.table("registry").to_dicts()}

@@ -6,15 +6,14 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import polars as pl
+from stages import refresh_all
 
 from corpusmap_pipeline import Summary, build, open_map
-from corpusmap_pipeline.assets import STAGES
 from corpusmap_pipeline.runs.project import locate
 from corpusmap_pipeline.runs.run import Options, Report, open_run
 
@@ -75,12 +74,8 @@ class Site:
     def refresh(self, *sources: str, audience: str | None = None, **options: Any) -> Report:
         """The stages in order, without Dagster's second of overhead."""
         project = locate(None, None if audience else self.map, self.config, audience=audience)
-        report: Report = {}
         with open_run(project, Options(**options)) as run:
-            for name in STAGES:
-                chosen = [sources or project.sources] if name in ("documents", "mentions") else []
-                report |= import_module(f"corpusmap_pipeline.{name}.stage").refresh(run, *chosen)
-        return report
+            return refresh_all(run, sources)
 
     def rebuilt(self) -> Path:
         """A fresh map beside this one, with the same catalog."""
