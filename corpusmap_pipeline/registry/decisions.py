@@ -45,7 +45,9 @@ def names(
         *("key", "name", "form"),
         distinctive=False,
         decision=pl.lit("UNRESOLVED"),
-        reason=pl.when(pl.col("docs") > 1)
+        reason=pl.when(pl.col("docs") > 1, form="symbol")
+        .then(pl.lit(standing.COMPOUND))
+        .when(pl.col("docs") > 1)
         .then(pl.lit(standing.BY_POSITION))
         .when(pl.col("docs") > 0)
         .then(pl.lit(ONCE))

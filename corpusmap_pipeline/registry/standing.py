@@ -22,7 +22,7 @@ class Tuning:
 
 TUNING = Tuning()
 A_KIND, FIRST_NAME, ORDINARY = "a kind of thing", "a bare first name", "an ordinary word"
-BY_POSITION = "capitalised by position"
+BY_POSITION, COMPOUND = "capitalised by position", "an ordinary compound"
 # No stated tie makes an entity of a name with one of these objections.
 FINAL = {"a date", A_KIND, FIRST_NAME, ORDINARY}
 _THINGS = {"company", "customer", "product", "project", "service"}
@@ -134,7 +134,7 @@ def _against_a_symbol(name: Name, words: Words) -> str | None:
     if name.form == "handle":
         return ORDINARY if words.is_ordinary(name.key) or len(name.key) < 3 else None
     if not name.sure or name.sure < TUNING.share_for_a_compound * name.docs:
-        return None if _called(name) and not _all_ordinary(name, words) else "an ordinary compound"
+        return None if _called(name) and not _all_ordinary(name, words) else COMPOUND
     if _PLACEHOLDER.match(name.name):
         return "a placeholder"
     return "a common field" if _is_a_common_field(name, words) else None
