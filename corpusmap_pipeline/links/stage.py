@@ -7,7 +7,8 @@ from corpusmap_pipeline.mentions.extractors.rules import is_one_name
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.names.filenames import slug, told_apart
 from corpusmap_pipeline.names.roles import ROLES
-from corpusmap_pipeline.registry.decisions import meanings
+from corpusmap_pipeline.registry.decisions import NAMESAKES, meanings
+from corpusmap_pipeline.registry.evidence import BY_SURNAME
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.digests import of_code
 from corpusmap_pipeline.storage.tables import (
@@ -138,11 +139,11 @@ def _found(
         pl.col("name").str.contains("[ -]"),
         pl.col("form").is_in(["words", "symbol"]),
         ~pl.col("type").is_in(["person", "place"]).fill_null(False),
-        pl.col("reason") != "namesakes",
+        pl.col("reason") != NAMESAKES,
         ~pl.col("key").is_in([keys.key(each.name) for each in project.settings.entities]),
     )
     things = set(registry.filter(~pl.col("type").is_in(NAMED_AFTER))["entity_id"])
-    unmistakable = plain.filter(pl.col("reason") != "only person of that surname")
+    unmistakable = plain.filter(pl.col("reason") != BY_SURNAME)
     inner = dict(meanings(unmistakable).iter_rows())
     frames = [
         finding.inside_longer_names(

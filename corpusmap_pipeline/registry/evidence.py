@@ -23,6 +23,7 @@ class Tuning:
 
 
 TUNING = Tuning()
+BY_SURNAME = "only person of that surname"
 
 
 def well_known_names(names: Mapping[str, Name]) -> Iterator[Tie]:
@@ -105,7 +106,7 @@ def surnames(entities: Mapping[str, Name]) -> Iterator[Tie]:
             and bare.docs <= 2 * bearers[0].docs
             and is_bare_surname(bare)
         ):
-            yield Tie(surname, bearers[0].key, "only person of that surname")
+            yield Tie(surname, bearers[0].key, BY_SURNAME)
 
 
 def bearers_by_surname(entities: Mapping[str, Name]) -> dict[str, list[Name]]:

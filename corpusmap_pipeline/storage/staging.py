@@ -116,13 +116,8 @@ class Staging:
         return self.put(table.name, ".parquet", content.getbuffer())
 
     def write(self, table: Table, frame: pl.DataFrame, source: str | None = None) -> None:
-        self.write_parts(table, [frame], source)
-
-    def write_parts(
-        self, table: Table, frames: Iterable[pl.DataFrame], source: str | None = None
-    ) -> None:
-        names = [self.put_part(table, frame) for frame in frames if frame.height]
-        self.manifest.files[entry(table, source)] = names or [self.put_part(table, table.empty())]
+        part = self.put_part(table, frame if frame.height else table.empty())
+        self.manifest.files[entry(table, source)] = [part]
 
     def drop_partitions(self, keeping: Container[str]) -> None:
         """Forget every source but these."""
