@@ -19,12 +19,13 @@ test-system: .venv/tools
 test-models:
 	.ci/models
 
-# mypy needs assets/ and templates/ inside the package, where they install.
+# import-linter and mypy need assets/ and templates/ inside the package, where they install.
 lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	rm -rf build/lint && mkdir -p build/lint && cp -R corpusmap_pipeline build/lint
 	cp -R assets templates build/lint/corpusmap_pipeline
+	cd build/lint && ../../$(BIN)/lint-imports ../../pyproject.toml --no-cache
 	cd build/lint && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache corpusmap_pipeline
 
 .venv/product: pyproject.toml

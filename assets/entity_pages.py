@@ -3,8 +3,9 @@
 import dagster as dg
 
 from corpusmap_pipeline.assets.wiring import Wiring, erase_previews
-from corpusmap_pipeline.entity_pages import stage
 from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.stages import publishing
+from corpusmap_pipeline.stages.entity_pages import stage
 from corpusmap_pipeline.storage.tables import PAGES
 
 
@@ -12,6 +13,6 @@ def define(wiring: Wiring) -> dg.AssetsDefinition:
     @wiring.asset("entity_pages", PAGES, after=["search_index"])
     def entity_pages(run: Run, context: dg.AssetExecutionContext) -> Report:
         erase_previews(run, context)
-        return stage.refresh(run)
+        return publishing.publish(run, stage.refresh(run))
 
     return entity_pages

@@ -2,10 +2,10 @@
 
 import dagster as dg
 
+from corpusmap_pipeline.assets import checks
 from corpusmap_pipeline.assets.wiring import Wiring
-from corpusmap_pipeline.links import stage
-from corpusmap_pipeline.runs import checks
 from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.stages.links import stage
 from corpusmap_pipeline.storage.tables import LINKS
 
 

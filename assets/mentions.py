@@ -3,8 +3,8 @@
 import dagster as dg
 
 from corpusmap_pipeline.assets.wiring import Wiring
-from corpusmap_pipeline.mentions import stage
 from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.stages.mentions import stage
 from corpusmap_pipeline.storage.tables import MENTIONS
 
 

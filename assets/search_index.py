@@ -4,7 +4,7 @@ import dagster as dg
 
 from corpusmap_pipeline.assets.wiring import Wiring
 from corpusmap_pipeline.runs.run import Report, Run
-from corpusmap_pipeline.search_index import stage
+from corpusmap_pipeline.stages.search_index import stage
 from corpusmap_pipeline.storage.tables import SEARCH_INDEX
 
 

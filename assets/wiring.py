@@ -10,13 +10,14 @@ from typing import Any
 
 import dagster as dg
 
-from corpusmap_pipeline import advisers
+from corpusmap_pipeline.assets import checks, previews
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.names.filenames import slug
-from corpusmap_pipeline.runs import checks, previews
 from corpusmap_pipeline.runs.project import Project
-from corpusmap_pipeline.runs.publishing import check_agreement, withdraw
-from corpusmap_pipeline.runs.run import SURELY, Options, Progress, Report, Run, open_run
+from corpusmap_pipeline.runs.run import Options, Progress, Report, Run, open_run
+from corpusmap_pipeline.stages.publishing import check_agreement, withdraw
+from corpusmap_pipeline.storage.manifest import Revocation
 from corpusmap_pipeline.storage.tables import Table
 
 Work = Callable[[Run, dg.AssetExecutionContext], Report]
@@ -154,7 +155,7 @@ def _check_instance(run: Run, context: dg.AssetExecutionContext) -> None:
 
 def _fail_closed(run: Run, context: dg.AssetExecutionContext) -> bool:
     """Take down a map that shows a revoked document, and say whether this one did."""
-    if run.staging.notes.get("revoked") != SURELY:
+    if run.staging.notes.revoked != Revocation.CERTAIN:
         return False
     withdraw(run)
     erase_previews(run, context)

@@ -12,10 +12,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from corpusmap_pipeline.mentions.extractors import weights
-from corpusmap_pipeline.mentions.extractors.gliner import loading
-from corpusmap_pipeline.mentions.extractors.gliner.reader import Reader
-from corpusmap_pipeline.mentions.extractors.spotting import Hit, Spotter
+from corpusmap_pipeline.models import weights
+from corpusmap_pipeline.models.gliner import loading
+from corpusmap_pipeline.models.gliner.reader import Reader
+from corpusmap_pipeline.models.spotting import Hit, Spotter
 
 LABELS = ("person", "organisation", "place", "team", "project", "product", "component", "ticket")
 DOCUMENTS_PER_TURN = 4

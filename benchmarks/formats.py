@@ -11,8 +11,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from corpusmap_pipeline.documents.readers import read
-from corpusmap_pipeline.documents.record import Skip, SourceFile
+from corpusmap_pipeline.readers import read
+from corpusmap_pipeline.readers.record import Skip, SourceFile
 from corpusmap_pipeline.settings import Source
 
 

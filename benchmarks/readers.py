@@ -15,9 +15,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from corpusmap_pipeline.documents.readers import pieces, read
-from corpusmap_pipeline.documents.record import Skip, SourceFile
-from corpusmap_pipeline.documents.secrets import mask
+from corpusmap_pipeline.readers import pieces, read
+from corpusmap_pipeline.readers.record import Skip, SourceFile
+from corpusmap_pipeline.readers.secrets import mask
 
 # The tests already know how to write a sample of each format.
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "readers"))

@@ -14,7 +14,7 @@ from pathlib import Path
 import msgspec
 
 from corpusmap_pipeline import build, open_map
-from corpusmap_pipeline.storage.digests import of_file
+from corpusmap_pipeline.digests import of_file
 
 EDITABLE = {".md", ".rst", ".txt", ".jsonl"}
 QUESTIONS = 50

@@ -15,11 +15,11 @@ from pathlib import Path
 
 import numpy as np
 
-from corpusmap_pipeline.api import Map
-from corpusmap_pipeline.evaluation import questions
+from corpusmap_pipeline.interfaces.api import Map
+from corpusmap_pipeline.interfaces.evaluation import questions
 from corpusmap_pipeline.search import question
 from corpusmap_pipeline.search.ranking import candidates, chains, signals
-from corpusmap_pipeline.search.ranking.needs import Needs
+from corpusmap_pipeline.search.ranking.needs import QueryFeatures
 from corpusmap_pipeline.search.ranking.pool import Pool
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store.arrays import Array
@@ -60,7 +60,7 @@ def gather(map_dir: Path, labels: Path, cut: int | None) -> Set:
     index, rows = Map(map_dir).index, []
     everywhere = np.ones(index.units, bool)
     for each in filter(lambda each: each.gold, questions.labelled(labels)):
-        needs = Needs(index, question.read(index, each.text))
+        needs = QueryFeatures(index, question.read(index, each.text))
         units = candidates.choose(needs, needs.rough_scores(everywhere), everywhere)
         if len(units) > max(TUNING.beams):
             gold = Counter(int(index.doc_unit[d]) for i in each.gold for d in index.doc_by_id[i])

@@ -16,8 +16,8 @@ from pathlib import Path
 
 import numpy as np
 
-from corpusmap_pipeline.api import Map
-from corpusmap_pipeline.evaluation import questions
+from corpusmap_pipeline.interfaces.api import Map
+from corpusmap_pipeline.interfaces.evaluation import questions
 
 PROCESSES = 20
 QUERIES = 200

@@ -4,17 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from corpusmap_pipeline.api import Map, open_map
     from corpusmap_pipeline.errors import CorpusMapError
-    from corpusmap_pipeline.runs.building import Summary, build
+    from corpusmap_pipeline.interfaces.api import Map, open_map
+    from corpusmap_pipeline.orchestration.building import Summary, build
 
 __all__ = ["CorpusMapError", "Map", "Summary", "build", "open_map"]
 _MODULES = {
     "CorpusMapError": "errors",
-    "Map": "api",
-    "open_map": "api",
-    "Summary": "runs.building",
-    "build": "runs.building",
+    "Map": "interfaces.api",
+    "open_map": "interfaces.api",
+    "Summary": "orchestration.building",
+    "build": "orchestration.building",
 }
 
 

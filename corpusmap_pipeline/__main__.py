@@ -1,5 +1,5 @@
 import sys
 
-from corpusmap_pipeline.cli import main
+from corpusmap_pipeline.interfaces.cli import main
 
 sys.exit(main())

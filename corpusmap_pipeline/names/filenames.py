@@ -6,7 +6,7 @@ from functools import lru_cache
 import polars as pl
 from anyascii import anyascii
 
-from corpusmap_pipeline.storage.digests import digest
+from corpusmap_pipeline.digests import digest
 
 LONGEST = 64
 _UNSAFE = re.compile(r"[^a-z0-9_]+")
@@ -21,7 +21,7 @@ def slug(text: str) -> str:
     return f"{name}_" if _RESERVED.fullmatch(name) else name
 
 
-def told_apart(frame: pl.DataFrame, column: str, by: str, mark: str = "-") -> pl.DataFrame:
+def make_unique(frame: pl.DataFrame, column: str, by: str, mark: str = "-") -> pl.DataFrame:
     """Give every repeated value a suffix that comes from its own row alone."""
     repeated = frame[column].is_duplicated().arg_true()
     rows = frame[repeated].select(column, by).iter_rows()

@@ -1,1 +1,1 @@
-"""One run of the pipeline: what to build, with which workers, and how it ends."""
+"""The project's settings and paths, one run's state, and its workers."""

@@ -6,27 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 from pathlib import Path
 
-import msgspec
-
 from corpusmap_pipeline import settings as settings_file
-from corpusmap_pipeline.documents.access import restricts
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
+from corpusmap_pipeline.runs.access import restricts
 from corpusmap_pipeline.settings import Settings, Source
-from corpusmap_pipeline.storage.manifest import MapFolder, read_manifest
+from corpusmap_pipeline.storage.manifest import MapFolder, Origin, read_manifest
 
 DEFAULT_MAP = "corpus-map"
 UNPINNED = "auto"
 StrPath = str | os.PathLike[str]
-
-
-class Origin(msgspec.Struct, frozen=True):
-    """The arguments that a map remembers. Paths are from the map, so both can move together."""
-
-    corpus: str | None = None
-    config: str | None = None
-    catalog: str | None = None
-    extractor: str | None = None
-    audience: str | None = None
 
 
 @dataclass(frozen=True)
@@ -116,8 +104,7 @@ class Project:
 
 def remembered(folder: MapFolder) -> Origin | None:
     manifest = read_manifest(folder.staged) or read_manifest(folder.published)
-    origin = manifest and manifest.notes.get("origin")
-    return msgspec.convert(origin, Origin) if origin else None
+    return manifest.notes.origin if manifest else None
 
 
 def locate(

@@ -4,20 +4,21 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 import polars as pl
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.runs.ledger import Ledger
 from corpusmap_pipeline.runs.project import Project, remembered
 from corpusmap_pipeline.runs.workers import Pool
+from corpusmap_pipeline.storage.replies import Replies
 from corpusmap_pipeline.storage.staging import MODES, Staging, Step
 
 # What a stage reports, by label. It is shown in Dagster's UI, so it holds no document's text.
 Report = dict[str, int | float | str]
 # Called with a task's name, the work done and the work in all.
 Progress = Callable[[str, int, int], None]
-# The values of the note "revoked", which stands from the finding until the map is published.
-POSSIBLY, SURELY = "possibly", "surely"
 
 
 @dataclass(frozen=True)
@@ -58,15 +59,20 @@ class Run:
     withheld: int = 0
     warnings: list[str] = field(default_factory=list)
 
+    @cached_property
+    def ledger(self) -> Ledger:
+        """What this run has asked of models."""
+        return Ledger(Replies(self.project.folder))
+
     @property
     def is_partial(self) -> bool:
         """Whether there are documents that the map's readers may not know of."""
-        return bool(self.staging.notes.get("partial"))
+        return self.staging.notes.partial
 
     @property
     def grace_seconds(self) -> float:
         """How long what the map no longer holds may stay on disk."""
-        return 0 if self.staging.notes.get("revoked") else self.project.settings.grace_hours * 3600
+        return 0 if self.staging.notes.revoked else self.project.settings.grace_hours * 3600
 
     def step(self, name: str, reads: Iterable[str], *depends_on: object) -> Step:
         if self.options.force:
@@ -86,8 +92,8 @@ def open_run(
     with ExitStack() as stack:
         staging = stack.enter_context(Staging.open(project.folder, wait))
         # A mode that the owner set by hand stands until the setting changes.
-        if staging.notes.get("readable_by", "owner") != project.readable_by:
+        if staging.notes.readable_by != project.readable_by:
             project.folder.root.chmod(MODES[project.readable_by])
-            staging.notes["readable_by"] = project.readable_by
+            staging.notes.readable_by = project.readable_by
         pool = Pool(project.settings.workers, stack)
         yield Run(project, staging, pool, options, progress or (lambda *_: None))

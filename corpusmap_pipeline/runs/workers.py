@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import ExitStack
 from typing import Any, TypeVar
 
@@ -18,32 +18,6 @@ Result = TypeVar("Result")
 
 # Below this, starting processes costs more than it saves.
 WORTH_PROCESSES_BYTES = 8 << 20
-
-
-def batched(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    total = 0
-    for item in items:
-        batch.append(item)
-        total += size(item)
-        if total >= limit:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
-
-
-def on_threads(
-    work: Callable[[Item], Result], items: Iterable[Item], threads: int = 4
-) -> list[Result]:
-    """For work that waits on the disk, or that a library does without Python's lock."""
-    listed = list(items)
-    size = -(-len(listed) // (threads * 8)) or 1
-    chunks = [listed[at : at + size] for at in range(0, len(listed), size)]
-    with ThreadPoolExecutor(threads) as executor:
-        others = executor.map(lambda chunk: [*map(work, chunk)], chunks[1:])
-        # The first chunk runs here, where an interrupt can stop it.
-        return [*map(work, listed[:size]), *(result for results in others for result in results)]
 
 
 class Pool:

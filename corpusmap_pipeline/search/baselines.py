@@ -21,7 +21,7 @@ def bm25(index: Index, question: Question, allowed: Array) -> Scores:
     scores = np.zeros(index.units)
     for postings in question.postings:
         units, worth = matching.worth(index, postings)
-        scores[units] += matching.rarity(index.units, len(units)) * worth
+        scores[units] += matching.idf(index.units, len(units)) * worth
     return Scores(scores * allowed, {})
 
 
@@ -51,7 +51,7 @@ class _Pages:
         for holding in filter(None, map(self.counts.get, terms)):
             entities, counts = np.array(list(holding.items())).T
             length = self.lengths[entities] * pages / self.lengths.sum()
-            scores[entities] += matching.rarity(pages, len(entities)) * matching.saturated(
+            scores[entities] += matching.idf(pages, len(entities)) * matching.bm25_tf(
                 counts, length
             )
         return highest(scores, PAGES_POOLED)

@@ -22,12 +22,12 @@ class Scores(NamedTuple):
     bridges: dict[int, int]  # for a unit that was reached from another, the entity between them
 
 
-def rarity(among: int, holding: Array | int) -> Array:
+def idf(among: int, holding: Array | int) -> Array:
     idf: Array = np.log1p((among - np.asarray(holding) + 0.5) / (np.asarray(holding) + 0.5))
     return idf
 
 
-def saturated(counts: Array, length: Array, k1: float = 1.2, b: float = 0.75) -> Array:
+def bm25_tf(counts: Array, length: Array, k1: float = 1.2, b: float = 0.75) -> Array:
     """BM25's worth of a count, from 0 to 1. `length` is the text's, as a share of the mean."""
     worth: Array = counts / (counts + k1 * (1 - b + b * length))
     return worth
@@ -36,4 +36,4 @@ def saturated(counts: Array, length: Array, k1: float = 1.2, b: float = 0.75) ->
 def worth(index: Index, postings: Postings) -> Match:
     counts = np.bincount(index.passage_unit[postings.passages], postings.counts)
     units = np.flatnonzero(counts)
-    return Match(units, saturated(counts[units], index.unit_length[units] / index.mean_length))
+    return Match(units, bm25_tf(counts[units], index.unit_length[units] / index.mean_length))

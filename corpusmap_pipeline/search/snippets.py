@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from corpusmap_pipeline.search.matching import rarity
+from corpusmap_pipeline.search.matching import idf
 from corpusmap_pipeline.search.question import MOST_ALIASES, Question
 from corpusmap_pipeline.search.store import words
 from corpusmap_pipeline.search.store.arrays import distinct, numbers
@@ -36,7 +36,7 @@ class Snippets:
 
     def _worth(self, texts: list[str], share: float) -> dict[str, float]:
         terms = [term for text in texts for term in words.asked(text)]
-        rarities = rarity(len(self.index.passage_unit), self.index.frequencies(terms))
+        rarities = idf(len(self.index.passage_unit), self.index.frequencies(terms))
         return dict(zip(terms, share * rarities, strict=True))
 
     def of(self, unit: int, bridges: list[str]) -> tuple[tuple[int, int], str]:

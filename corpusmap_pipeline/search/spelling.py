@@ -1,4 +1,4 @@
-"""Corrects what the map lacks to what it has, where the two are a single slip apart."""
+"""Corrects what the map lacks to what it has, where the two are one edit apart."""
 
 import re
 import string
@@ -42,8 +42,8 @@ def _of_words(index: Index, text: str) -> Iterator[tuple[str, str]]:
     for word in filter(words.stem, unknown[:MOST_TRIED]):
         if right := _nearest_name(index, word):
             yield word, right
-        elif (counts := index.frequencies([*map(words.stem, slips := _slips(word))])).any():
-            yield word, slips[counts.argmax()]
+        elif (counts := index.frequencies([*map(words.stem, edits := _edits1(word))])).any():
+            yield word, edits[counts.argmax()]
 
 
 def _is_name(index: Index, name: str) -> bool:
@@ -52,14 +52,14 @@ def _is_name(index: Index, name: str) -> bool:
 
 
 def _nearest_name(index: Index, name: str) -> str | None:
-    for key in index.entity_by_key.holding(_slips(keys.key(name))):
+    for key in index.entity_by_key.holding(_edits1(keys.key(name))):
         for alias in index.aliases(index.entity_by_key[key][0]):
             if keys.key(alias) == key:
                 return alias
     return None
 
 
-def _slips(word: str) -> list[str]:
+def _edits1(word: str) -> list[str]:
     """The likeliest first. The first letter is seldom the wrong one."""
     cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]
     return [

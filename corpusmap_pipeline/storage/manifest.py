@@ -2,14 +2,51 @@
 
 import os
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from corpusmap_pipeline.errors import CorpusMapError
 
 FORMAT = 1
+
+
+class Origin(msgspec.Struct, frozen=True):
+    """The arguments that a map remembers. Paths are from the map, so both can move together."""
+
+    corpus: str | None = None
+    config: str | None = None
+    catalog: str | None = None
+    extractor: str | None = None
+    audience: str | None = None
+
+
+class Revocation(StrEnum):
+    """Whether the published map holds a document that its audience may no longer read."""
+
+    POSSIBLE = "possibly"
+    CERTAIN = "surely"
+
+
+class Notes(msgspec.Struct, omit_defaults=True):
+    """Small values that the stages keep from run to run."""
+
+    origin: Origin | None = None
+    readable_by: str = "owner"  # the setting that the folder's mode last followed
+    access: dict[str, str] = {}  # by source: a digest of its restrictions
+    partial: bool = False  # there are documents that the map's readers may not know of
+    # These two stand from the finding until the map is published.
+    revoked: Revocation | None = None
+    failure: str | None = None  # why the run must fail once the revoked documents are gone
+    catalog_by: str | None = msgspec.field(default=None, name="catalog by")
+    extractors: dict[str, str] = {}  # by source: the version that its mentions come from
+    unfinished: dict[str, int] = {}  # by source: documents whose extraction failed
+    unmatched: list[str] = []  # a warning for each correction that matches no name
+    indexed_by: str | None = None  # the version that the search index comes from
+    search_model: str | None = None  # the model that gave the index its vectors
+    counts: dict[str, int] = {}
+    changes: dict[str, int] = {}
 
 
 class Manifest(msgspec.Struct):
@@ -21,8 +58,7 @@ class Manifest(msgspec.Struct):
     files: dict[str, list[str]] = {}
     # By step: a digest of each entry that it read, and under "" of its code and settings.
     steps: dict[str, dict[str, str]] = {}
-    # Small values that a stage keeps from run to run.
-    notes: dict[str, Any] = {}
+    notes: Notes = msgspec.field(default_factory=Notes)
     # Files of earlier states that readers may still be using, and when each was replaced.
     retired: dict[str, float] = {}
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from corpusmap_pipeline.runs.workers import batched, on_threads
+from corpusmap_pipeline.batching import batched, on_threads
 from corpusmap_pipeline.storage.staging import Staging, entry
 from corpusmap_pipeline.storage.tables import Table
 

@@ -10,16 +10,21 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import filelock
 import msgspec
 import polars as pl
 import xxhash
 
+from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.storage.digests import digest
-from corpusmap_pipeline.storage.manifest import Manifest, MapFolder, read_manifest, write_durably
+from corpusmap_pipeline.storage.manifest import (
+    Manifest,
+    MapFolder,
+    Notes,
+    read_manifest,
+    write_durably,
+)
 from corpusmap_pipeline.storage.tables import Table
 
 MODES = {"owner": 0o700, "group": 0o750, "everyone": 0o755}
@@ -78,7 +83,7 @@ class Staging:
             lock.release()
 
     @property
-    def notes(self) -> dict[str, Any]:
+    def notes(self) -> Notes:
         return self.manifest.notes
 
     def paths(self, name: str) -> list[Path]:
@@ -142,15 +147,15 @@ class Staging:
         """Keep the work so far, should the run be killed."""
         self._list_files(self.folder.staged, self.manifest)
 
-    def publish(self, grace_seconds: float, settled: Container[str]) -> None:
-        """Show readers the staged state, less the `settled` notes. Old files get their grace."""
+    def publish(self, grace_seconds: float) -> None:
+        """Show readers the staged state. Old files get their grace."""
         before, now = read_manifest(self.folder.published) or Manifest(), time.time()
         current = self.manifest.file_names()
         replaced = before.retired | dict.fromkeys(before.file_names(), now)
         state = msgspec.structs.replace(
             self.manifest,
             published_at=now,
-            notes={name: note for name, note in self.notes.items() if name not in settled},
+            notes=msgspec.structs.replace(self.notes, revoked=None, failure=None),
             retired={
                 name: since
                 for name, since in replaced.items()

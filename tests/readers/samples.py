@@ -10,8 +10,8 @@ from typing import Any
 
 import msgspec
 
-from corpusmap_pipeline.documents.readers import read
-from corpusmap_pipeline.documents.record import Record, Skip, SourceFile
+from corpusmap_pipeline.readers import read
+from corpusmap_pipeline.readers.record import Record, Skip, SourceFile
 from corpusmap_pipeline.settings import Source
 
 

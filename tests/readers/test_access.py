@@ -3,7 +3,7 @@ import json
 import pytest
 from readers.samples import Folder, jsonl, pdf, xlsx
 
-from corpusmap_pipeline.documents.record import Record
+from corpusmap_pipeline.readers.record import Record
 
 
 @pytest.mark.parametrize(

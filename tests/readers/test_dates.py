@@ -1,8 +1,8 @@
 import pytest
 from readers.samples import Folder, jsonl
 
-from corpusmap_pipeline.documents.readers.dates import parse
-from corpusmap_pipeline.documents.record import Record
+from corpusmap_pipeline.readers.dates import parse
+from corpusmap_pipeline.readers.record import Record
 
 
 @pytest.mark.parametrize(

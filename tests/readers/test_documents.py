@@ -4,7 +4,7 @@ import sys
 import pytest
 from readers.samples import Folder, docx, paragraph, pdf, pptx
 
-from corpusmap_pipeline.documents.record import Record, Skip
+from corpusmap_pipeline.readers.record import Record, Skip
 
 
 def test_a_pdf_marks_its_pages_and_reports_scanned_ones(folder: Folder) -> None:
@@ -95,7 +95,7 @@ def test_a_missing_extra_says_what_to_install(
 ) -> None:
     monkeypatch.setitem(sys.modules, "xberg", None)
     skip = folder.skip("a.doc", "x")
-    assert skip.passing
+    assert skip.transient
     assert "[office]" in skip.reason
 
 
@@ -105,4 +105,4 @@ def test_a_missing_extra_says_what_to_install(
 def test_a_truncated_file_is_skipped_for_good(folder: Folder, suffix: str) -> None:
     skip = folder.skip(f"a.{suffix}", docx(paragraph("Larkspur"))[:60])
     assert skip.reason.startswith(("damaged", "not text"))
-    assert not skip.passing
+    assert not skip.transient

@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from readers.samples import Folder, docx, jsonl, mail, mbox, paragraph, zipped
 
-from corpusmap_pipeline.documents.readers import pieces, read
-from corpusmap_pipeline.documents.readers.limits import LIMITS
-from corpusmap_pipeline.documents.record import Record, Skip
+from corpusmap_pipeline.readers import pieces, read
+from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.record import Record, Skip
 
 Lower = Callable[..., None]
 quick = settings(
@@ -143,7 +143,7 @@ def test_a_damaged_file_gives_valid_items(folder: Folder, name: str, at: int, no
     for item in items:
         if isinstance(item, Skip):
             assert item.reason.encode()
-            assert not item.passing
+            assert not item.transient
         else:
             "".join([item.text, item.title, item.key, *item.metadata.values()]).encode()
             edges = [0, *(edge for span in item.ignored for edge in span), len(item.text)]

@@ -3,7 +3,7 @@ from email.message import EmailMessage
 import pytest
 from readers.samples import Folder, evidence, mail, mbox, pdf
 
-from corpusmap_pipeline.documents.record import Record, Skip
+from corpusmap_pipeline.readers.record import Record, Skip
 
 
 def test_a_mail_has_decoded_headers_and_a_date_in_utc(folder: Folder) -> None:

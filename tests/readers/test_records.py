@@ -4,7 +4,7 @@ import json
 import pytest
 from readers.samples import Folder, jsonl
 
-from corpusmap_pipeline.documents.record import Record, Skip
+from corpusmap_pipeline.readers.record import Record, Skip
 
 PROSE = "The retry logic sends each of the invoices twice when the gateway is slow. " * 4
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpusmap_pipeline.documents.secrets import mask
+from corpusmap_pipeline.readers.secrets import mask
 
 
 def filler(length: int) -> str:

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from readers.samples import Folder, zipped
 
-from corpusmap_pipeline.documents.readers import companions, read
-from corpusmap_pipeline.documents.record import Record, Skip
+from corpusmap_pipeline.readers import companions, read
+from corpusmap_pipeline.readers.record import Record, Skip
 
 
 def said(text: str, ts: str = "1772460000.000100", **more: object) -> dict[str, object]:

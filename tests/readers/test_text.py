@@ -3,8 +3,8 @@ import os
 import pytest
 from readers.samples import Folder, evidence
 
-from corpusmap_pipeline.documents.readers import is_plain, read
-from corpusmap_pipeline.documents.record import Skip
+from corpusmap_pipeline.readers import is_plain, read
+from corpusmap_pipeline.readers.record import Skip
 
 NOTE = (
     "---\ntitle: Café plan\nauthors: [Zoë Müller, Mira Osei]\ndate: 2026-03-02\n---\n"
@@ -126,7 +126,7 @@ def test_a_file_without_text_is_skipped(
 def test_a_file_that_has_gone_may_be_readable_next_time(folder: Folder) -> None:
     file = folder.write("a.txt", "words")
     file.path.unlink()
-    assert list(read(file)) == [Skip("cannot be read: No such file or directory", passing=True)]
+    assert list(read(file)) == [Skip("cannot be read: No such file or directory", transient=True)]
 
 
 def test_only_pure_text_parsing_is_plain() -> None:

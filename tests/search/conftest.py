@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from corpusmap_pipeline import Map, build
-from corpusmap_pipeline.cli import main
+from corpusmap_pipeline.interfaces.cli import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 Command = Callable[..., tuple[int, str, str]]

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from corpusmap_pipeline import CorpusMapError, Map
-from corpusmap_pipeline.evaluation import questions, scoring
-from corpusmap_pipeline.evaluation.questions import Question
+from corpusmap_pipeline.interfaces.evaluation import questions, scoring
+from corpusmap_pipeline.interfaces.evaluation.questions import Question
 
 Command = Callable[..., tuple[int, str, str]]
 EXAMPLE = Path(__file__).parents[2] / "examples" / "questions.jsonl"

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from corpusmap_pipeline import CorpusMapError, Map, build
-from corpusmap_pipeline.search_index import stage
+from corpusmap_pipeline.stages.search_index import stage
 
 WORDS = ["valve", "pump", "gasket", "leak", "order", "delay", "audit", "budget", "发布", "naïve"]
 NAMES = "Odile Varenne", "Casimir Brandt", "Norvik Components", "OPS-12", "PumpWatch"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpusmap_pipeline.search.ranking.needs import Needs
+from corpusmap_pipeline.search.ranking.needs import QueryFeatures
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import MENTION, SUBJECT
 
@@ -10,7 +10,7 @@ WORTH_NAMING = 0.3  # the strength of the weakest bridge that is shown
 
 
 class Bridges:
-    def __init__(self, needs: Needs, units: Array) -> None:
+    def __init__(self, needs: QueryFeatures, units: Array) -> None:
         index, self._count = needs.index, len(units)
         links = index.links(units)
         kept = (links.roles <= MENTION) & needs.followed(links.entities)

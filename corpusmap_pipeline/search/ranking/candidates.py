@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpusmap_pipeline.search.ranking.needs import Needs
+from corpusmap_pipeline.search.ranking.needs import QueryFeatures
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store.arrays import Array, among, highest
 from corpusmap_pipeline.search.store.index import MENTION, SUBJECT
@@ -11,7 +11,7 @@ FEW = 5  # units; so few about a name, or tying it to another, are candidates wh
 SHARPNESS = 3.5  # how strongly a walk prefers the units that match
 
 
-def choose(needs: Needs, rough: Array, allowed: Array) -> Array:
+def choose(needs: QueryFeatures, rough: Array, allowed: Array) -> Array:
     """In rising order."""
     chosen = np.zeros(needs.index.units, bool)
     for named in needs.names:
@@ -32,12 +32,12 @@ def choose(needs: Needs, rough: Array, allowed: Array) -> Array:
     return np.flatnonzero(chosen)
 
 
-def _is_look_up(needs: Needs, seeds: Array) -> bool:
+def _is_look_up(needs: QueryFeatures, seeds: Array) -> bool:
     holding = (among(each.units, seeds) for each in needs.matches)
     return len(needs.matches) < FEW and bool(np.all([*holding], axis=0).any())
 
 
-def _walk(needs: Needs, seeds: Array, strength: Array) -> tuple[Array, Array]:
+def _walk(needs: QueryFeatures, seeds: Array, strength: Array) -> tuple[Array, Array]:
     """Step to each entity of a seed, and on to any of its units or to those that are about it."""
     index = needs.index
     owners, entities, roles, _ = index.links(seeds)

@@ -16,7 +16,7 @@ import numpy as np
 from corpusmap_pipeline.search.matching import Scores
 from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.ranking import candidates, signals
-from corpusmap_pipeline.search.ranking.needs import Needs
+from corpusmap_pipeline.search.ranking.needs import QueryFeatures
 from corpusmap_pipeline.search.ranking.pool import Pool
 from corpusmap_pipeline.search.ranking.weights import TUNING, Tuning
 from corpusmap_pipeline.search.store.arrays import Array, highest
@@ -37,7 +37,7 @@ class Step:
 
 
 def scores(index: Index, question: Question, allowed: Array, tuning: Tuning = TUNING) -> Scores:
-    needs = Needs(index, question)
+    needs = QueryFeatures(index, question)
     rough = needs.rough_scores(allowed)
     if not rough.any():
         return Scores(rough, {})

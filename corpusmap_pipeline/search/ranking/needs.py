@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 
 from corpusmap_pipeline.search import matching, phrases
-from corpusmap_pipeline.search.matching import Match, rarity
+from corpusmap_pipeline.search.matching import Match, idf
 from corpusmap_pipeline.search.question import MOST_ALIASES, Name, Question
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store import words
@@ -33,14 +33,14 @@ class Named:
     renamings: list[Array]  # for each of its other names, the units that give both
 
 
-class Needs:
+class QueryFeatures:
     def __init__(self, index: Index, question: Question) -> None:
         self.index, self.question = index, question
         self.names = [_named(index, name) for name in question.names]
         if not question.insists_on_phrases:
             self.names += [_quoted(index, phrase) for phrase in question.phrases[:MOST_QUOTED]]
         self.matches = [self._match(at) for at in range(len(question.terms))]
-        self.rarities = rarity(index.units, np.array([len(each.units) for each in self.matches]))
+        self.rarities = idf(index.units, np.array([len(each.units) for each in self.matches]))
         # Scores are divided by this, so that the same weights serve short and long questions.
         self.scale = float(np.linalg.norm(self.rarities)) or 1.0
         self.weights = self.rarities / self.scale
@@ -90,7 +90,7 @@ def _named(index: Index, name: Name) -> Named:
         name,
         units,
         subjects=distinct(index.entity_units.values[places[roles == SUBJECT]]),
-        rarity=float(rarity(index.units, int(units.sum()))),
+        rarity=float(idf(index.units, int(units.sum()))),
         is_scope=bool((roles == CONTAINER).sum() > TUNING.scope_share * len(roles)),
         renamings=_renamings(index, name) if len(name.entities) == 1 and len(roles) else [],
     )
@@ -100,7 +100,7 @@ def _quoted(index: Index, phrase: str) -> Named:
     """A quoted phrase is a name that the map may not know."""
     units, _ = phrases.holding(index, [phrase], np.ones(index.units, bool))
     none = np.empty(0, np.int64)
-    rare = float(rarity(index.units, int(units.sum()))) * bool(units.any())
+    rare = float(idf(index.units, int(units.sum()))) * bool(units.any())
     return Named(Name(phrase, none, []), units, none, rare, is_scope=False, renamings=[])
 
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from corpusmap_pipeline.search.matching import saturated
+from corpusmap_pipeline.search.matching import bm25_tf
 from corpusmap_pipeline.search.ranking.bridges import Bridges
-from corpusmap_pipeline.search.ranking.needs import Needs
+from corpusmap_pipeline.search.ranking.needs import QueryFeatures
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store import words
 from corpusmap_pipeline.search.store.arrays import Array, among, numbers, values_at
@@ -18,7 +18,7 @@ _CLAUSE_END = re.compile(r"[,;:?.!] |[，；：？。！、]")
 
 
 class Pool:
-    def __init__(self, needs: Needs, units: Array) -> None:
+    def __init__(self, needs: QueryFeatures, units: Array) -> None:
         self.needs, self.units, self.weights = needs, units, needs.weights
         index, names = needs.index, needs.names
         # By term: BM25's worth of it in the whole unit.
@@ -44,7 +44,7 @@ class Pool:
         counts = np.reshape([values_at(at, n, body) for at, n in found], (-1, len(body)))
         length = np.bincount(passage, minlength=len(body)) / USUAL_PASSAGE
         # By term and passage: its worth there. The title counts as part of every passage.
-        self.in_passage = saturated(counts + self.in_title[:, owner[body]], length, k1=0.6, b=0.4)
+        self.in_passage = bm25_tf(counts + self.in_title[:, owner[body]], length, k1=0.6, b=0.4)
 
     def _table(self, rows: list[Array]) -> Array:
         return np.array(rows, float).reshape(-1, len(self.units))

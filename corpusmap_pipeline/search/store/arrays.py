@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.search.store.words import number
+from corpusmap_pipeline.search.store.words import hash64
 
 Array = NDArray[Any]
 ALIGNMENT = 8
@@ -53,7 +53,7 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
 
 
 def numbers(texts: Iterable[str]) -> Array:
-    return np.fromiter(map(number, texts), np.uint64)
+    return np.fromiter(map(hash64, texts), np.uint64)
 
 
 def distinct(values: Array) -> Array:
@@ -132,7 +132,7 @@ class Lookup:
         self._numbers, self._rows = arrays[name], arrays[f"{name}.row"]
 
     def __getitem__(self, text: str) -> Array:
-        wanted = np.uint64(number(text))
+        wanted = np.uint64(hash64(text))
         first = end = int(self._numbers.searchsorted(wanted))
         if first < len(self._numbers) and self._numbers[first] == wanted:
             end = int(self._numbers.searchsorted(wanted, "right"))

@@ -26,7 +26,6 @@ from corpusmap_pipeline.storage.manifest import MapFolder
 
 # Entries of the manifest.
 GRAPH, SEGMENTS = "search_graph", "search_segments"
-MODEL = "search_model"  # its note of the model that made the vectors, if there are any
 SUBJECT, MENTION, CONTAINER = map(ROLES.index, ("subject", "mention", "container"))
 NOWHERE = 2**32 - 1  # the start of a link that no text shows
 
@@ -50,7 +49,7 @@ class Links(NamedTuple):
 class Index:
     def __init__(self, folder: MapFolder) -> None:
         manifest = folder.manifest()
-        self.root, files, self.model = folder.root, manifest.files, manifest.notes.get(MODEL)
+        self.root, files, self.model = folder.root, manifest.files, manifest.notes.search_model
         if GRAPH not in files:
             raise CorpusMapError(f"{folder.root} has no search index yet; run corpusmap build")
         self.segments = [Segment(folder.data / name) for name in files[SEGMENTS]]

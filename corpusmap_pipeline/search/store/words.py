@@ -24,7 +24,7 @@ _HUMP = regex.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _STEMMER, _ONE_STEM_AT_A_TIME = Stemmer.Stemmer("english", 0), threading.Lock()
 
 
-def number(text: str) -> int:
+def hash64(text: str) -> int:
     """What stands for a term, a key or a path in the index."""
     return xxhash.xxh3_64_intdigest(text.encode("utf-8", "replace"))
 

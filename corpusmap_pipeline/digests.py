@@ -1,0 +1,55 @@
+"""Digests, which name files and tell when work must be done again."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+import xxhash
+
+# Python's docstrings, comments and empty lines. Strings are matched too, so as to be kept whole.
+_COMMENTARY = re.compile(
+    rb'''(?:\A|(?<=:)\n)\s*""".*?"""|(""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')'''
+    rb"|\s*#[^\n]*|\n(?= *\n)",
+    re.DOTALL,
+)
+
+
+def hash64(*values: object) -> int:
+    """A 64-bit digest of plain values and structs."""
+    return xxhash.xxh3_64_intdigest(msgspec.msgpack.encode(values, order="deterministic"))
+
+
+def digest(*values: object) -> str:
+    return f"{hash64(*values):016x}"
+
+
+def of_file(path: str | Path) -> str:
+    total = xxhash.xxh3_128()
+    with open(path, "rb", buffering=0) as file:
+        while block := file.read(1 << 16):
+            total.update(block)
+    return total.hexdigest()
+
+
+def of_source(path: str | Path) -> str:
+    """A digest of a file of this package. Editing a comment or a docstring leaves it the same."""
+    content = Path(path).read_bytes()
+    if Path(path).suffix == ".py":
+        content = _COMMENTARY.sub(rb"\1", content).strip()
+    return xxhash.xxh3_128_hexdigest(content)
+
+
+@cache
+def of_code(*packages: str) -> str:
+    """A digest of these subpackages' code and data, so that an upgrade redoes what it affects."""
+    roots = [Path(str(files(f"corpusmap_pipeline.{package}"))) for package in packages]
+    return digest(
+        [
+            of_source(path)
+            for root in roots
+            for path in sorted(root.rglob("*.*"))
+            if "__pycache__" not in path.parts
+        ]
+    )

@@ -1,0 +1,141 @@
+"""What the agent may do. Every name is looked up in the index, so no other file can be reached."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from inspect import getdoc, signature
+from itertools import islice
+
+import msgspec
+import polars as pl
+
+from corpusmap_pipeline.batching import batched
+from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
+from corpusmap_pipeline.interfaces.api import Map
+from corpusmap_pipeline.search import naming, showing
+
+MOST_LINES = 60
+CONTEXT_BYTES = 120
+_ENTRY = re.compile(r"(?:\.\./)*[^/]*/?")
+_RANGE = re.compile(r"(.+?)(?::(\d{1,9})(?:-(\d{1,9}))?)?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Tools:
+    """Each tool's docstring is what the model reads. With `raw` there are only the documents."""
+
+    map: Map
+    raw: bool = False
+
+    def search(self, query: str) -> str:
+        """Find the pages and the lines of documents that bear on a question or some names."""
+        return str(self.map.search(query))
+
+    def ls(self, folder: str = "") -> str:
+        """List the files and folders whose paths start with `folder`."""
+        paths = [path for path in self._paths() if path.startswith(folder)]
+        entries: Counter[str] = Counter()
+        for path in paths:
+            cut = len(folder) + path.startswith("/", len(folder))
+            entries[path[:cut] + next(_ENTRY.finditer(path, cut))[0]] += 1
+        return _listed(
+            f"{name}  {count} files" if name.endswith("/") else name
+            for name, count in sorted(entries.items())
+        )
+
+    def grep(self, pattern: str, folder: str = "") -> str:
+        """Find the lines that match a regular expression, in any letter case, under `folder`."""
+        try:
+            return _listed(self._matches(f"(?im){pattern}", folder))
+        except pl.exceptions.PolarsError:
+            raise CorpusMapError(
+                "that pattern is invalid or too big; write a plainer one"
+            ) from None
+
+    def read(self, path: str) -> str:
+        """Read a file. Give PATH:5-19 for some of its lines."""
+        if not self.raw:
+            return self.map.show(path)
+        if not (found := self.document(path)):
+            raise CorpusMapError("there is no such document")
+        unit, first, last = found
+        return "\n".join(self.map.index.file_text(unit).split("\n")[max(first - 1, 0) : last])
+
+    def document(self, name: str) -> tuple[int, int, int | None] | None:
+        """The unit and lines that a path or doc_id stands for, with or without a range."""
+        if found := naming.document(self.map.index, name):
+            return found[0], 1, None
+        ranged = _RANGE.fullmatch(name)
+        if ranged and ranged[2] and (found := naming.document(self.map.index, ranged[1])):
+            return found[0], int(ranged[2]), int(ranged[3] or ranged[2])
+        return None
+
+    @property
+    def offered(self) -> dict[str, Callable[..., str]]:
+        plain: list[Callable[..., str]] = [self.ls, self.grep, self.read]
+        return {tool.__name__: tool for tool in (plain if self.raw else [self.search, *plain])}
+
+    def described(self) -> list[object]:
+        return [_described(name, tool) for name, tool in self.offered.items()]
+
+    def call(self, name: str, arguments: str) -> str:
+        """A mistake goes back to the model, which can put it right."""
+        if name not in self.offered:
+            return f"error: unknown tool; {did_you_mean(name, self.offered)}"
+        try:
+            given = msgspec.json.decode(arguments or "{}", type=dict[str, str])
+            signature(self.offered[name]).bind(**given)
+        except (msgspec.DecodeError, TypeError) as error:
+            return f"error: bad arguments: {error}"
+        try:
+            return self.offered[name](**given)
+        except CorpusMapError as error:
+            return f"error: {error}"
+
+    def _pages(self) -> Iterator[str]:
+        index = self.map.index
+        if not self.raw:
+            yield from showing.GUIDES
+            yield from filter(None, (index.page[entity] for entity in range(len(index.page))))
+
+    def _paths(self) -> list[str]:
+        index = self.map.index
+        return [*(index.path[unit] for unit in range(index.units)), *self._pages()]
+
+    def _texts(self, folder: str) -> Iterator[tuple[str, str]]:
+        yield from ((path, text) for path, _, text in self.map.texts() if path.startswith(folder))
+        for page in self._pages():
+            if page.startswith(folder):
+                yield page, self.map.show(page).partition("\n")[2]
+
+    def _matches(self, pattern: str, folder: str) -> Iterator[str]:
+        """Polars' regular expressions take time in proportion to the text, whatever the pattern."""
+        for batch in batched(self._texts(folder), lambda each: len(each[1]), 1 << 22):
+            lines = (
+                pl.DataFrame(batch, ["path", "line"], orient="row")
+                .with_columns(pl.col("line").str.split("\n"))
+                .with_columns(number=pl.int_ranges(1, pl.col("line").list.len() + 1))
+                .explode("line", "number")
+                .with_columns(at=pl.col("line").str.find(pattern))
+            )
+            for path, line, number, at in lines.drop_nulls().iter_rows():
+                around = line.encode()[max(0, at - CONTEXT_BYTES) : at + 2 * CONTEXT_BYTES]
+                yield f"{path}:{number}: {around.decode(errors='ignore').strip()}"
+
+
+def _listed(lines: Iterator[str]) -> str:
+    shown = list(islice(lines, MOST_LINES + 1))
+    shown[MOST_LINES:] = ["… and more; narrow it down"] * (len(shown) > MOST_LINES)
+    return "\n".join(shown) or "Nothing matches."
+
+
+def _described(name: str, tool: Callable[..., str]) -> object:
+    parameters = signature(tool).parameters
+    schema = {
+        "type": "object",
+        "properties": {each: {"type": "string"} for each in parameters},
+        "required": [each.name for each in parameters.values() if each.default is each.empty],
+    }
+    function = {"name": name, "description": getdoc(tool), "parameters": schema}
+    return {"type": "function", "function": function}

@@ -1,0 +1,38 @@
+"""What a map holds, and what its last run changed."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+from corpusmap_pipeline.storage.manifest import MapFolder
+
+
+def status(folder: MapFolder) -> list[str]:
+    manifest = folder.manifest()
+    notes = manifest.notes
+    when = datetime.fromtimestamp(manifest.published_at, UTC)
+    sources = [name.partition(":")[2] for name in manifest.entries("contents")]
+    audience = notes.origin and notes.origin.audience
+    lines = [
+        f"{folder.root}: format {manifest.format}, published {when:%Y-%m-%d %H:%M} UTC",
+        f"Sources: {', '.join(sources)}" + (f"; audience: {audience}" if audience else ""),
+        *describe(notes.counts, notes.changes),
+        *notes.unmatched,
+    ]
+    if folder.staged.exists():
+        lines.append("A later run has not finished; the next build takes up its work")
+    return lines
+
+
+def describe(counts: Mapping[str, int], changes: Mapping[str, int]) -> list[str]:
+    changed = [f"{count:,} {what}" for what, count in changes.items() if count]
+    lines = [
+        ", ".join(f"{counts[what]:,} {what}" for what in ("documents", "entities", "pages")),
+        f"Last run: {', '.join(changed) or 'nothing changed'}",
+    ]
+    if counts["skipped"]:
+        lines.append(f'{counts["skipped"]:,} skipped; see corpusmap sql "FROM skipped"')
+    if counts["repeated ids"]:
+        lines.append(
+            f"{counts['repeated ids']:,} documents have repeated ids, now ending in ~ and a digest"
+        )
+    return lines

@@ -1,0 +1,1 @@
+"""What depends on a text's language: detection, stemming, stop words and month names."""

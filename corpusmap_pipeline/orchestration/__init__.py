@@ -1,0 +1,1 @@
+"""Runs the Dagster job for `build`, and starts Dagster's UI."""

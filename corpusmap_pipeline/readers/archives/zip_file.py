@@ -1,0 +1,68 @@
+"""Zip archives, such as Slack's export. Members are read in memory and never written out."""
+
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, partial
+
+from msgspec.structs import replace
+
+from corpusmap_pipeline.readers.chat import slack_access
+from corpusmap_pipeline.readers.chat.slack_export import LISTINGS, Export
+from corpusmap_pipeline.readers.content import Content, Unreadable
+from corpusmap_pipeline.readers.formats import read_inner
+from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.record import Record, Skip
+
+_ENCRYPTED = 0x1
+_UTF8 = 0x800
+
+
+def read(content: Content) -> Iterator[Record | Skip]:
+    with content.open() as stream, zipfile.ZipFile(stream) as archive:
+        if len(archive.infolist()) > LIMITS.archive_members:
+            raise Unreadable(f"too many files: the limit is {LIMITS.archive_members:,}")
+        # zipfile stops at a member's declared size, so the sum is a true bound.
+        content.allowance.spend(sum(each.file_size for each in archive.infolist()))
+        named = [(_name(each), each) for each in archive.infolist()]
+        members = [(name, each) for name, each in named if _is_document(name)]
+        if not members:
+            raise Unreadable("holds no files")
+        if all(each.flag_bits & _ENCRYPTED for _, each in members):
+            raise Unreadable("password-protected")
+        by_name = dict(members)
+
+        @cache
+        def export(root: str) -> Export:
+            found = {name: by_name.get(f"{root}/{name}" if root else name) for name in LISTINGS}
+            return Export({name: partial(archive.read, at) for name, at in found.items() if at})
+
+        for name, member in members:
+            inner = replace(content.inner(name, partial(archive.open, member)), exports=export)
+            if member.flag_bits & _ENCRYPTED:
+                skip = Skip("password-protected", key=name, member=name)
+                skip.readers = slack_access.restriction(inner, skip)
+                yield skip
+            else:
+                yield from read_inner(inner, name)
+
+
+def members(path: str) -> list[str]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return [_name(each) for each in archive.infolist()]
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        return []  # reading it reports the cause
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """Many programs write UTF-8 names without the flag that says so, and some write "\\"."""
+    name = member.filename
+    with suppress(UnicodeError):
+        name = name if member.flag_bits & _UTF8 else name.encode("cp437").decode()
+    return name.replace("\\", "/").removeprefix("./")
+
+
+def _is_document(name: str) -> bool:
+    parts = name.split("/")
+    return bool(parts[-1]) and not any(each.startswith((".", "~$", "__MACOSX")) for each in parts)

@@ -1,0 +1,110 @@
+"""The bytes that a reader works on: a file, a member of an archive, or an attachment."""
+
+import io
+from collections.abc import Callable
+from typing import IO
+
+import msgspec
+
+from corpusmap_pipeline.readers.chat.slack_export import Export, export_at
+from corpusmap_pipeline.readers.limits import LIMITS, MB
+from corpusmap_pipeline.readers.record import SourceFile
+from corpusmap_pipeline.settings import Source
+
+
+class Unreadable(Exception):
+    """Stops a reader. The message becomes the reason for the skip, so it quotes no content."""
+
+
+def too_large(limit: int, what: str = "too large") -> Unreadable:
+    return Unreadable(f"{what}: the limit is {limit // MB:,} MB")
+
+
+class Allowance:
+    """What is left of the bytes that one file may unpack to."""
+
+    def __init__(self) -> None:
+        self.left = LIMITS.unpacked_bytes
+
+    def spend(self, size: int) -> None:
+        if size > self.left:
+            raise too_large(LIMITS.unpacked_bytes, "unpacks to too much")
+        self.left -= size
+
+
+class Content(msgspec.Struct, frozen=True):
+    name: str
+    source: Source
+    open: Callable[[], IO[bytes]]
+    file: SourceFile | None = None  # set where the bytes lie on disk as they are
+    depth: int = 0  # how many archives and mails enclose it
+    allowance: Allowance = msgspec.field(default_factory=Allowance)
+    exports: Callable[[str], Export] | None = None  # the Slack export in a folder of its archive
+
+    @classmethod
+    def of(cls, file: SourceFile) -> "Content":
+        return cls(file.name, file.source, lambda: file.path.open("rb"), file=file)
+
+    @property
+    def stem(self) -> str:
+        base = self.name.rpartition("/")[2]
+        return base.rpartition(".")[0] or base
+
+    def export(self, levels: int) -> Export:
+        """The Slack export, perhaps empty, whose root is so many levels above this content."""
+        if self.file:
+            above = self.file.path.parents
+            return export_at(above[min(levels, len(above)) - 1])
+        parts = self.name.split("/")
+        if self.exports is None or len(parts) < levels:
+            return Export({})
+        return self.exports("/".join(parts[:-levels]))
+
+    def folder(self, levels: int) -> str:
+        """The name of the folder so many levels above this content."""
+        parts = self.file.path.parts if self.file else self.name.split("/")
+        return parts[-levels - 1] if len(parts) > levels else ""
+
+    def head(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def data(self) -> bytes:
+        with self.open() as stream:
+            data = stream.read() if self.file else stream.read(LIMITS.file_bytes + 1)
+        if len(data) > LIMITS.file_bytes:
+            raise too_large(LIMITS.file_bytes)
+        if not data:
+            raise Unreadable("empty file")
+        return data
+
+    def text(self) -> str:
+        return unix_lines(decode(self.data(), self.source.encoding))
+
+    def inner(self, name: str, opener: Callable[[], IO[bytes]]) -> "Content":
+        return Content(name, self.source, opener, depth=self.depth + 1, allowance=self.allowance)
+
+    def holding(self, name: str, data: bytes) -> "Content":
+        return self.inner(name, lambda: io.BytesIO(data))
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        data.replace(b"\x1b[", b"["),  # a log's colour codes would pass for binary data
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        exclude_encodings=("utf-7", "hz"),  # these are written in ASCII, as source code is
+    )["encoding"]
+    if found is None:
+        raise Unreadable("not text: it holds binary data")
+    return found
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    return data.decode(encoding or encoding_of(data), "replace").removeprefix("\ufeff")
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

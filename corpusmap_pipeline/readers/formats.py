@@ -1,0 +1,160 @@
+"""Which reader takes which file, and the guard that turns a reader's failure into a Skip."""
+
+import errno
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+from itertools import chain
+
+import msgspec
+from msgspec.structs import replace
+
+from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.readers import access, archives, mail, office, records, text
+from corpusmap_pipeline.readers.chat import slack_access
+from corpusmap_pipeline.readers.content import Content, Unreadable, too_large
+from corpusmap_pipeline.readers.format import Format
+from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.record import Record, Skip
+
+Reader = Callable[[Content], Iterator[Record | Skip]]
+
+
+FORMATS = (*text.FORMATS, *records.FORMATS, *office.FORMATS, *mail.FORMATS, *archives.FORMATS)
+_BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes.split()}
+
+ENVELOPE = re.compile(rb"From \S[^\n]{0,300}? \d\d?:\d\d(?::\d\d)? [^\n]{0,20}?\d{4}")
+_MAILDIR = re.compile(r"(?:^|/)(?:cur|new)/\d{9,}\.[^/]*$")
+_MAIL_HEADER = re.compile(rb"^(from|to|date|subject|message-id|received):", re.MULTILINE)
+_ANY_HEADER = re.compile(rb"[A-Za-z][\w-]*:")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+
+
+def suffix_of(name: str) -> str:
+    stem, dot, suffix = name.rpartition("/")[2].rpartition(".")
+    if suffix.isdigit() and stem.endswith(".log"):  # a rotated log
+        return "log"
+    return suffix.lower() if dot else ""
+
+
+def format_of(name: str) -> Format | None:
+    """The format that the name alone gives. A maildir's names end in a host's, not a suffix."""
+    return None if _MAILDIR.search(name) else _BY_SUFFIX.get(suffix_of(name))
+
+
+def recognise(content: Content) -> Format | None:
+    """The format by name, else by the first bytes, for mail may be stored under any name."""
+    if found := format_of(content.name):
+        return found
+    head = content.head(65536)
+    if ENVELOPE.match(head):
+        return _BY_SUFFIX["mbox"]
+    names = set(_MAIL_HEADER.findall(_BLANK_LINE.split(head, 1)[0].lower()))
+    if b"from" in names and len(names) > 1 and _ANY_HEADER.match(head):
+        return _BY_SUFFIX["eml"]
+    suffix = suffix_of(content.name)
+    return _BY_SUFFIX.get(suffix or "txt")
+
+
+def is_plain(name: str) -> bool:
+    """Whether the file is read by pure text parsing, which needs no process of its own."""
+    found = format_of(name)
+    return found is not None and found.plain
+
+
+def read_content(content: Content) -> Iterator[Record | Skip]:
+    """Everything in the content, under the restriction of the Slack channel that it lies in."""
+    found = format_of(content.name)
+    items = guarded(found.label if found else "a mail", _read(content))
+    if (first := next(items, None)) is None:
+        return items
+    readers = slack_access.restriction(content, first)
+    if readers is None:
+        return chain([first], items)
+    return (
+        replace(each, readers=access.both(each.readers, readers)) for each in chain([first], items)
+    )
+
+
+def read_inner(content: Content, key: str) -> Iterator[Record | Skip]:
+    """The items of an attachment or an archive's member, with keys that say where they lie."""
+    for item in read_content(content):
+        if not (isinstance(item, Record) and item.kind == "row"):
+            item.key = f"{key}#{item.key}" if item.key else key
+        item.member = f"{content.name}/{item.member}" if item.member else content.name
+        yield item
+
+
+def guarded(label: str, items: Iterator[Record | Skip]) -> Iterator[Record | Skip]:
+    """The items as valid Unicode, and then a Skip if their reader fails."""
+    try:
+        for item in items:
+            yield _encodable(item)
+    except Unreadable as error:
+        yield Skip(str(error))
+    except CorpusMapError as error:
+        yield Skip(str(error), transient=True)
+    except MemoryError:
+        yield Skip("needs more memory than workers.memory_gb allows", transient=True)
+    except RecursionError:
+        yield Skip(f"nested too deeply: the limit is {LIMITS.nesting} levels")
+    except Exception as error:
+        # Libraries raise errors of every kind for a bad file, and their messages quote it.
+        # A damaged archive makes its library seek to before the file's start, which is EINVAL.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            yield Skip(f"cannot be read: {error.strerror}", transient=True)
+        else:
+            yield Skip(f"damaged, truncated or not {label} ({type(error).__name__})")
+
+
+def _read(content: Content) -> Iterator[Record | Skip]:
+    found = recognise(content)
+    if found is None:
+        raise Unreadable("unsupported file type")
+    if encoding := content.source.encoding:
+        try:
+            b"a".decode(encoding, "replace")
+        except LookupError:
+            raise CorpusMapError(f'the encoding "{encoding}" in the settings is unknown') from None
+    if content.depth > LIMITS.containers:
+        raise Unreadable(f"nested too deeply: the limit is {LIMITS.containers} archives or mails")
+    if content.file:
+        size = content.file.path.stat().st_size
+        limit = LIMITS.streamed_bytes if found.streamed else LIMITS.file_bytes
+        if size > limit:
+            raise too_large(limit)
+        if size == 0:
+            raise Unreadable("empty file")
+    yield from _reader(found.module)(content)
+
+
+@cache
+def _reader(module: str) -> Reader:
+    reader: Reader = import_module(f"{__package__}.{module}").read
+    return reader
+
+
+_pack = msgspec.msgpack.Encoder().encode
+_SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
+
+
+def _encodable(item: Record | Skip) -> Record | Skip:
+    """File names, mail headers and JSON escapes can all carry half of a surrogate pair."""
+    try:
+        _pack(item)
+    except UnicodeEncodeError:
+        for name in item.__struct_fields__:
+            setattr(item, name, _repaired(getattr(item, name)))
+    return item
+
+
+def _repaired(value: object) -> object:
+    match value:
+        case str():
+            return value.translate(_SURROGATES)
+        case list():
+            return [_repaired(each) for each in value]
+        case dict():
+            return {_repaired(key): _repaired(each) for key, each in value.items()}
+    return value

@@ -1,0 +1,9 @@
+"""Mail: single messages, mailboxes and Outlook files."""
+
+from corpusmap_pipeline.readers.format import Format
+
+FORMATS = (
+    Format("mail.eml", "a mail", "eml"),
+    Format("mail.mbox", "a mailbox", "mbox mbx", streamed=True),
+    Format("mail.msg", "an Outlook message", "msg"),
+)

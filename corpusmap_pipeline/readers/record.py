@@ -1,0 +1,56 @@
+"""What a reader is given, and what it gives back."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from corpusmap_pipeline.settings import Source
+
+
+class SourceFile(msgspec.Struct, frozen=True):
+    """A file to read, or one piece of a large one."""
+
+    path: Path
+    name: str  # its path within the corpus, with "/" between folders
+    source: Source
+    start: int = 0  # the piece's bytes; `end` is None for the rest of the file
+    end: int | None = None
+    first_line: int = 1
+    known: frozenset[int] = frozenset()  # its documents that the map holds already
+
+
+class Record(msgspec.Struct, kw_only=True):
+    """A document, a message of a chat or mail thread, or a row of a directory.
+
+    A row describes a person or an account. It has a `key` (its id), a `title` (its name),
+    `metadata`, and no text.
+    """
+
+    text: str
+    title: str = ""
+    kind: Literal["document", "message", "row"] = "document"
+    format: str = "text"
+    id: str = ""  # a record's `_id`, which becomes its doc_id
+    key: str = ""  # what tells it from the other records of its file; never a position
+    date: str = ""  # "2026-03-02", or "2026-03-02T14:05:00" with the zone converted to UTC
+    author: str = ""
+    url: str = ""
+    channel: str = ""
+    channel_id: str = ""  # stays the same when the channel is renamed
+    thread: str = ""  # shared by the messages of one thread, the first included
+    metadata: dict[str, str] = {}  # every field but id, title and text; one list item to a line
+    readers: list[str] | None = None  # the groups that may read it; [] is nobody, None everybody
+    in_place: bool = False  # the file is UTF-8, and `text` has the same lines
+    ignored: list[tuple[int, int]] = []  # spans of text that are no evidence, such as quoted mail
+    member: str = ""  # the path of the archive's member or the attachment that holds it
+
+
+class Skip(msgspec.Struct):
+    """A file or record that was not read. The reason quotes none of its content."""
+
+    reason: str
+    key: str = ""  # which record or attachment, if not the whole file
+    transient: bool = False  # the same bytes may be readable next time
+    readers: list[str] | None = None  # who may know of it, as for a record
+    member: str = ""

@@ -1,0 +1,64 @@
+"""YAML as plain strings, lists and dicts.
+
+Reading the parser's events keeps "1.10" and "no" as written, expands no alias, and cannot
+overflow the stack.
+"""
+
+from typing import Any
+
+import yaml
+
+from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.records.values import is_prose
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = ("", "~", "null", "Null", "NULL")
+_TYPED_SPACES = str.maketrans("\t\xa0", "  ")  # people type these where YAML wants a space
+Span = tuple[int, int]
+
+
+def parse(text: str, prose: list[Span] | None = None) -> list[Any] | None:
+    """The text's documents, or None if it is not YAML.
+
+    If `prose` is given, values that are prose are left out and their spans are added to it.
+    """
+    documents = _parse(text, prose)
+    if documents is None and (spaced := text.translate(_TYPED_SPACES)) != text:
+        return _parse(spaced, prose)
+    return documents
+
+
+def _parse(text: str, prose: list[Span] | None) -> list[Any] | None:
+    if prose:
+        prose.clear()
+    stack: list[list[Any]] = [[]]
+    try:
+        for event in yaml.parse(text, _LOADER):
+            if isinstance(event, yaml.ScalarEvent):
+                value = None if not event.style and event.value in _NULLS else event.value
+                if prose is not None and value and (is_prose(value) or "\n" in value.strip()):
+                    marks: Any = (event.start_mark, event.end_mark)
+                    prose.append((marks[0].index, marks[1].index))
+                    value = None
+                stack[-1].append(value)
+            elif isinstance(event, yaml.AliasEvent):
+                stack[-1].append(None)
+            elif isinstance(event, yaml.CollectionStartEvent):
+                stack.append([])
+                if len(stack) > LIMITS.nesting:
+                    return None
+            elif isinstance(event, yaml.CollectionEndEvent):
+                items = stack.pop()
+                is_mapping = isinstance(event, yaml.MappingEndEvent)
+                stack[-1].append(_mapping(items) if is_mapping else items)
+    except (yaml.YAMLError, UnicodeError):
+        return None
+    return stack[0]
+
+
+def _mapping(items: list[Any]) -> dict[str, Any]:
+    """A key that is given twice keeps both its values."""
+    found: dict[str, list[Any]] = {}
+    for key, value in zip(items[::2], items[1::2], strict=True):
+        found.setdefault(str(key), []).append(value)
+    return {key: values[0] if len(values) == 1 else values for key, values in found.items()}

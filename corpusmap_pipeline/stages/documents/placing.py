@@ -1,0 +1,88 @@
+"""Gives each document its id, its conversation, and the file and line where an agent reads it."""
+
+import os
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+import polars as pl
+
+from corpusmap_pipeline.names.filenames import make_unique, slug
+
+PAUSE_MINUTES = 30
+LONGEST_RUN = 200  # messages; a channel that never pauses is still cut into readable files
+HEADING_LINES = 2  # of a conversation's file
+DEEPEST = 6  # folders under documents/
+
+
+def place(contents: pl.LazyFrame, locations: dict[str, tuple[str, str]]) -> pl.DataFrame:
+    """`locations` gives, by source, the prefix of its file names and its path from the map."""
+    frame = (
+        contents.filter(pl.col("kind") != "row")
+        .with_columns(head_lines=pl.col("head").str.count_matches("\n", literal=True))
+        .drop("text", "metadata", "ignored", "head")
+        .rename({"given_id": "doc_id"})
+        .collect()
+    )
+    frame = make_unique(frame, "doc_id", by="doc", mark="~")
+    is_message = pl.col("kind") == "message"
+    singles = frame.filter(~is_message).with_columns(unit="doc", line=pl.col("head_lines") + 1)
+    messages = _in_conversations(frame.filter(is_message))
+    frame = pl.concat([singles, messages], how="diagonal_relaxed")
+
+    copies = frame.filter(~pl.col("in_place")).unique("unit", keep="first", maintain_order=True)
+    described = copies.select("file", "doc_id", "key", "kind", "channel", "title", "date")
+    stems = pl.Series([_stem(*row) for row in described.iter_rows()], dtype=pl.String)
+    copies = make_unique(copies.select("unit", "doc_id", copy=stems), "copy", by="doc_id")
+
+    def by_source(values: list[object]) -> pl.Expr:
+        return pl.col("source").replace_strict(list(locations), values)
+
+    starts, folders = zip(*locations.values(), strict=True)
+    own = by_source([*folders]) + pl.col("file").str.slice(by_source([*map(len, starts)]))
+    path = pl.coalesce(pl.format("documents/{}.md", "copy"), own)
+    placed = frame.join(copies.drop("doc_id"), on="unit", how="left").with_columns(path=path)
+    return placed.sort("doc_id")
+
+
+def relative_path(folder: os.PathLike[str], map_root: os.PathLike[str]) -> str:
+    return os.path.relpath(folder, map_root).replace(os.sep, "/") + "/"
+
+
+def _in_conversations(messages: pl.DataFrame) -> pl.DataFrame:
+    """A conversation is a thread, else a run of messages in one channel with no long pause."""
+    channel = pl.when(pl.col("channel_id") != "").then("channel_id").otherwise("channel")
+    stream = pl.struct("source", channel.alias("room"), "thread")
+    time = (pl.col("date") + "T00:00:00").str.head(19).str.to_datetime("%FT%T", strict=False)
+    paused = (time.diff() > pl.duration(minutes=PAUSE_MINUTES)) & (pl.col("thread") == "")
+    starts = stream.ne_missing(stream.shift()) | paused.fill_null(False)
+    # Mail is set off by an empty line.
+    height = pl.col("head_lines") + pl.col("lines") + (pl.col("channel") == "")
+    # Ids that end in a counter sort by it, so messages of the same minute keep their order.
+    in_order = ("date", pl.col("doc_id").str.len_bytes(), "doc_id")
+    return (
+        messages.sort("source", channel, "thread", *in_order)
+        .with_columns(run=starts.cum_sum())
+        .with_columns(cut=pl.int_range(pl.len()).over("run") // LONGEST_RUN)
+        .with_columns(unit=pl.col("doc").min().over("run", "cut"))
+        .with_columns(
+            line=height.cum_sum().over("unit") - height + pl.col("head_lines") + HEADING_LINES + 1
+        )
+    )
+
+
+def _stem(file: str, doc_id: str, key: str, kind: str, channel: str, title: str, date: str) -> str:
+    """A copy's path, less its ending. A conversation is named after its first message."""
+    if kind == "message":
+        top = f"{slug(file.partition('/')[0])}/" if "/" in file else ""
+        if channel:
+            return f"{top or 'chat/'}{slug(channel)}/{slug(date[:16].replace(':', ''))}"
+        return f"{top or 'mail/'}{slug(f'{date[:10]} {title}')}"
+    if doc_id == file:
+        return _folders(file)
+    return f"{_folders(file)}/{slug(key if doc_id.startswith(f'{file}#') else doc_id)}"
+
+
+@lru_cache(1 << 10)
+def _folders(file: str) -> str:
+    path = PurePosixPath(file)
+    return "/".join(map(slug, (*path.parent.parts[:DEEPEST], path.stem)))

@@ -1,0 +1,178 @@
+"""Reads a batch of files into rows of `contents`. This is what a worker runs."""
+
+import faulthandler
+import os
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
+from operator import attrgetter
+
+import msgspec
+
+from corpusmap_pipeline import readers
+from corpusmap_pipeline.digests import hash64, of_source
+from corpusmap_pipeline.readers import secrets
+from corpusmap_pipeline.readers.record import Record, Skip, SourceFile
+from corpusmap_pipeline.readers.secrets import mask
+from corpusmap_pipeline.runs.access import Gate, admits
+from corpusmap_pipeline.settings import Workers
+
+OPENING_CHARS = 90
+# A line of six words or more that is no heading, list of contents, table or markup.
+_PROSE = re.compile(r"^[^\S\n]*(?=\w)(?:\S{1,60} +){5}\S", re.MULTILINE)
+_DAY = re.compile(r"(?<!\d)(?:19|20)\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?!\d)")
+_LABELS = ("id", "key", "title", "author", "url", "channel", "channel_id", "thread")
+_labels_of = attrgetter(*_LABELS)
+_ONE_READER_AT_A_TIME = threading.Lock()
+
+
+@dataclass
+class Reading:
+    """What came of one file, or one piece of it."""
+
+    file: str
+    # The row of a document that the map holds already is only its `doc`.
+    rows: list[tuple[object, ...]] = field(default_factory=list)
+    skips: list[Skip] = field(default_factory=list)
+    withheld: list[int] = field(default_factory=list)  # the `fingerprint` of each record
+
+
+def read_batch(
+    source: str, gate: Gate, limits: Workers | None, files: list[SourceFile]
+) -> list[Reading]:
+    readings = []
+    for file in files:
+        try:
+            with _limited(limits) if limits else nullcontext():
+                readings.append(_read(source, gate, file))
+        except MemoryError:
+            readings.append(failed(file, "reading it needs more memory than workers.memory_gb"))
+    return readings
+
+
+def failed(file: SourceFile, reason: str) -> Reading:
+    return Reading(file.name, skips=[Skip(reason, transient=True)])
+
+
+def fingerprint(date: str, text: str) -> int:
+    """What tells that a withheld record is one that the map holds, wherever it has moved."""
+    return hash64(date, text)
+
+
+def _read(source: str, gate: Gate, file: SourceFile) -> Reading:
+    reading, known = Reading(file.name), set(file.known)
+    for found in readers.read(file):
+        if found.member and gate.excludes(file.name, found.member):
+            continue
+        is_open = not found.member or gate.opens(file.name, found.member)
+        if not (is_open and admits(found.readers, gate.groups)):
+            said = (found.date, found.text) if isinstance(found, Record) else ("", "")
+            reading.withheld.append(fingerprint(*said))
+        elif isinstance(found, Skip):
+            found.key = mask(found.key)
+            reading.skips.append(found)
+        elif (doc := _doc(source, file, found)) in known:
+            known.remove(doc)
+            reading.rows.append((doc,))
+        else:
+            reading.rows.append(_row(doc, source, file, found))
+    return reading
+
+
+def _doc(source: str, file: SourceFile, record: Record) -> int:
+    if record.readers:  # who else may read it changes nothing in this map
+        record = msgspec.structs.replace(record, readers=[])
+    return hash64(_recipe(), source, file.name, record, [*record.metadata])
+
+
+@cache
+def _recipe() -> tuple[str, ...]:
+    """All that goes into a row besides its record."""
+    return of_source(__file__), of_source(secrets.__file__), version("detect-secrets")
+
+
+def _row(doc: int, source: str, file: SourceFile, record: Record) -> tuple[object, ...]:
+    text = mask(record.text)
+    clean = text == record.text
+    labels = (*_labels_of(record), *record.metadata, *record.metadata.values())
+    if mask(joined := "\n".join(labels)) != joined:
+        clean, record = False, _with_labels_masked(record)
+    # A file whose name is not UTF-8 cannot be linked to, so it is copied.
+    in_place = record.in_place and clean and record.kind == "document" and "\\" not in file.name
+    given_id = record.id or (f"{file.name}#{record.key}" if record.key else file.name)
+    date = record.date or ("" if record.key or record.id else _date_in(file.name))
+    values = (
+        *(source, file.name, given_id, record.key, record.kind, record.format),
+        *(" ".join(record.title.split()) if "\n" in record.title else record.title, date),
+        *(record.author, record.url, record.channel, record.channel_id, record.thread),
+        msgspec.json.encode(record.metadata).decode(),
+        in_place,
+        record.readers is not None,
+        msgspec.json.encode(record.ignored).decode() if record.ignored else "",
+        text.count("\n") + 1,
+        len(text),
+        _opening(text, record.ignored),
+        "" if record.in_place and record.kind == "document" else _head(record),
+        text,
+    )
+    return doc, *values
+
+
+def _with_labels_masked(record: Record) -> Record:
+    labels = {name: mask(getattr(record, name)) for name in _LABELS}
+    metadata = {mask(name): mask(value) for name, value in record.metadata.items()}
+    return msgspec.structs.replace(record, metadata=metadata, **labels)
+
+
+def _date_in(path: str) -> str:
+    """Notes are often named after their day."""
+    found = _DAY.search(path.rpartition("/")[2])
+    return found[0] if found else ""
+
+
+def _opening(text: str, ignored: list[tuple[int, int]]) -> str:
+    start = 0
+    if ignored or "\n" in text[:OPENING_CHARS]:
+        lines = (line.start() for line in _PROSE.finditer(text, 0, 20_000))
+        start = next((at for at in lines if not any(a <= at < b for a, b in ignored)), 0)
+    return " ".join(text[start : start + 2 * OPENING_CHARS].split())[:OPENING_CHARS]
+
+
+def _head(record: Record) -> str:
+    if record.kind == "message" and record.channel:
+        return f"{record.date[:16].replace('T', ' ')} {' '.join(record.author.split())}: "
+    lines = [f"{'##' if record.kind == 'message' else '#'} {record.title}"] if record.title else []
+    lines += [f"{name}: {value.replace(chr(10), ', ')}" for name, value in record.metadata.items()]
+    return "".join(f"{line}\n" for line in lines) + "\n" if lines else ""
+
+
+@contextmanager
+def _limited(limits: Workers) -> Iterator[None]:
+    """End this process if the reader hangs, even in native code, and cap its memory."""
+    with _ONE_READER_AT_A_TIME, open(os.devnull, "w") as nowhere, _memory_cap(limits.memory_gb):
+        faulthandler.dump_traceback_later(limits.seconds_per_file, exit=True, file=nowhere)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+@contextmanager
+def _memory_cap(gigabytes: float) -> Iterator[None]:
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    caps = [int(gigabytes * 2**30), *(each for each in before if each != resource.RLIM_INFINITY)]
+    resource.setrlimit(resource.RLIMIT_DATA, (min(caps), before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)

@@ -1,0 +1,1 @@
+"""Runs an extractor over the documents that have changed."""

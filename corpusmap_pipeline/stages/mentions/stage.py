@@ -1,0 +1,110 @@
+"""The `mentions` stage: extract from the documents that have not been done yet."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import polars as pl
+
+from corpusmap_pipeline.batching import batched
+from corpusmap_pipeline.digests import digest, of_code
+from corpusmap_pipeline.extraction.batch import Document, Extracted, extract
+from corpusmap_pipeline.extraction.spans import Extractor, Metered, Placement, Type
+from corpusmap_pipeline.models import extractors
+from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
+from corpusmap_pipeline.storage.staging import entry
+from corpusmap_pipeline.storage.tables import CATALOG, CONTENTS, EXTRACTED, MENTIONS
+
+BATCH_CHARS = 1 << 20
+MODEL_BATCH_CHARS = 1 << 17
+CHECKPOINT_SECONDS = 20
+
+
+def refresh(run: Run, chosen: Iterable[str]) -> Report:
+    """A source that was not chosen is brought up to date too, but never forced."""
+    staging = run.staging
+    types = [Type(*row) for row in staging.read(CATALOG).select("name", "definition").rows()]
+    report: Counter[str] = Counter({"documents extracted": 0})
+    for source in run.project.sources:
+        if not staging.paths(entry(CONTENTS, source)):
+            continue
+        extractor = extractors.create(run.project.extractor(source), run, types)
+        version = digest(of_code("extraction", "names"), extractor.version)
+        step = staging.step(entry(MENTIONS, source), [entry(CONTENTS, source)], version)
+        forced = run.options.force and source in chosen
+        if step.due or forced or staging.notes.unfinished.get(source):
+            failures = _bring_up_to_date(run, source, extractor, version, forced, report)
+            staging.notes.unfinished[source] = failures.total()
+            report.update({f"failed: {reason}": n for reason, n in failures.items()})
+            run.warnings += [
+                f"{n:,} documents of {source} will be extracted again next run: {reason}"
+                for reason, n in failures.items()
+            ]
+            step.done()
+    return dict(report)
+
+
+def documents(frame: pl.LazyFrame) -> Iterator[Document]:
+    rows = frame.filter(pl.col("kind") != "row").select(Document._fields).collect()
+    return map(Document._make, rows.iter_rows())
+
+
+def _bring_up_to_date(
+    run: Run, source: str, extractor: Extractor, version: str, forced: bool, report: Counter[str]
+) -> Counter[str]:
+    staging = run.staging
+    mentions, extracted = Parts(staging, MENTIONS, source), Parts(staging, EXTRACTED, source)
+    versions = staging.notes.extractors
+    if versions.get(source) != version:
+        extracted.clear()
+    versions[source] = version
+    is_done = pl.col("doc").is_in(extracted.docs().implode()) & ~(run.options.forced() & forced)
+    present = staging.scan(CONTENTS, source).filter(pl.col("kind") != "row")
+    state = present.select("doc", "chars", done=is_done).collect()
+    done, todo = state.filter("done")["doc"], state.filter(~pl.col("done"))
+    mentions.keep(done)
+    extracted.keep(done)
+
+    failures: Counter[str] = Counter()
+    pending, finished, saved_at, count = MENTIONS.empty(), [], time.monotonic(), 0
+    for result in _results(run, source, extractor, todo):
+        pending = pl.concat([pending, MENTIONS.of_json(result.rows)])
+        finished += result.done
+        failures.update(result.failures)
+        count += len(result.done) + len(result.failures)
+        run.progress(f"extracting {source}", count, todo.height)
+        overdue = time.monotonic() - saved_at > CHECKPOINT_SECONDS
+        if overdue or count == todo.height or pending.estimated_size() > PART_BYTES:
+            mentions.add(pending)
+            extracted.add(pl.DataFrame({"doc": finished}, EXTRACTED.schema))
+            staging.manifest.steps.get(entry(MENTIONS, source), {}).pop("", None)
+            staging.save()
+            pending, finished, saved_at = MENTIONS.empty(), [], time.monotonic()
+    report["documents extracted"] += count - failures.total()
+    return failures
+
+
+def _results(
+    run: Run, source: str, extractor: Extractor, todo: pl.DataFrame
+) -> Iterator[Extracted]:
+    if todo.is_empty():
+        return iter(())
+    wanted = pl.col("doc").is_in(todo["doc"].implode())
+    parts = run.staging.parts(CONTENTS, source)
+    stream = (document for part in parts for document in documents(part.filter(wanted)))
+    batches = batched(
+        stream,
+        lambda each: len(each.text) + 200,
+        MODEL_BATCH_CHARS if extractor.is_model else BATCH_CHARS,
+    )
+    # A model takes some hundred times as long over a text as the rules do.
+    size = int(todo["chars"].cast(pl.Int64).sum()) * (100 if extractor.is_model else 1)
+    if isinstance(extractor, Metered):
+        extractor.announce(source, todo["chars"].to_list())
+        return (extract(extractor.reading([each.doc for each in b]), b) for b in batches)
+    work = partial(extract, extractor)
+    if extractor.placement is Placement.WORKERS and run.pool.worth_it(size):
+        return run.pool.map(work, batches)
+    return map(work, batches)

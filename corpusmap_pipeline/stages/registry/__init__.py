@@ -1,0 +1,1 @@
+"""Runs entity resolution, and stores its decisions."""

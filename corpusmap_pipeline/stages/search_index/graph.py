@@ -1,0 +1,192 @@
+"""The part of the index that spans documents: their order, their entities, and the names.
+
+Everything is numbered by `doc_id` and `anchor`, so a refresh numbers it as a rebuild does.
+"""
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.names.roles import ROLES
+from corpusmap_pipeline.search.store.arrays import Array, offsets
+from corpusmap_pipeline.search.store.index import MENTION, NOWHERE, SUBJECT
+from corpusmap_pipeline.search.store.segment import Segment
+from corpusmap_pipeline.stages.search_index.columns import lookup, strings
+from corpusmap_pipeline.storage.staging import Staging
+from corpusmap_pipeline.storage.tables import CITATIONS, DOCUMENTS, LINKS, NAMES, PAGES, REGISTRY
+
+LONGEST_ATTRIBUTE = 5  # words; a longer value in a directory is a remark
+
+
+def of_map(staging: Staging, segments: Sequence[Segment]) -> dict[str, Array]:
+    documents = (
+        staging.scan(DOCUMENTS)
+        .select(
+            "doc", "doc_id", "source", "kind", "title", "channel", "date", "path", "line", "unit"
+        )
+        .sort("doc_id")
+        .with_row_index("by_id")
+        .with_columns(unit=pl.col("by_id").min().over("unit").rank("dense") - 1)
+        .sort("unit", "line")
+        .with_row_index("row")
+        .collect()
+    )
+    registry = staging.read(REGISTRY).join(staging.read(PAGES), on="entity_id", how="left")
+    citations = _citations(staging.read(CITATIONS), documents)
+    # A document that others cite joins them as an entity would, and so it is made one.
+    cited = documents.join(citations, left_on="doc", right_on="target", how="semi").sort("row")
+    name = pl.when(pl.col("title") != "").then("title").otherwise("doc_id")
+    entities = pl.concat(
+        [registry.sort("anchor"), cited.select(name=name, target="doc")], how="diagonal"
+    ).with_row_index("entity")
+    return {
+        **_documents(documents),
+        **_passages(documents, segments),
+        **_entities(entities, staging.read(NAMES)),
+        **_links(_every_link(staging, citations, entities), documents, entities.height),
+    }
+
+
+def _documents(documents: pl.DataFrame) -> dict[str, Array]:
+    day = pl.col("date").str.head(10).str.replace_all("-", "").str.pad_end(8, "0")
+    dated = documents.with_columns(day=day.cast(pl.Int32, strict=False).fill_null(0))
+    units = dated.filter(pl.col("unit").is_first_distinct())
+    first_doc = np.append(units["row"].to_numpy(), documents.height).astype(np.int64)
+    heading = pl.when(pl.col("channel") != "", pl.col("kind") == "message").then(
+        "#" + pl.col("channel")
+    )
+    return {
+        **strings("doc_id", documents["doc_id"]),
+        **lookup("doc_by_id", documents["doc_id"], documents["row"]),
+        "doc.unit": documents["unit"].cast(pl.Int32).to_numpy(),
+        "doc.line": documents["line"].to_numpy(),
+        "unit.doc": first_doc,
+        **strings("path", units["path"]),
+        **lookup("unit_by_path", units["path"], units["unit"]),
+        **strings("title", units.select(heading.otherwise("title")).to_series()),
+        "unit.is_conversation": (units["kind"] == "message").to_numpy(),
+        "unit.first_day": units["day"].to_numpy(),
+        "unit.last_day": dated["day"].to_numpy()[first_doc[1:] - 1],
+        **strings("source", units["source"].unique().sort()),
+        "unit.source": (units["source"].rank("dense") - 1).to_numpy(),
+    }
+
+
+def _passages(documents: pl.DataFrame, segments: Sequence[Segment]) -> dict[str, Array]:
+    """Passages are numbered through the segments, in storage order."""
+
+    def through(arrays: list[Array], kind: type) -> Array:
+        return np.concatenate([np.empty(0, kind), *arrays])
+
+    docs = through([each.docs for each in segments], np.uint64)
+    sizes = through([np.diff(each.first_passage) for each in segments], np.int64)
+    lengths = through([np.diff(each.tokens.at) for each in segments], np.int64)
+    row = np.empty(len(docs), np.int64)
+    row[np.argsort(docs)] = np.argsort(documents["doc"].to_numpy())
+    unit = np.repeat(documents["unit"].cast(pl.Int32).to_numpy()[row], sizes)
+    stored_at = np.argsort(row)
+    return {
+        "doc.passage": offsets(sizes)[stored_at],
+        "doc.passages": sizes[stored_at].astype(np.int32),
+        "passage.unit": unit,
+        "unit.length": np.bincount(unit, lengths).astype(np.float32),
+    }
+
+
+def _entities(entities: pl.DataFrame, names: pl.DataFrame) -> dict[str, Array]:
+    named = names.join(entities.select("entity_id", "entity"), on="entity_id").sort("entity", "key")
+    distinctive = named.filter("distinctive")
+    registered, paged = entities.drop_nulls("entity_id"), entities.drop_nulls("page")
+    # A directory's own entries, and the organisations that they belong to, are names.
+    is_parent = pl.col("entity_id").is_in(entities["parents"].explode().drop_nulls().implode())
+    proper = entities.filter(is_parent | pl.col("listed_in").is_not_null())
+    attributes = _attributes(entities).join(
+        named.join(proper, on="entity", how="semi"), on="key", how="anti"
+    )
+    return {
+        **strings("name", entities["name"]),
+        **strings("type", entities["type"]),
+        **strings("qualifier", entities["qualifier"]),
+        **strings("page", entities["page"]),
+        **strings("organisation", _organisations(entities)),
+        "entity.is_listed": entities["listed_in"].is_not_null().to_numpy(),
+        "entity.is_document": entities["entity_id"].is_null().to_numpy(),
+        **strings("alias", named["name"]),
+        "entity.alias": offsets(np.bincount(named["entity"].to_numpy(), minlength=entities.height)),
+        **lookup("entity_by_key", named["key"], named["entity"]),
+        **lookup("entity_by_distinctive_key", distinctive["key"], distinctive["entity"]),
+        **lookup("entity_by_attribute", attributes["key"], attributes["entity"]),
+        **lookup("entity_by_page", paged["page"], paged["entity"]),
+        **lookup("entity_by_id", registered["entity_id"], registered["entity"]),
+    }
+
+
+def _organisations(entities: pl.DataFrame) -> pl.Series:
+    """For each entity, the name of one that it belongs to."""
+    names = entities.select(parents="entity_id", organisation="name")
+    own = entities.select("entity", "parents").explode("parents").join(names, on="parents")
+    first = own.group_by("entity").agg(pl.col("organisation").min())
+    return entities.join(first, on="entity", how="left", maintain_order="left")["organisation"]
+
+
+def _attributes(entities: pl.DataFrame) -> pl.DataFrame:
+    """What a directory says of its entries, such as a role or an office."""
+    listed = entities.drop_nulls("listed_in").select("entity", "attributes")
+    rows = [
+        (keys.key(value), entity)
+        for entity, attributes in listed.iter_rows()
+        for value in msgspec.json.decode(attributes or "{}").values()
+        if len(value.split()) <= LONGEST_ATTRIBUTE and any(map(str.isalpha, value))
+    ]
+    return pl.DataFrame(rows, {"key": pl.String, "entity": pl.UInt32}, orient="row")
+
+
+def _citations(citations: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
+    """Those that lead out of their own conversation."""
+    units = documents.select("doc", "unit")
+    both = citations.join(units, on="doc").join(units, left_on="target", right_on="doc")
+    return both.filter(pl.col("unit") != pl.col("unit_right")).select("doc", "target")
+
+
+def _every_link(staging: Staging, citations: pl.DataFrame, entities: pl.DataFrame) -> pl.LazyFrame:
+    role = pl.col("role").cast(pl.Enum(ROLES)).to_physical().cast(pl.UInt8)
+    named = staging.scan(LINKS).select("entity_id", "doc", role, "start")
+    targets = entities.lazy().select("entity", "target").drop_nulls()
+    return pl.concat(
+        [
+            named.join(entities.lazy().select("entity_id", "entity"), on="entity_id").drop(
+                "entity_id"
+            ),
+            targets.select("entity", doc="target", role=pl.lit(SUBJECT, pl.UInt8)),
+            citations.lazy()
+            .join(targets, on="target")
+            .select("entity", "doc", role=pl.lit(MENTION, pl.UInt8)),
+        ],
+        how="diagonal",
+    )
+
+
+def _links(links: pl.LazyFrame, documents: pl.DataFrame, entities: int) -> dict[str, Array]:
+    """Each link is sorted as one number, which is many times as fast as sorting by columns."""
+    found = (
+        links.join(documents.lazy().select("doc", "row", "unit"), on="doc")
+        .select("row", "unit", "entity", "role", pl.col("start").fill_null(NOWHERE))
+        .collect(engine="streaming")
+    )
+    row, unit, entity, role, start = (column.to_numpy() for column in found.get_columns())
+    by_entity = np.sort(entity.astype(np.int64) << 35 | unit.astype(np.int64) << 4 | role)
+    # Of an entity's links to one unit, the first has the closest role.
+    by_entity = by_entity[np.diff(by_entity >> 4, prepend=-1) > 0]
+    by_doc = np.argsort(row.astype(np.int64) << 32 | entity)
+    return {
+        "entity_units": (by_entity >> 4 & 2**31 - 1).astype(np.int32),
+        "entity_units.at": np.searchsorted(by_entity, np.arange(entities + 1) << 35),
+        "entity_units.role": (by_entity & 15).astype(np.uint8),
+        "doc_entities": entity[by_doc].astype(np.int32),
+        "doc_entities.at": offsets(np.bincount(row, minlength=documents.height)),
+        "doc_entities.role": role[by_doc],
+        "doc_entities.start": start[by_doc],
+    }

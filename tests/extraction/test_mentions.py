@@ -1,0 +1,141 @@
+"""What one document names."""
+
+import random
+
+import pytest
+
+from corpusmap_pipeline.extraction.batch import Document, extract
+from corpusmap_pipeline.extraction.rules import Rules
+from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.storage.tables import MENTIONS
+
+
+def mentions(text, title="", metadata="{}"):
+    document = Document(1, "a.md", "", "document", title, "", metadata, "", text)
+    return MENTIONS.of_json(extract(Rules(), [document]).rows).to_dicts()
+
+
+def groups(text):
+    return [set(each["surfaces"]) for each in mentions(text) if each["sure"]]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Mira Osei", "Łukasz Żuraw", "Иван Петров", "Γιώργος Νικολάου", "Anke van der Berg"),
+        *("Bank of Ghana", "Grace O'Neill", "PEP 484", "SUP-2841", "SR-2023-052", "retryBudget"),
+        *("ledger_sync", "ledger-api", "mira@acme.example", "@mosei", "SearchFlow", "C++"),
+    ],
+)
+def test_a_name_is_found_whole(name):
+    assert groups(f"We heard about {name} last week.") == [{name}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Yesterday we met. Tomorrow we rest.",
+        "It is due on Monday, 3 March.",
+        "# Risks and Mitigations\n\nNone so far.",
+        "a well-known, high-level and long-running job",
+        "Run this:\n\n```\nclient = HttpClient(retry_count)\n```",
+        "Nothing here. <!-- Ask the Zorvath Committee -->",
+    ],
+)
+def test_ordinary_text_has_no_sure_name(text):
+    assert groups(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "together"),
+    [
+        ("We asked Mira Osei. Osei's view is firm, and Ms. Osei said so.", {"Mira Osei", "Osei"}),
+        ("Ask Mira Osei first. We owe Mira a reply.", {"Mira Osei", "Mira"}),
+        ("The Release Review Board (RRB) met. The RRB agreed.", {"Release Review Board", "RRB"}),
+    ],
+)
+def test_names_of_one_thing_are_grouped(text, together):
+    assert groups(text) == [together]
+
+
+def test_a_surname_that_two_people_here_bear_joins_neither():
+    found = groups("We met Mira Osei and Kofi Osei. Later we rang Osei again.")
+    assert {"Osei"} in found
+
+
+def test_a_person_is_not_joined_to_an_employer():
+    assert groups("We met Mira Osei of Northwind today.") == [{"Mira Osei"}, {"Northwind"}]
+
+
+def test_names_in_titles_and_metadata_are_found():
+    found = mentions("Nothing.", "Outage of ledger-api", '{"assignee": "Kofi Mensah\\nMira Osei"}')
+    spans = {(m["fields"][0], m["starts"][0], m["surfaces"][0], m["role"]) for m in found}
+    assert {("title", 10, "ledger-api", "about"), ("assignee", 12, "Mira Osei", "field")} <= spans
+
+
+def test_a_name_at_the_end_of_a_long_document_of_hashes_keeps_its_offset():
+    rng = random.Random(0)
+    text = " ".join(f"{rng.getrandbits(160):040x}" for _ in range(5000)) + " says Mira Osei"
+    (found,) = (each for each in mentions(text) if each["name"] == "Mira Osei")
+    assert found["starts"] == [len(text) - len("Mira Osei")]
+
+
+def test_every_span_is_exact_in_random_text():
+    pieces = [
+        "Mira",
+        "Osei",
+        "É",
+        "PEP",
+        "484",
+        "-",
+        "_",
+        " ",
+        " ",
+        "\n",
+        "\\n",
+        ". ",
+        ", ",
+        "`",
+        "```",
+    ]
+    pieces += [
+        "(",
+        ")",
+        "<a@b.co>",
+        "of ",
+        "Ohio",
+        "🙂",
+        "İ",
+        "'",
+        '"',
+        "the ",
+        "https://x.example/AB-1",
+    ]
+    rng, checked = random.Random(1), 0
+    for _ in range(500):
+        text = "".join(rng.choices(pieces, k=40))
+        for each in mentions(text):
+            for start, surface in zip(each["starts"], each["surfaces"], strict=True):
+                assert text[start : start + len(surface)] == surface
+                checked += 1
+    assert checked > 1000
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("PEP 484", "PEP-0484", "pep484"),
+        ("José Núñez", "JOSE NUNEZ"),
+        ("Acme Corp.", "Acme, Inc.", "the Acme GmbH", "ACME"),
+        ("Search Flow", "SearchFlow", "search-flow"),
+    ],
+)
+def test_spellings_share_a_key(spellings):
+    assert len(set(map(keys.key, spellings))) == 1
+
+
+@pytest.mark.parametrize(
+    "names", [("C", "C++", "C#"), ("SR-2023-052", "SR-2023-053", "SR-20230-52"), ("v1.10", "v11.0")]
+)
+def test_different_names_keep_their_keys(names):
+    assert len(set(map(keys.key, names))) == len(names)

@@ -1,0 +1,139 @@
+"""The assets in Dagster's own hands: alone, under another project, and with several audiences."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+import pytest
+from sites import CHECKOUT, NOTES, Site, holding, state
+
+from corpusmap_pipeline import CorpusMapError, build, open_map
+from corpusmap_pipeline.assets import STAGES
+from corpusmap_pipeline.definitions import JOB, definitions, in_checkout, shipped
+from corpusmap_pipeline.runs.project import locate
+from corpusmap_pipeline.runs.run import Options, open_run
+
+AUDIENCE = """
+[sources.all]
+path = "."
+restrict = { "hr/" = ["hr"] }
+[audiences.hr]
+groups = ["hr"]
+"""
+
+
+def instance_in(home: Path) -> dg.DagsterInstance:
+    home.mkdir(exist_ok=True)
+    (home / "dagster.yaml").write_bytes(shipped("dagster.yaml"))
+    return dg.DagsterInstance.from_config(str(home))
+
+
+def materialise(*names: str, instance: dg.DagsterInstance | None = None, **options: Any) -> Any:
+    project = locate()
+    return (
+        definitions(project)
+        .resolve_job_def(JOB)
+        .execute_in_process(
+            {"resources": {"corpusmap": {"config": options}}},
+            instance,
+            asset_selection=[dg.AssetKey(name) for name in names] or None,
+            tags={
+                f"dagster/asset_partition_range_{end}": min(project.sources)
+                for end in ("start", "end")
+            },
+            raise_on_error=bool(names),
+        )
+    )
+
+
+def test_each_asset_runs_alone_and_the_last_publishes(site: Site) -> None:
+    with pytest.raises(CorpusMapError, match="materialise documents, catalog before registry"):
+        materialise("registry")
+    site.refresh()
+    site.write({"new.md": "Ask Mira Osei."})
+    materialise("documents")
+    with pytest.raises(
+        CorpusMapError, match=r"materialise catalog, mentions, .* before entity_pages"
+    ):
+        materialise("entity_pages")
+    for name in STAGES[1:]:
+        assert site.doc_ids() == set(NOTES)
+        with instance_in(site.home / "dagster") as instance:
+            result = materialise(name, instance=instance, force=True)
+        (made,) = result.asset_materializations_for_node(name)
+        assert made.metadata.keys() >= {"dagster/row_count", "dagster/column_schema", "preview"}
+    assert state(site.map) == state(site.rebuilt())
+
+
+def test_a_sudden_fall_and_a_stale_map_show_as_checks(site: Site) -> None:
+    site.configure("[schedule]\nstale_after_hours = 1e-9")
+    site.refresh()
+    for name in "loan", "audit", "launch":
+        (site.corpus / f"notes/{name}.md").unlink()
+    result = materialise()
+    failed = [each for each in result.get_asset_check_evaluations() if not each.passed]
+    assert result.success
+    assert {each.asset_check_key.to_user_string() for each in failed} == {
+        "documents:no_sudden_fall",
+        "registry:no_sudden_fall",
+        "entity_pages:is_fresh",
+    }
+
+
+def test_freshness_is_also_checked_when_nothing_runs(site: Site) -> None:
+    def is_fresh() -> bool:
+        job = definitions(locate()).resolve_job_def("corpusmap_freshness")
+        (check,) = job.execute_in_process().get_asset_check_evaluations()
+        return check.passed
+
+    assert not is_fresh()
+    site.refresh()
+    assert is_fresh()
+
+
+def test_a_run_from_dagster_waits_for_another_writer(site: Site) -> None:
+    with ThreadPoolExecutor() as threads:
+        with open_run(locate(), Options()):
+            run = threads.submit(materialise)
+            assert not wait([run], timeout=1).done
+        assert run.result().success
+
+
+def test_an_instance_in_one_map_learns_nothing_of_another_audience(site: Site) -> None:
+    site.write({"hr/quorvex.md": "Anna Quorvex is leaving."}).configure(AUDIENCE)
+    site.refresh()
+    with instance_in(site.map / ".corpusmap/dagster") as instance:
+        result = materialise(instance=instance)
+    assert result.get_failed_step_keys() == {"corpusmap_hr__documents"}
+    assert holding(site.map, "quorvex") == []
+
+
+def test_the_manuals_snippet_adds_the_assets_to_another_project(site: Site) -> None:
+    manual = (CHECKOUT / "docs/operations.md").read_text(encoding="utf-8")
+    (snippet,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    names: dict[str, Any] = {}
+    exec(snippet, names)
+    dg.Definitions.validate_loadable(names["defs"])
+    assert names["defs"].resolve_job_def(JOB).execute_in_process(partition_key="corpus").success
+    assert len(open_map(site.map).table("documents")) == len(NOTES)
+
+
+def test_the_checkout_shows_its_map_or_else_the_example(site: Site) -> None:
+    def shown() -> set[str]:
+        job = in_checkout().resolve_job_def(JOB)
+        assert job.execute_in_process(partition_key="corpus").success
+        return site.doc_ids()
+
+    site.config.unlink()
+    (example := site.home / "examples/company").mkdir(parents=True)
+    (example / "a.md").write_text("Ask Mira Osei.")
+    assert shown() == {"a.md"}
+    example.rename(site.home / "moved")
+    build(site.home / "moved")
+    assert shown() == {"a.md"}
+
+
+def test_the_checkout_and_the_package_set_dagster_up_alike() -> None:
+    assert (CHECKOUT / "dagster.yaml").read_bytes() == shipped("dagster.yaml")

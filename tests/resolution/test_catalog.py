@@ -1,0 +1,53 @@
+import pytest
+
+from corpusmap_pipeline import CorpusMapError
+from corpusmap_pipeline.resolution.catalog import types
+
+SERIES = [f"We follow RFC {n} and RFC {n + 1}, says Mira Osei." for n in range(1, 13)]
+GROUPS = {
+    f"g{n}.md": f"---\nwg: wg-{name}\n---\nWe set the `{name}_boost` flag, says Mira Osei."
+    for n, name in enumerate(["ash", "birch", "cedar", "elm", "fir", "oak", "pine", "yew"] * 4)
+}
+
+
+def test_each_corpus_gets_the_types_that_it_bears_out(built):
+    series, groups = built(SERIES), built(GROUPS)
+    assert series.types() == {"person", "rfc"}
+    assert {"person", "wg", "flag"} <= groups.types() and "rfc" not in groups.types()
+    assert series.pages["RFC 2"]["type"] == "rfc"
+
+
+def test_the_catalog_is_frozen_until_most_of_the_corpus_is_new(built):
+    made = built(SERIES)
+    made.refresh({"a.md": "See OPS-1.", "b.md": "OPS-1 is done."})
+    assert made.types() == {"person", "rfc"}
+    assert "OPS-1" in made.pages
+    made.refresh(GROUPS)
+    assert "wg" in made.types()
+
+
+def test_a_printed_catalog_pins_the_types(built, tmp_path):
+    pinned = tmp_path / "catalog.yaml"
+    pinned.write_text(types.dump(types.of_rows(built(SERIES).map.table("catalog").to_dicts())))
+    made = built(SERIES, catalog=pinned)
+    made.refresh(GROUPS)
+    assert made.types() == {"person", "rfc"}
+    made.refresh({}, catalog="auto")
+    assert "wg" in made.types()
+
+
+def test_a_type_needs_only_a_name(built, tmp_path):
+    (pinned := tmp_path / "catalog.yaml").write_text("types: [{name: person}, {name: ship}]")
+    made = built(
+        ["We saw the Zorvath ship with Mira Osei.", "We told Mira Osei of Zorvath."], catalog=pinned
+    )
+    assert {name: page["type"] for name, page in made.pages.items()} == {
+        "Zorvath": "ship",
+        "Mira Osei": "person",
+    }
+
+
+def test_a_broken_catalog_is_refused_with_its_cause(built, tmp_path):
+    (pinned := tmp_path / "catalog.yaml").write_text("types: [{nmae: person}]")
+    with pytest.raises(CorpusMapError, match="nmae"):
+        built(SERIES, catalog=pinned)
