@@ -25,6 +25,7 @@ TABLES = (
     "occurrences",
     "names",
     "citations",
+    "sections",
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from corpusmap_pipeline.readers.chat.slack_export import companions
+from corpusmap_pipeline.readers.completion import complete
 from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.formats import is_plain, read_content
 from corpusmap_pipeline.readers.ranges import pieces
@@ -18,4 +19,6 @@ def read(file: SourceFile) -> Iterator[Record | Skip]:
         # Where the settings name a readers field, a document without it is for nobody.
         if item.readers is None and file.source.fields.readers and isinstance(item, Record):
             item.readers = []
+        if isinstance(item, Record):
+            complete(item, file)
         yield item

@@ -1,5 +1,6 @@
 """What a reader is given, and what it gives back."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
@@ -18,6 +19,24 @@ class SourceFile(msgspec.Struct, frozen=True):
     end: int | None = None
     first_line: int = 1
     known: frozenset[int] = frozenset()  # its documents that the map holds already
+
+
+class SectionKind(StrEnum):
+    TEXT = "text"  # what stands before any other section
+    HEADING = "heading"
+    TURN = "turn"  # a speaker's turn
+    COMMENT = "comment"
+    PAGE = "page"  # or a slide
+
+
+class Section(msgspec.Struct, frozen=True):
+    """A part of a document's text. It starts at its heading or label, and ends at the next."""
+
+    start: int
+    kind: SectionKind
+    heading: tuple[str, ...] | None = None  # from the top; None keeps the heading before it
+    author: str = ""  # written as in `Record.metadata`; "" inherits the document's
+    date: str = ""  # "" inherits the document's
 
 
 class Record(msgspec.Struct, kw_only=True):
@@ -39,7 +58,11 @@ class Record(msgspec.Struct, kw_only=True):
     channel: str = ""
     channel_id: str = ""  # stays the same when the channel is renamed
     thread: str = ""  # shared by the messages of one thread, the first included
-    metadata: dict[str, str] = {}  # every field but id, title and text; one list item to a line
+    # Every field but id, title and text, with one list item to a line. A person is written
+    # "Mira Osei (@mosei) <mo@acme.example>", with whichever of the three parts are known.
+    metadata: dict[str, str] = {}
+    sections: list[Section] = []  # in the order of the text
+    language: str = ""  # ISO 639-1
     readers: list[str] | None = None  # the groups that may read it; [] is nobody, None everybody
     in_place: bool = False  # the file is UTF-8, and `text` has the same lines
     ignored: list[tuple[int, int]] = []  # spans of text that are no evidence, such as quoted mail
@@ -51,6 +74,7 @@ class Skip(msgspec.Struct):
 
     reason: str
     key: str = ""  # which record or attachment, if not the whole file
+    by_rule: bool = False  # it is left out on purpose, as spam is, and only counted
     transient: bool = False  # the same bytes may be readable next time
     readers: list[str] | None = None  # who may know of it, as for a record
     member: str = ""

@@ -77,6 +77,9 @@ CONTENTS = Table(
         "lines": (UInt32, "Lines of text."),
         "chars": (UInt32, "Characters of text."),
         "opening": (String, "Its first words of prose."),
+        "language": (String, "Its language, as an ISO 639-1 code."),
+        "sections": (String, "JSON list of its sections; empty if its text is not divided."),
+        "fingerprint": (UInt64, "Digest of its text alone, which its copies share."),
         "head": (String, "What stands before its text in a copy under `documents/`."),
         "text": (String, "Its text, with secrets masked."),
     },
@@ -93,6 +96,7 @@ DOCUMENTS = Table(
             for name in ("source", "file", "key", "kind", "format", "title", "date", "author")
         },
         **{name: CONTENTS.columns[name] for name in ("url", "channel", "channel_id", "opening")},
+        **{name: CONTENTS.columns[name] for name in ("language", "fingerprint")},
         "path": (String, "The file to open, from the map. A conversation's messages share one."),
         "line": (UInt32, "The line of `path` on which its text starts."),
         "lines": CONTENTS.columns["lines"],
@@ -100,6 +104,23 @@ DOCUMENTS = Table(
         "unit": (UInt64, "Digest of what an agent opens: the document, or its conversation."),
     },
 )
+SECTIONS = Table(
+    "sections",
+    "One row per section: a heading's text, a speaker's turn, a comment, a page or a whole text.",
+    ("doc", "char_start"),
+    {
+        "doc": DOC,
+        "char_start": (UInt32, "Its first character in the document's text."),
+        "char_end": (UInt32, "The character after its last."),
+        "line": (UInt32, "The line of the document's `path` on which it starts."),
+        "kind": (String, "`text`, `heading`, `turn`, `comment` or `page`."),
+        "heading": (String, "Its headings from the top, joined by ` > `; may be empty."),
+        "author": (String, "Its author or speaker as written, else the document's."),
+        "date": (String, "Its own date, else the document's."),
+        "is_evidence": (Boolean, "False for a template's text that many documents repeat."),
+    },
+)
+
 SKIPPED = Table(
     "skipped",
     "One row per file or record that was not read.",

@@ -4,6 +4,9 @@ CREATE VIEW documents AS
 SELECT d.doc_id, d.source, d.title, c.text, c.metadata::JSON AS metadata, d.* EXCLUDE (doc_id, source, title)
 FROM stored.documents d JOIN stored.contents c USING (doc);
 
+CREATE VIEW sections AS
+SELECT d.doc_id, s.* FROM stored.sections s JOIN stored.documents d USING (doc);
+
 CREATE VIEW catalog AS FROM stored.catalog;
 
 CREATE VIEW skipped AS SELECT path, reason, source FROM stored.skipped;

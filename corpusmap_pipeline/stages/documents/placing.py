@@ -7,6 +7,9 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from corpusmap_pipeline.names.filenames import make_unique, slug
+from corpusmap_pipeline.stages.documents import sections
+from corpusmap_pipeline.storage.staging import Staging
+from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, SECTIONS
 
 PAUSE_MINUTES = 30
 LONGEST_RUN = 200  # messages; a channel that never pauses is still cut into readable files
@@ -14,12 +17,19 @@ HEADING_LINES = 2  # of a conversation's file
 DEEPEST = 6  # folders under documents/
 
 
+def write(staging: Staging, locations: dict[str, tuple[str, str]]) -> None:
+    """Stage the tables `documents` and `sections`."""
+    documents = place(staging.scan(CONTENTS), locations)
+    staging.write(DOCUMENTS, documents)
+    staging.write(SECTIONS, sections.of_documents(staging.scan(CONTENTS), documents))
+
+
 def place(contents: pl.LazyFrame, locations: dict[str, tuple[str, str]]) -> pl.DataFrame:
     """`locations` gives, by source, the prefix of its file names and its path from the map."""
     frame = (
         contents.filter(pl.col("kind") != "row")
         .with_columns(head_lines=pl.col("head").str.count_matches("\n", literal=True))
-        .drop("text", "metadata", "ignored", "head")
+        .drop("text", "metadata", "ignored", "sections", "head")
         .rename({"given_id": "doc_id"})
         .collect()
     )

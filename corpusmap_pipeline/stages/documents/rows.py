@@ -16,7 +16,7 @@ import msgspec
 
 from corpusmap_pipeline import readers
 from corpusmap_pipeline.digests import hash64, of_source
-from corpusmap_pipeline.readers import secrets
+from corpusmap_pipeline.readers import secrets, sections
 from corpusmap_pipeline.readers.record import Record, Skip, SourceFile
 from corpusmap_pipeline.readers.secrets import mask
 from corpusmap_pipeline.runs.access import Gate, admits
@@ -25,7 +25,6 @@ from corpusmap_pipeline.settings import Workers
 OPENING_CHARS = 90
 # A line of six words or more that is no heading, list of contents, table or markup.
 _PROSE = re.compile(r"^[^\S\n]*(?=\w)(?:\S{1,60} +){5}\S", re.MULTILINE)
-_DAY = re.compile(r"(?<!\d)(?:19|20)\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?!\d)")
 _LABELS = ("id", "key", "title", "author", "url", "channel", "channel_id", "thread")
 _labels_of = attrgetter(*_LABELS)
 _ONE_READER_AT_A_TIME = threading.Lock()
@@ -93,7 +92,12 @@ def _doc(source: str, file: SourceFile, record: Record) -> int:
 @cache
 def _recipe() -> tuple[str, ...]:
     """All that goes into a row besides its record."""
-    return of_source(__file__), of_source(secrets.__file__), version("detect-secrets")
+    return (
+        of_source(__file__),
+        of_source(secrets.__file__),
+        of_source(sections.__file__),
+        version("detect-secrets"),
+    )
 
 
 def _row(doc: int, source: str, file: SourceFile, record: Record) -> tuple[object, ...]:
@@ -105,10 +109,9 @@ def _row(doc: int, source: str, file: SourceFile, record: Record) -> tuple[objec
     # A file whose name is not UTF-8 cannot be linked to, so it is copied.
     in_place = record.in_place and clean and record.kind == "document" and "\\" not in file.name
     given_id = record.id or (f"{file.name}#{record.key}" if record.key else file.name)
-    date = record.date or ("" if record.key or record.id else _date_in(file.name))
     values = (
         *(source, file.name, given_id, record.key, record.kind, record.format),
-        *(" ".join(record.title.split()) if "\n" in record.title else record.title, date),
+        *(" ".join(record.title.split()) if "\n" in record.title else record.title, record.date),
         *(record.author, record.url, record.channel, record.channel_id, record.thread),
         msgspec.json.encode(record.metadata).decode(),
         in_place,
@@ -117,6 +120,9 @@ def _row(doc: int, source: str, file: SourceFile, record: Record) -> tuple[objec
         text.count("\n") + 1,
         len(text),
         _opening(text, record.ignored),
+        record.language,
+        _sections(record),
+        hash64(text),
         "" if record.in_place and record.kind == "document" else _head(record),
         text,
     )
@@ -129,10 +135,8 @@ def _with_labels_masked(record: Record) -> Record:
     return msgspec.structs.replace(record, metadata=metadata, **labels)
 
 
-def _date_in(path: str) -> str:
-    """Notes are often named after their day."""
-    found = _DAY.search(path.rpartition("/")[2])
-    return found[0] if found else ""
+def _sections(record: Record) -> str:
+    return mask(msgspec.json.encode(sections.placed(record)).decode()) if record.sections else ""
 
 
 def _opening(text: str, ignored: list[tuple[int, int]]) -> str:

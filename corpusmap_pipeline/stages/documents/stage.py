@@ -17,7 +17,7 @@ from corpusmap_pipeline.stages.documents.listing import gate_of, idle_restrictio
 from corpusmap_pipeline.stages.documents.source import Outcome, read_source
 from corpusmap_pipeline.storage.manifest import Revocation
 from corpusmap_pipeline.storage.parts import Parts
-from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, FILES, SKIPPED
+from corpusmap_pipeline.storage.tables import CONTENTS, FILES, SKIPPED
 
 
 def refresh(run: Run, chosen: Collection[str]) -> Report:
@@ -106,5 +106,5 @@ def _place(run: Run) -> None:
     }
     step = run.step("documents", ["contents"], of_code("stages.documents", "names"), locations)
     if step.due:
-        staging.write(DOCUMENTS, placing.place(staging.scan(CONTENTS), locations))
+        placing.write(staging, locations)
     step.done()
