@@ -152,7 +152,7 @@ def test_a_damaged_file_gives_valid_items(folder: Folder, name: str, at: int, no
 
 def test_importing_the_readers_loads_no_heavy_library() -> None:
     code = (
-        "import sys, corpusmap_pipeline.documents.readers, corpusmap_pipeline.documents.secrets;"
+        "import sys, corpusmap_pipeline.readers, corpusmap_pipeline.readers.secrets;"
         "print(*sys.modules)"
     )
     loaded = subprocess.run(
