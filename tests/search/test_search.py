@@ -203,7 +203,7 @@ def test_a_run_file_counts_messages_and_encodes_spaces(
 
 def test_a_search_loads_nothing_of_the_build(company: Map) -> None:
     script = (
-        "import sys; from corpusmap_pipeline.cli import main;"
+        "import sys; from corpusmap_pipeline.interfaces.cli import main;"
         f"main(['search', 'launch', '--map', {str(company.folder.root)!r}]);"
         "print({'polars', 'duckdb', 'dagster'} & sys.modules.keys())"
     )

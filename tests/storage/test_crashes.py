@@ -21,7 +21,7 @@ from corpusmap_pipeline.storage.manifest import MapFolder
 # The real command, which kills itself as it is about to put a chosen file in place.
 KILLED_BUILD = """
 import os, signal, sys
-from corpusmap_pipeline.cli import main
+from corpusmap_pipeline.interfaces.cli import main
 
 def watch(event, arguments):
     if event == "os.rename" and sys.argv[1] in str(arguments[1]):
