@@ -49,12 +49,17 @@ class Question:
 def read(index: Index, text: str) -> Question:
     text = " ".join(text[:LONGEST_QUESTION].encode("utf-8", "replace").decode().split())
     quoted = [phrase for phrase in _QUOTED.findall(text) if words.WORD.search(phrase)]
-    respelt = spelling.corrections(index, _QUOTED.sub(" | ", text))
+    whole = index.entity_by_key[keys.key(text)] if text else ()
+    respelt = {} if len(whole) else spelling.corrections(index, _QUOTED.sub(" | ", text))
     for wrong, right in respelt.items():
         text = re.sub(
             rf"(?<![a-zA-Z0-9]){re.escape(wrong)}(?![a-zA-Z0-9])", right.replace("\\", " "), text
         )
-    names = list(_names(index, text))
+    names = (
+        [Name(text, np.asarray(whole, np.int64), words.asked(text))]
+        if len(whole)
+        else list(_names(index, text))
+    )
     terms = _affordable(index, list(dict.fromkeys(words.asked(text))))
     return Question(text, terms, index.postings(terms), names, quoted, respelt)
 
@@ -96,7 +101,7 @@ def _name(index: Index, surface: str, uncased: bool) -> Name | None:
         key=len,
     )
     if is_attribute := len(holders) > 0:
-        entities = np.concatenate([holders, entities])
+        entities = np.concatenate([entities, holders])
     if not len(entities) or not (terms := words.asked(surface)):
         return None
     # "the" is folded out of keys, and is no part of what the reader meant.

@@ -208,3 +208,9 @@ def test_a_search_loads_nothing_of_the_build(company: Map) -> None:
         "print({'polars', 'duckdb', 'dagster'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).splitlines()[-1] == b"set()"
+
+
+@pytest.mark.parametrize("wording", ["frostline", '"FROSTLINE"', "@frostline"])
+def test_a_wording_that_is_one_name_stands_for_just_its_entity(company: Map, wording: str) -> None:
+    (name,) = company.search(wording).names
+    assert (name.text, [each.name for each in name.entities]) == (wording, ["Frostline"])
