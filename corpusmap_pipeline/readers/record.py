@@ -1,5 +1,6 @@
 """What a reader is given, and what it gives back."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
@@ -7,6 +8,13 @@ from typing import Literal
 import msgspec
 
 from corpusmap_pipeline.settings import Source
+
+
+class OcrContext(msgspec.Struct, frozen=True):
+    """What the build lends to OCR while one file is read."""
+
+    cached: dict[str, str] = {}  # the `Record.ocr` of the file's documents in the last build
+    heartbeat: Callable[[], object] | None = None  # restarts the time limit, after each page
 
 
 class SourceFile(msgspec.Struct, frozen=True):
@@ -19,6 +27,7 @@ class SourceFile(msgspec.Struct, frozen=True):
     end: int | None = None
     first_line: int = 1
     known: frozenset[int] = frozenset()  # its documents that the map holds already
+    ocr: OcrContext = OcrContext()
 
 
 class SectionKind(StrEnum):
@@ -67,6 +76,7 @@ class Record(msgspec.Struct, kw_only=True):
     in_place: bool = False  # the file is UTF-8, and `text` has the same lines
     ignored: list[tuple[int, int]] = []  # spans of text that are no evidence, such as quoted mail
     member: str = ""  # the path of the archive's member or the attachment that holds it
+    ocr: dict[str, str] = {}  # the text that OCR gave, by a digest of the image and the language
 
 
 class Skip(msgspec.Struct):
