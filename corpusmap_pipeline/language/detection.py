@@ -1,0 +1,39 @@
+"""Tells a text's language, with Compact Language Detector 2."""
+
+import re
+from functools import cache
+
+from corpusmap_pipeline.errors import CorpusMapError
+
+_SAMPLE_CHARS = 1_000
+_SAMPLES = 3
+# The detector refuses control characters and non-characters, and takes addresses for words.
+_NOT_WORDS = re.compile(r"://\S+|[^ -~\xa0-\ud7ff]+")
+_RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "nb": "no", "un": ""}
+
+
+def detect(text: str) -> str:
+    """The text's main language, or "" if it has too few words to tell."""
+    import pycld2
+
+    if len(text) > _SAMPLES * _SAMPLE_CHARS:
+        starts = (len(text) * part // _SAMPLES for part in range(_SAMPLES))
+        text = " ".join(text[start : start + _SAMPLE_CHARS] for start in starts)
+    _, _, ranked = pycld2.detect(_NOT_WORDS.sub(" ", text), isPlainText=True)
+    code: str = _RENAMED.get(ranked[0][1], ranked[0][1])
+    return code if len(code) == 2 else ""
+
+
+@cache
+def code_of(setting: str) -> str:
+    """The language that a setting such as "de", "DE" or "pt-BR" names."""
+    import pycld2
+
+    known = {name.lower(): _RENAMED.get(code, code) for name, code in pycld2.LANGUAGES}
+    code = re.split("[-_]", setting.strip().lower())[0]
+    if len(code) == 2 and _RENAMED.get(code, code) in set(known.values()) - {""}:
+        return _RENAMED.get(code, code)
+    raise CorpusMapError(
+        f'the language "{setting}" in the settings is unknown; '
+        f'give its two-letter ISO 639-1 code, such as "{known.get(code) or "de"}"'
+    )
