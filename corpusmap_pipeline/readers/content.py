@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import IO
 
 import msgspec
+from msgspec.structs import replace
 
 from corpusmap_pipeline.readers.chat.slack_export import Export, export_at
 from corpusmap_pipeline.readers.limits import LIMITS, MB
-from corpusmap_pipeline.readers.record import SourceFile
+from corpusmap_pipeline.readers.record import OcrContext, SourceFile
 from corpusmap_pipeline.settings import Source
 
 
@@ -39,11 +40,20 @@ class Content(msgspec.Struct, frozen=True):
     file: SourceFile | None = None  # set where the bytes lie on disk as they are
     depth: int = 0  # how many archives and mails enclose it
     allowance: Allowance = msgspec.field(default_factory=Allowance)
+    format: str | None = None  # the source's setting, which does not reach attachments
+    ocr: OcrContext = OcrContext()
     exports: Callable[[str], Export] | None = None  # the Slack export in a folder of its archive
 
     @classmethod
     def of(cls, file: SourceFile) -> "Content":
-        return cls(file.name, file.source, lambda: file.path.open("rb"), file=file)
+        return cls(
+            file.name,
+            file.source,
+            lambda: file.path.open("rb"),
+            file=file,
+            format=file.source.format,
+            ocr=file.ocr,
+        )
 
     @property
     def stem(self) -> str:
@@ -82,10 +92,12 @@ class Content(msgspec.Struct, frozen=True):
         return unix_lines(decode(self.data(), self.source.encoding))
 
     def inner(self, name: str, opener: Callable[[], IO[bytes]]) -> "Content":
-        return Content(name, self.source, opener, depth=self.depth + 1, allowance=self.allowance)
+        """A member of this archive."""
+        return replace(self, name=name, open=opener, file=None, depth=self.depth + 1, exports=None)
 
     def holding(self, name: str, data: bytes) -> "Content":
-        return self.inner(name, lambda: io.BytesIO(data))
+        """An attachment of this mail."""
+        return replace(self.inner(name, lambda: io.BytesIO(data)), format=None)
 
 
 def encoding_of(data: bytes) -> str:

@@ -16,6 +16,7 @@ from corpusmap_pipeline.readers.chat import slack_access
 from corpusmap_pipeline.readers.content import Content, Unreadable, too_large
 from corpusmap_pipeline.readers.format import Format
 from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.recognition import HEAD_BYTES, sniff
 from corpusmap_pipeline.readers.record import Record, Skip
 
 Reader = Callable[[Content], Iterator[Record | Skip]]
@@ -24,11 +25,9 @@ Reader = Callable[[Content], Iterator[Record | Skip]]
 FORMATS = (*text.FORMATS, *records.FORMATS, *office.FORMATS, *mail.FORMATS, *archives.FORMATS)
 _BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes.split()}
 
-ENVELOPE = re.compile(rb"From \S[^\n]{0,300}? \d\d?:\d\d(?::\d\d)? [^\n]{0,20}?\d{4}")
-_MAILDIR = re.compile(r"(?:^|/)(?:cur|new)/\d{9,}\.[^/]*$")
-_MAIL_HEADER = re.compile(rb"^(from|to|date|subject|message-id|received):", re.MULTILINE)
-_ANY_HEADER = re.compile(rb"[A-Za-z][\w-]*:")
-_BLANK_LINE = re.compile(rb"\n\r?\n")
+_SYNONYMS = {"mail": "eml", "email": "eml", "maildir": "eml", "mailbox": "mbox", "outlook": "msg"}
+_SYNONYMS |= {"plain": "txt", "word": "docx", "excel": "xlsx", "powerpoint": "pptx"}
+_MAILDIR = re.compile(r"(?:^|/)(?:cur|new|tmp)/\d{9,}\.[^/]*$")
 
 
 def suffix_of(name: str) -> str:
@@ -43,18 +42,37 @@ def format_of(name: str) -> Format | None:
     return None if _MAILDIR.search(name) else _BY_SUFFIX.get(suffix_of(name))
 
 
-def recognise(content: Content) -> Format | None:
-    """The format by name, else by the first bytes, for mail may be stored under any name."""
-    if found := format_of(content.name):
-        return found
-    head = content.head(65536)
-    if ENVELOPE.match(head):
-        return _BY_SUFFIX["mbox"]
-    names = set(_MAIL_HEADER.findall(_BLANK_LINE.split(head, 1)[0].lower()))
-    if b"from" in names and len(names) > 1 and _ANY_HEADER.match(head):
-        return _BY_SUFFIX["eml"]
-    suffix = suffix_of(content.name)
-    return _BY_SUFFIX.get(suffix or "txt")
+def suffix_for(setting: str) -> str:
+    """The suffix that a source's `format` setting stands for."""
+    name = setting.strip().lower().lstrip("*.")
+    suffix = _SYNONYMS.get(name, name)
+    if suffix not in _BY_SUFFIX:
+        usual = ", ".join(sorted({"txt", "md", *(each.suffixes.split()[0] for each in FORMATS)}))
+        raise CorpusMapError(
+            f'the format "{setting}" in the settings is unknown; use one of {usual}'
+        )
+    return suffix
+
+
+def recognise(content: Content) -> tuple[Format, Content]:
+    """The format by the source's setting, else by the first bytes, else by the name.
+
+    Readers tell dialects apart by suffix, so the content comes back under a name that fits.
+    """
+    named = format_of(content.name)
+    given = suffix_of(content.name) if named else ""
+    if content.format and named not in archives.FORMATS:
+        suffix = suffix_for(content.format)
+    else:
+        suffix = sniff(content.head(HEAD_BYTES), given) or given
+    if suffix == "mbox" and given == "eml" and not content.format:
+        suffix = given  # one message may keep the line that opened it in its mailbox
+    if not suffix and suffix_of(content.name):
+        raise Unreadable("unsupported file type")
+    if suffix != given:
+        stem = content.name.rpartition(".")[0] if named else content.name
+        content = replace(content, name=f"{stem}.{suffix}")
+    return _BY_SUFFIX[suffix or "txt"], content
 
 
 def is_plain(name: str) -> bool:
@@ -109,9 +127,7 @@ def guarded(label: str, items: Iterator[Record | Skip]) -> Iterator[Record | Ski
 
 
 def _read(content: Content) -> Iterator[Record | Skip]:
-    found = recognise(content)
-    if found is None:
-        raise Unreadable("unsupported file type")
+    found, content = recognise(content)
     if encoding := content.source.encoding:
         try:
             b"a".decode(encoding, "replace")

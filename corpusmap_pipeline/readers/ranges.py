@@ -5,17 +5,16 @@ from typing import IO
 
 from msgspec.structs import replace
 
+from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.readers.content import Content, Unreadable
-from corpusmap_pipeline.readers.formats import ENVELOPE, format_of, recognise
+from corpusmap_pipeline.readers.formats import recognise
 from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.recognition import MAILBOX_SEPARATOR
 from corpusmap_pipeline.readers.record import SourceFile
 
 
 def pieces(file: SourceFile) -> list[SourceFile]:
     """The pieces of a large JSONL file or mailbox. Any other file is its own only piece."""
-    found = format_of(file.name)
-    if found and not found.streamed:
-        return [file]
     try:
         if not LIMITS.piece_bytes < file.path.stat().st_size <= LIMITS.streamed_bytes:
             return [file]
@@ -24,7 +23,7 @@ def pieces(file: SourceFile) -> list[SourceFile]:
             return [file]
         with content.open() as stream:
             starts = [(0, 1), *_cuts(stream, opens_record)]
-    except (OSError, LookupError, Unreadable):
+    except (OSError, LookupError, Unreadable, CorpusMapError):
         return [file]  # reading it reports the cause
     ends = [start for start, _ in starts[1:]]
     return [
@@ -34,17 +33,13 @@ def pieces(file: SourceFile) -> list[SourceFile]:
 
 
 def _boundary(content: Content) -> Callable[[bytes], object] | None:
-    """The test of whether a line opens a record, if the content can be cut."""
+    """The test of whether a line, with the start of the next, opens a record, if the content can be cut."""
     from corpusmap_pipeline.readers.records.jsonl import spans_lines, transcoding
 
-    found = recognise(content)
-    if found and found.module == "mail.mbox":
-        return ENVELOPE.match
-    if (
-        found
-        and found.module == "records.jsonl"
-        and not (transcoding(content) or spans_lines(content))
-    ):
+    found, content = recognise(content)
+    if found.module == "mail.mbox":
+        return MAILBOX_SEPARATOR.match
+    if found.module == "records.jsonl" and not (transcoding(content) or spans_lines(content)):
         return bool
     return None
 
@@ -56,7 +51,9 @@ def _cuts(stream: IO[bytes], opens_record: Callable[[bytes], object]) -> Iterato
         number += block.count(b"\n")
         at_line_start = block.endswith(b"\n")
         while line := stream.readline(LIMITS.piece_bytes):
-            if at_line_start and opens_record(line):
+            following = stream.read(100)
+            stream.seek(-len(following), 1)
+            if at_line_start and opens_record(line + following):
                 yield stream.seek(-len(line), 1), number
                 break
             at_line_start = line.endswith(b"\n")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from typing import IO, cast
 
-from corpusmap_pipeline.readers.content import Content, Unreadable
+from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.formats import read_content, recognise
 from corpusmap_pipeline.readers.limits import MB
 from corpusmap_pipeline.readers.record import Record, Skip
@@ -19,8 +19,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
             return cast(IO[bytes], gzip.GzipFile(fileobj=packed))
 
         inner = content.inner(content.name[: -len(".gz")], unpacked)
-        if recognise(inner) is None:
-            raise Unreadable("unsupported file type")
+        recognise(inner)  # an unsupported file is refused before it is unpacked
         # Gzip does not declare its size. A truncated file is reported when its reader gets there.
         with unpacked() as stream, suppress(EOFError):
             while block := stream.read(MB):

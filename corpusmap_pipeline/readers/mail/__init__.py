@@ -6,4 +6,6 @@ FORMATS = (
     Format("mail.eml", "a mail", "eml"),
     Format("mail.mbox", "a mailbox", "mbox mbx", streamed=True),
     Format("mail.msg", "an Outlook message", "msg"),
+    Format("mail.pst", "an Outlook data file", "pst ost", streamed=True),
+    Format("mail.mhtml", "a saved web page", "mhtml mht"),
 )

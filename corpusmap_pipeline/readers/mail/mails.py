@@ -1,35 +1,46 @@
 """A mail as records, whichever format it was stored in."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from corpusmap_pipeline.readers import access
 from corpusmap_pipeline.readers.content import Content, unix_lines
 from corpusmap_pipeline.readers.formats import read_inner
-from corpusmap_pipeline.readers.mail import quotes
+from corpusmap_pipeline.readers.mail import discarded, quotes
+from corpusmap_pipeline.readers.mail.headers import ADDRESSES, Headers, first_id, sender
+from corpusmap_pipeline.readers.mail.mime import Attachment
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import digest
+from corpusmap_pipeline.settings import Source
 
-ADDRESS_HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To")
 # The rest record the mail's route and signatures, and name only machines.
-HEADERS = (*ADDRESS_HEADERS, "Subject", "Date", "Message-ID", "In-Reply-To", "References")
-_MESSAGE_ID = re.compile(r"<([^<>\s]+)>")
+_WANTED = {
+    *map(str.lower, ADDRESSES),
+    *("subject", "date", "received", "message-id", "in-reply-to", "references"),
+    *("list-id", "list-post"),
+    *discarded.HEADERS,
+}
+
+
+def wanted_headers(source: Source) -> set[str]:
+    return _WANTED | _restricting_headers(source)
 
 
 def records(
-    content: Content,
-    headers: Mapping[str, str],
-    date: str,
-    body: str,
-    attachments: Iterable[tuple[str, bytes | None]],
+    content: Content, headers: Headers, date: str, body: str, attachments: Iterable[Attachment]
 ) -> Iterator[Record | Skip]:
-    """The message, then its attachments. `headers` are decoded, with one address to a line."""
+    """The message, then its attachments, which are as restricted as it is."""
     text = unix_lines(body).strip("\n")
-    subject, author = headers.get("Subject", ""), headers.get("From", "").replace("\n", ", ")
-    key = _first_id(headers.get("Message-ID", "")) or digest(author, date, subject, text)
-    root = _first_id(headers.get("References", "")) or _first_id(headers.get("In-Reply-To", ""))
-    metadata = {name: headers[name] for name in (*ADDRESS_HEADERS, "Date") if headers.get(name)}
+    people = headers | {"from": sender(headers)}
+    subject, author = headers.get("subject", ""), people["from"].replace("\n", ", ")
+    key = first_id(headers.get("message-id", "")) or digest(author, date, subject, text)
+    root = first_id(headers.get("references", "")) or first_id(headers.get("in-reply-to", ""))
+    metadata = {name: people.get(name.lower(), "") for name in (*ADDRESSES, "Date")}
+    readers = None
+    for name in _restricting_headers(content.source) & headers.keys():
+        readers = access.both(readers, access.groups(headers[name]))
     yield Record(
         text=text,
         title=subject,
@@ -39,27 +50,32 @@ def records(
         date=date,
         author=author,
         thread=root or key,
-        metadata=metadata,
+        metadata={name: value for name, value in metadata.items() if value},
+        readers=readers,
         ignored=quotes.spans(text, subject),
     )
     for name, data in attachments:
         name = re.split(r"[/\\]", name)[-1]
         if data is None:
-            yield Skip("an attached Outlook item or link is not read", key=f"{key}/{name}")
+            yield Skip(
+                "an attached Outlook item or link is not read", f"{key}/{name}", readers=readers
+            )
             continue
         for item in read_inner(content.holding(name, data), f"{key}/{name}"):
+            item.readers = access.both(item.readers, readers)
             if isinstance(item, Record) and item.kind == "document":
                 item.date = item.date or date
             yield item
 
 
-def alone_in_its_file(items: Iterator[Record | Skip]) -> Iterator[Record | Skip]:
+def alone_in_its_file(content: Content, items: Iterator[Record | Skip]) -> Iterator[Record | Skip]:
     """A file's only message is known by the file's path, and so needs no key."""
+    if reason := discarded.by_path(content.name, is_mailbox=False):
+        yield Skip(reason, by_rule=True)
+        return
     yield replace(next(items), key="")
     yield from items
 
 
-def _first_id(header: str) -> str:
-    if match := _MESSAGE_ID.search(header):
-        return match[1]
-    return header if "@" in header and " " not in header else ""
+def _restricting_headers(source: Source) -> set[str]:
+    return {"readers", "x-readers", (source.fields.readers or "readers").lower()}

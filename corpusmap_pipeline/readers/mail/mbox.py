@@ -1,12 +1,17 @@
 """A mailbox, one message at a time. The standard `mailbox` cannot start within a file."""
 
+import codecs
+import io
 import re
 from collections.abc import Iterator
 
-from corpusmap_pipeline.readers.content import Content, Unreadable, too_large
-from corpusmap_pipeline.readers.formats import ENVELOPE, guarded
+from msgspec.structs import replace
+
+from corpusmap_pipeline.readers.content import Allowance, Content, Unreadable, too_large
+from corpusmap_pipeline.readers.formats import guarded
 from corpusmap_pipeline.readers.limits import LIMITS
-from corpusmap_pipeline.readers.mail import eml
+from corpusmap_pipeline.readers.mail import discarded, eml, mime
+from corpusmap_pipeline.readers.recognition import MAILBOX_SEPARATOR
 from corpusmap_pipeline.readers.record import Record, Skip
 
 _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
@@ -14,19 +19,23 @@ _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
 
 def read(content: Content) -> Iterator[Record | Skip]:
     line = 0
+    reason = discarded.by_path(content.name, is_mailbox=True)
     for line, data in _messages(content):
-        for item in guarded("a mail", _parse(content, data)):
+        items = [Skip(reason, by_rule=True)] if reason else guarded("a mail", _parse(content, data))
+        for item in items:
             item.key = item.key or f"line {line}"
             yield item
     if not line and not (content.file and content.file.start):
-        raise Unreadable('holds no messages: each needs a "From " line that ends in a line feed')
+        raise Unreadable("holds no messages")
 
 
 def _parse(content: Content, data: bytearray) -> Iterator[Record | Skip]:
     if len(data) > LIMITS.file_bytes:
         raise too_large(LIMITS.file_bytes)
+    if data.startswith(b"From ") and b"\n" not in data.rstrip():
+        raise Unreadable('holds no messages: each needs a "From " line that ends in a line feed')
     # Each message has an allowance of its own, so that pieces read the same as the whole.
-    own = Content(content.name, content.source, content.open, depth=content.depth)
+    own = replace(content, allowance=Allowance())
     yield from eml.parse(own if content.file else content, _ESCAPED_FROM.sub(rb"\n\1", bytes(data)))
 
 
@@ -36,18 +45,22 @@ def _messages(content: Content) -> Iterator[tuple[int, bytearray]]:
     position, end, number = (file.start, file.end, file.first_line) if file else (0, None, 1)
     first_line, message = number, bytearray()
     at_line_start = True
-    with content.open() as stream:
+    is_utf16 = content.head(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    with io.BytesIO(mime.stored(content)) if is_utf16 else content.open() as stream:
         if position:
             stream.seek(position)
-        while (end is None or position < end) and (line := stream.readline(LIMITS.piece_bytes)):
+        line = stream.readline(LIMITS.piece_bytes)
+        while line and (end is None or position < end):
+            following = stream.readline(LIMITS.piece_bytes)
             position += len(line)
-            if at_line_start and line.startswith(b"From ") and ENVELOPE.match(line):
+            if at_line_start and line[:5] == b"From " and MAILBOX_SEPARATOR.match(line + following):
                 if message.strip():
                     yield first_line, message
                 first_line, message = number, bytearray()
-            elif len(message) <= LIMITS.file_bytes:
-                message += line
+            if len(message) <= LIMITS.file_bytes:
+                message += line if message else line.removeprefix(codecs.BOM_UTF8)
             at_line_start = line.endswith(b"\n")
             number += at_line_start
+            line = following
     if message.strip():
         yield first_line, message

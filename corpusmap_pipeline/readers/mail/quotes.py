@@ -1,71 +1,146 @@
-"""The parts of a mail that are no new evidence: earlier messages and signatures."""
+"""The parts of a mail that are no new evidence: earlier messages, signatures and footers."""
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
-from corpusmap_pipeline.readers import words
+from corpusmap_pipeline.readers.mail.patterns import patterns
 
 Span = tuple[int, int]
-_SHAPES = {
-    "quoted": r"^(?:[ \t]{0,4}>.*\n?)+",
-    "attribution": r"^(?:On .{1,200}\n)?.{0,200}?\b(?:%(wrote)s)\b.{0,100}:[ \t]*\s{0,4}\Z",
-    "earlier": (
-        r"^[ \t]{0,4}(?:-{2,40} ?(?:%(original)s) ?-{2}"
-        r"|\*?(?:%(from)s) ?:.{1,300}\n(?:.{1,300}\n){0,2}?[ \t]*\*?(?:%(sent)s) ?:)"
-    ),
-    "forward": r"\s*(?:%(forward)s) ?:",
-    "signature": r"^(?:-- ?|(?:%(device)s) .{1,40})$",
-    "closing": r"^(?:%(closing)s)[,.!]?[ \t]*$",
-}
 _SIGNATURE_CHARS = 600
+_HEADER_CHARS = 1500
+_ADDRESS = re.compile(r"\w(?:@| at )[\w-]+\.\w")
+_PYTHON_SESSION = re.compile(r"(?:[ \t]*>>> [^>\n].*\n?)+")
 
 
 def spans(text: str, subject: str, start: int = 0) -> list[Span]:
     """Sorted spans that do not overlap. A forwarded message is news, and so is left alone."""
-    forwarded = _pattern("forward").match(subject)
-    earlier = None if forwarded else _pattern("earlier").search(text, start)
-    end = earlier.start() if earlier else len(text)
-    quoted = [] if forwarded else list(_quoted(text, start, end))
-    found = []
-    for quote_start, quote_end in [*quoted, (end, len(text))]:
-        signature = _signature(text, start, quote_start)
-        if signature < quote_end:
-            found.append((signature, quote_end))
-        start = quote_end
+    history = forward = len(text)
+    if patterns().forward_subject.match(subject) and not patterns().reply_subject.match(subject):
+        forward = start
+    else:
+        if marker := patterns().forwarded.search(text, start):
+            forward = marker.start()
+        earlier = min(_earlier_messages(text, start, forward), default=None)
+        if earlier is not None and _is_passed_on(text, earlier, subject):
+            forward = earlier
+        elif earlier is not None:
+            history = earlier
+    end = min(history, forward)
+    found: list[Span] = []
+    blocks = sorted([*_quotations(text, start, end), *_added_by_machines(text, start, history)])
+    for block_start, block_end in [*blocks, (history, len(text))]:
+        first = _signature(text, start, block_start) if start < block_start else start
+        if found and not text[found[-1][1] : first].strip() and first < block_end:
+            first = found.pop()[0]
+        start = max(start, block_end)
+        if first < start:
+            found.append((first, start))
     return found
 
 
-def _quoted(text: str, start: int, end: int) -> Iterator[Span]:
+def _earlier_messages(text: str, start: int, end: int) -> Iterator[int]:
+    """For each way to open an earlier message without ">" marks, where it is first used."""
+    shapes = patterns()
+    if marker := shapes.original.search(text, start, end):
+        yield marker.start()
+    for line in shapes.from_line.finditer(text, start, end):
+        # An itinerary has From, To and Date too, but no subject and no address.
+        block = text[line.end() : line.end() + _HEADER_CHARS].partition("\n\n")[0]
+        is_mail = shapes.subject_line.search(block) or _ADDRESS.search(line["who"])
+        if shapes.sent_line.search(block) or (is_mail and shapes.date_line.search(block)):
+            yield line.start()
+            break
+    for time in shapes.notes_time.finditer(text, start, end):
+        line_start = text.rfind("\n", max(0, time.start() - 300), time.start()) + 1
+        block = text[time.end() : time.end() + _HEADER_CHARS]
+        to = shapes.to_line.search(block, 0, 200)
+        if to and shapes.subject_line.search(block, to.end()):
+            lead = (
+                text[line_start : time.start()].strip() if time.start() - line_start < 300 else ">"
+            )
+            if not lead.startswith(">") and not shapes.date_line.match(lead):
+                above = text.rfind("\n", 0, max(0, line_start - 1)) + 1
+                yield max(start, line_start if lead else above)
+                break
+    # Some programs put no marks on the message under "On ..., Name <address> wrote:".
+    last = shapes.dated_attribution.search(text, start, end)
+    if last and _ADDRESS.search(last[0]) and len(text[start : last.start()].split()) > 2:
+        if not re.search(r"^[ \t]*[>|]", text[last.end() : end], re.MULTILINE):
+            yield last.start()
+
+
+def _is_passed_on(text: str, earlier: int, subject: str) -> bool:
+    """Whether a mail that is no reply encloses one with another subject."""
+    shapes = patterns()
+    theirs = shapes.subject_line.search(text, earlier, earlier + _HEADER_CHARS)
+    if theirs is None or shapes.reply_subject.match(subject):
+        return False
+    own, enclosed = (
+        " ".join(shapes.subject_prefixes.sub("", each, 1).lower().split())
+        for each in (subject, theirs["subject"])
+    )
+    return own != enclosed
+
+
+def _quotations(text: str, start: int, end: int) -> Iterator[Span]:
     """Each run of ">" lines, with the "On ..., X wrote:" before it."""
-    for run in _pattern("quoted").finditer(text, start, end):
-        lead = _pattern("attribution").search(text, max(start, run.start() - 400), run.start())
-        yield (lead or run).start(), run.end()
+    for line in patterns().dated_attribution.finditer(text, start, end):
+        if _ADDRESS.search(line[0]) or re.search(r"\d:\d\d", line[0]):
+            yield line.span()
+    for run in patterns().quoted.finditer(text, start, end):
+        lead = _attribution(text, max(start, run.start() - 400), run.start())
+        if lead < run.start() or not _PYTHON_SESSION.fullmatch(run[0]):
+            yield lead, run.end()
         start = run.end()
+
+
+def _attribution(text: str, start: int, end: int) -> int:
+    """Where the attribution that closes this stretch starts, or `end` if there is none."""
+    stretch = text[start:end].rstrip()
+    above, _, line = stretch.rpartition("\n")
+    previous = above.rpartition("\n")[2]
+    is_wrapped = patterns().opens_attribution.match(previous) or (
+        len(line.split()) == 1 and _ADDRESS.search(previous)
+    )
+    lead = (
+        f"{previous}\n{line}"
+        if is_wrapped and not patterns().opens_attribution.match(line)
+        else line
+    )
+    names_writer = patterns().wrote.search(lead) or _ADDRESS.search(lead)
+    is_dated = patterns().opens_attribution.match(lead) and lead.endswith(">")
+    if names_writer and (lead.endswith((":", "：")) or is_dated):
+        return start + len(stretch) - len(lead)
+    return end
+
+
+def _added_by_machines(text: str, start: int, end: int) -> Iterator[Span]:
+    """A list's footer, an archiver's notes on attachments, and PGP's armour."""
+    for note in patterns().machine_note.finditer(text, start, end):
+        yield note.span()
+    for footer in patterns().footer.finditer(text, start, end):
+        if patterns().footer_word.search(footer[0]) and re.search("@|http| at ", footer[0]):
+            yield footer.span()
 
 
 def _signature(text: str, start: int, end: int) -> int:
     """Where the signature that closes this stretch starts, or `end` if there is none."""
     window = max(start, end - _SIGNATURE_CHARS)
-    marked = _pattern("signature").search(text, window, end)
-    for closing in _pattern("closing").finditer(text, window, marked.start() if marked else end):
+    for mark in patterns().signature.finditer(text, window, end):
+        # Two dashes without a space after them also stand between the items of a message.
+        first_line = text[mark.end() : end].strip().partition("\n")[0]
+        if not (mark["bare"] and (_is_sentence(first_line) or "\n--\n" in text[mark.end() : end])):
+            end = mark.start()
+            break
+    for closing in patterns().closing.finditer(text, window, end):
         # A "Thanks!" that opens the mail, or that sentences follow, closes nothing.
-        lines = text[closing.end() : marked.start() if marked else end].split("\n")
+        lines = text[closing.end() : end].split("\n")
         if text[start : closing.start()].strip() and not any(map(_is_sentence, lines)):
             return closing.start()
-    return marked.start() if marked else end
+    return end
 
 
 def _is_sentence(line: str) -> bool:
     parts = line.split()
     lower_case = sum(each.isalpha() and each.islower() for each in parts)
     return lower_case > 2 or (lower_case > 0 and line.rstrip().endswith((".", "?", "!")))
-
-
-@cache
-def _pattern(name: str) -> re.Pattern[str]:
-    choices = {
-        group: "|".join(re.escape(each).replace("_", " ") for each in members)
-        for group, members in words.groups("mail").items()
-    }
-    return re.compile(_SHAPES[name] % choices, re.MULTILINE | re.IGNORECASE)

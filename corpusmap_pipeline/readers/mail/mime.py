@@ -1,0 +1,84 @@
+"""The words and the attachments in a tree of MIME parts."""
+
+import mimetypes
+import re
+from email.message import Message
+from typing import NamedTuple
+
+from corpusmap_pipeline.readers.content import Content, decode
+from corpusmap_pipeline.readers.mail import headers
+from corpusmap_pipeline.readers.recognition import BYTE_ORDER_MARKS
+
+_SIGNATURES = ("pgp-signature", "pkcs7-signature", "x-pkcs7-signature")
+_STUB_CHARS = 400
+_WORD = re.compile(r"\w+")
+
+
+class Attachment(NamedTuple):
+    name: str
+    data: bytes | None  # None if it is only a link, or cannot be taken out
+
+
+def stored(content: Content) -> bytes:
+    """A mail's bytes. One that an editor has saved again may be in UTF-16, which no parser takes."""
+    data = content.data()
+    return (decode(data).encode() if data.startswith(BYTE_ORDER_MARKS) else data).lstrip()
+
+
+def text_of(part: Message) -> str:
+    data = part.get_payload(decode=True)
+    return headers.labelled(data, part.get_content_charset()) if isinstance(data, bytes) else ""
+
+
+def body(part: Message, attachments: list[Attachment]) -> str:
+    """The part's words. Whatever else it holds is added to `attachments`."""
+    kind = part.get_content_type()
+    name = headers.decoded("", [part.get_filename() or ""])
+    if part.is_multipart():
+        parts = [each for each in part.get_payload() if isinstance(each, Message)]
+        if kind == "message/rfc822":
+            name = name if name.lower().endswith(".eml") else f"{name or 'message'}.eml"
+            attachments += [Attachment(name, each.as_bytes()) for each in parts]
+            return ""
+        if kind == "multipart/alternative":
+            return _alternative(parts, attachments)
+        return "\n\n".join(text for each in parts if (text := body(each, attachments)).strip())
+    attached = part.get_content_disposition() == "attachment"
+    is_text = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
+    if is_text and not attached and not name:
+        if kind != "text/html":
+            return text_of(part)
+        from corpusmap_pipeline.readers.office.html import to_text
+
+        return to_text(text_of(part))
+    # Logos and cryptographic signatures are part of the message, not documents sent with it.
+    is_logo = kind.startswith("image/") and not attached
+    if not is_logo and part.get_content_subtype() not in _SIGNATURES:
+        data = part.get_payload(decode=True)
+        if isinstance(data, bytes) and data.strip():
+            name = name or f"attachment{mimetypes.guess_extension(kind) or ''}"
+            attachments.append(Attachment(name, data))
+    return ""
+
+
+def _alternative(parts: list[Message], attachments: list[Attachment]) -> str:
+    """The plainest version that is more than a placeholder, and the attachments of them all."""
+    text = ""
+    for part in sorted(parts, key=lambda each: each.get_content_type() != "text/plain"):
+        if part.is_multipart() or len(text) < _STUB_CHARS:
+            is_version = part.is_multipart() or part.get_content_type() in (
+                "text/plain",
+                "text/html",
+            )
+            if is_version or not text.strip():
+                found = body(part, attachments)
+                text = found if _is_placeholder(text, found) else text
+    return text
+
+
+def _is_placeholder(plain: str, rich: str) -> bool:
+    """Whether the plain version is short and lacks most of the words of the rich one."""
+    if len(plain) >= _STUB_CHARS and plain.strip():
+        return False
+    words = set(_WORD.findall(rich.lower()))
+    return len(words & set(_WORD.findall(plain.lower()))) * 2 < len(words)
