@@ -54,43 +54,59 @@ class Outcome:
 
 
 def read_source(run: Run, source: str, gate: Gate, store: bool) -> Outcome:
-    """Without `store`, it only finds out what has become of the documents in the map."""
-    staging, options = run.staging, run.options if store else Options()
-    listing = list_source(run.project, source, gate)
-    columns = ("doc", "file", "given_id", "restricted", options.forced().alias("forced"))
-    before = staging.scan(CONTENTS, source).select(*columns).collect()
-    stored = staging.read(FILES, source)
-    was_withheld = pl.col("restricted") | ~pl.col("file").is_in(stored["file"].implode())
-    restricts = bool(gate.parent_sources) or before.select(was_withheld.any()).item()
-    outcome = Outcome(source, listing, before, restricts)
-    outcome.withheld = {name: [0] for name in listing.withheld}
-    if not store and before.is_empty():
+    """Read the source's changed files. Without `store`, new documents are noted but not staged."""
+    options = run.options if store else Options()
+    outcome = _start(run, source, gate, options)
+    if not store and outcome.before.is_empty():
         return outcome
+    listing = outcome.listing
     for name, reason in (listing.refused | listing.unlisted).items():
         outcome.skip(name, reason)
-
-    redo_all = options.force and not (options.since or options.until)
-    cached = {} if redo_all else dict(stored.iter_rows())
-    for name in before.filter("forced")["file"].unique():
-        cached.pop(name, None)
     outcome.files = _digests(gate, listing)
-    same = {name for name, value in outcome.files.items() if cached.get(name) == value}
-    outcome.docs.append(before.filter(pl.col("file").is_in(list(same)))["doc"])
-    outcome.skipped += [row for row in staging.read(SKIPPED, source).rows() if row[3] in same]
-
-    changed = sorted(listing.readable.keys() - same)
+    unchanged = _reuse_unchanged(run, outcome, options)
+    changed = sorted(listing.readable.keys() - unchanged)
     outcome.files |= {name: "" for name in changed if name not in outcome.files}
     _take_in(run, outcome, _readings(run, outcome, gate, changed), store)
     outcome.restricts |= bool(outcome.withheld)
-    # Last night's text may have been restricted since, so such a source does without it.
+    # The earlier text may have been restricted since, so such a source does without it.
     if not outcome.restricts:
-        within = (pl.col("file").str.starts_with(folder) for folder in listing.unlisted)
-        old = before.filter(pl.any_horizontal(pl.col("file").is_in(outcome.unread), *within))
-        outcome.docs.append(old["doc"])
-        outcome.files |= dict.fromkeys(old["file"], "")
+        _keep_earlier_text(outcome)
     for name in outcome.withheld:
         outcome.files.pop(name, None)
     return outcome
+
+
+def _start(run: Run, source: str, gate: Gate, options: Options) -> Outcome:
+    """List the source's files, and load what the map holds of it."""
+    listing = list_source(run.project, source, gate)
+    columns = ("doc", "file", "given_id", "restricted", options.forced().alias("forced"))
+    before = run.staging.scan(CONTENTS, source).select(*columns).collect()
+    cached = run.staging.read(FILES, source)["file"].implode()
+    was_withheld = pl.col("restricted") | ~pl.col("file").is_in(cached)
+    restricts = bool(gate.parent_sources) or before.select(was_withheld.any()).item()
+    withheld = {name: [0] for name in listing.withheld}
+    return Outcome(source, listing, before, restricts, withheld=withheld)
+
+
+def _reuse_unchanged(run: Run, outcome: Outcome, options: Options) -> set[str]:
+    """Carry over the documents and skips of the files whose digests are as recorded."""
+    staging, source, before = run.staging, outcome.source, outcome.before
+    redo_all = options.force and not (options.since or options.until)
+    cached = {} if redo_all else dict(staging.read(FILES, source).iter_rows())
+    for name in before.filter("forced")["file"].unique():
+        cached.pop(name, None)
+    same = {name for name, value in outcome.files.items() if cached.get(name) == value}
+    outcome.docs.append(before.filter(pl.col("file").is_in(list(same)))["doc"])
+    outcome.skipped += [row for row in staging.read(SKIPPED, source).rows() if row[3] in same]
+    return same
+
+
+def _keep_earlier_text(outcome: Outcome) -> None:
+    """Keep the documents of files and folders that did not open, and read them next time."""
+    within = (pl.col("file").str.starts_with(folder) for folder in outcome.listing.unlisted)
+    old = outcome.before.filter(pl.any_horizontal(pl.col("file").is_in(outcome.unread), *within))
+    outcome.docs.append(old["doc"])
+    outcome.files |= dict.fromkeys(old["file"], "")
 
 
 def file_digest(path: str) -> str | None:

@@ -5,6 +5,7 @@ must fail first removes what is revoked, and changes nothing else.
 """
 
 from collections.abc import Collection
+from itertools import chain
 
 import polars as pl
 
@@ -21,37 +22,64 @@ from corpusmap_pipeline.storage.tables import CONTENTS, FILES, SKIPPED
 
 
 def refresh(run: Run, chosen: Collection[str]) -> Report:
-    project, staging, notes = run.project, run.staging, run.staging.notes
-    gates = {name: gate_of(project, name) for name in project.sources}
-    idle = list(idle_restrictions(project))
+    """Stage `contents` for the chosen sources, and `documents` and `sections` for all."""
+    gates = {name: gate_of(run.project, name) for name in run.project.sources}
+    idle = list(idle_restrictions(run.project))
     outcomes = [read_source(run, n, gate, n in chosen and not idle) for n, gate in gates.items()]
     run.withheld = sum(len(records) for each in outcomes for records in each.withheld.values())
-    revoked = {each.source: revocations.revoked(run, each, outcomes) for each in outcomes}
     wanted = [each for each in outcomes if each.source in chosen]
+
+    revoked = {each.source: revocations.revoked(run, each, outcomes) for each in outcomes}
     excused = {source: docs.len() for source, docs in revoked.items()}
-    complaints = [*idle, *guard.complaints(run, wanted, excused)]
+    failure = next(chain(idle, guard.complaints(run, wanted, excused)), None)
+    _revoke_unchecked(run, outcomes, gates, revoked)
+    _note_revocation(run, outcomes, revoked)
+    _fail_unless_revoking(run, failure)
 
-    known = notes.access
-    access = {name: _access(gate) for name, gate in gates.items()}
-    for each in outcomes:
-        if access[each.source] not in ("", known.get(each.source)) or any(excused.values()):
-            revoked[each.source].append(revocations.unchecked(each, gates[each.source]))
-    _note_revocation(run, outcomes, revoked, has_lost_a_source=bool(known.keys() - access.keys()))
-    notes.failure = complaints[0] if complaints else None
-    if complaints and notes.revoked != Revocation.CERTAIN:
-        raise CorpusMapError(complaints[0])
-
-    staging.drop_partitions(keeping=project.sources)
-    for each in outcomes:
-        if each.source in chosen and not complaints:
-            _store(run, each.source, each.kept(), each.files, SKIPPED.of(sorted(set(each.skipped))))
-        elif each.source in known or each.source in chosen:
-            _keep_as_it_was(run, each, revoked[each.source])
-    notes.access = {name: access[name] for name in access if name in known or name in chosen}
-    notes.partial = bool(run.withheld or any(access.values()))
-    notes.origin = project.origin()
+    _store_sources(run, outcomes, chosen, revoked)
+    _note_settings(run, gates, chosen)
     _place(run)
     return {"files skipped": sum(len(each.skipped) for each in wanted)}
+
+
+def _revoke_unchecked(
+    run: Run, outcomes: list[Outcome], gates: dict[str, Gate], revoked: dict[str, pl.Series]
+) -> None:
+    """Where access has changed, also revoke the lost documents that cannot be checked."""
+    has_revocations = any(map(len, revoked.values()))
+    for each in outcomes:
+        gate, recorded = gates[each.source], run.staging.notes.access.get(each.source)
+        if has_revocations or _access(gate) not in ("", recorded):
+            revoked[each.source].append(revocations.unchecked(each, gate))
+
+
+def _fail_unless_revoking(run: Run, failure: str | None) -> None:
+    """A run with revocations to publish goes on, and fails once they are published."""
+    run.staging.notes.failure = failure
+    if failure and run.staging.notes.revoked != Revocation.CERTAIN:
+        raise CorpusMapError(failure)
+
+
+def _store_sources(
+    run: Run, outcomes: list[Outcome], chosen: Collection[str], revoked: dict[str, pl.Series]
+) -> None:
+    """Stage what the chosen sources hold now. The others only lose their revoked documents."""
+    notes = run.staging.notes
+    run.staging.drop_partitions(keeping=run.project.sources)
+    for each in outcomes:
+        if each.source in chosen and not notes.failure:
+            _store(run, each.source, each.kept(), each.files, SKIPPED.of(sorted(set(each.skipped))))
+        elif each.source in notes.access or each.source in chosen:
+            _keep_as_it_was(run, each, revoked[each.source])
+
+
+def _note_settings(run: Run, gates: dict[str, Gate], chosen: Collection[str]) -> None:
+    """Record the arguments and restrictions that the staged sources were read under."""
+    notes = run.staging.notes
+    access = {name: _access(gate) for name, gate in gates.items()}
+    notes.access = {name: access[name] for name in access if name in notes.access or name in chosen}
+    notes.partial = bool(run.withheld or any(access.values()))
+    notes.origin = run.project.origin()
 
 
 def _access(gate: Gate) -> str:
@@ -63,9 +91,9 @@ def _access(gate: Gate) -> str:
     return digest(rules, gate.groups) if rules or gate.groups else ""
 
 
-def _note_revocation(
-    run: Run, outcomes: list[Outcome], revoked: dict[str, pl.Series], has_lost_a_source: bool
-) -> None:
+def _note_revocation(run: Run, outcomes: list[Outcome], revoked: dict[str, pl.Series]) -> None:
+    """Record whether the published map holds, or may hold, something that is withheld now."""
+    has_lost_a_source = bool(run.staging.notes.access.keys() - run.project.sources.keys())
     if any(map(len, revoked.values())) or (has_lost_a_source and run.withheld):
         run.staging.notes.revoked = Revocation.CERTAIN
     for each in outcomes if run.withheld or any(each.restricts for each in outcomes) else ():
