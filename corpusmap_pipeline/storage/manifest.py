@@ -1,6 +1,8 @@
 """The map's folder and its manifest. Readers need nothing else of storage."""
 
 import os
+import shlex
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -9,7 +11,7 @@ import msgspec
 
 from corpusmap_pipeline.errors import CorpusMapError
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Origin(msgspec.Struct, frozen=True):
@@ -39,6 +41,8 @@ class Notes(msgspec.Struct, omit_defaults=True):
     # These two stand from the finding until the map is published.
     revoked: Revocation | None = None
     failure: str | None = None  # why the run must fail once the revoked documents are gone
+    # Sources whose stored documents are outdated or damaged. Every run reads them, chosen or not.
+    reread: list[str] = []
     catalog_by: str | None = msgspec.field(default=None, name="catalog by")
     extractors: dict[str, str] = {}  # by source: the version that its mentions come from
     unfinished: dict[str, int] = {}  # by source: documents whose extraction failed
@@ -53,6 +57,7 @@ class Manifest(msgspec.Struct):
     """One consistent state of the map."""
 
     format: int = FORMAT
+    schemas: str = ""  # a digest of the tables' columns when it was written
     published_at: float = 0
     # File names under `data`, by entry. An entry is "TABLE", or "TABLE:SOURCE" if partitioned.
     files: dict[str, list[str]] = {}
@@ -94,28 +99,64 @@ class MapFolder:
     def staged(self) -> Path:
         return self.internal / "staged.json"
 
+    @property
+    def backup(self) -> Path:
+        """A copy of the manifest that was saved last, staged or published."""
+        return self.internal / "backup.json"
+
+    def needs_build(self, problem: str) -> CorpusMapError:
+        """The error for a problem that the next build mends."""
+        return CorpusMapError(f"{problem}; run corpusmap build --map {shlex.quote(str(self.root))}")
+
+    def latest(self) -> Manifest | None:
+        """The state that a build starts from, or None for a new map."""
+        paths = self.staged, self.backup, self.published
+        for path in paths:
+            with suppress(DamagedManifest):
+                if manifest := read_manifest(path):
+                    return manifest
+        # Building on without the remembered settings could publish restricted documents.
+        has_pages = self.internal.is_dir() and (self.root / "index.md").exists()
+        if has_pages or any(path.exists() for path in paths):
+            raise CorpusMapError(
+                f"{self.root} has lost its manifest and the backup, which name its settings; "
+                "delete the folder, and run corpusmap build with the arguments that first built it"
+            )
+        return None
+
     def manifest(self) -> Manifest:
         """The published state. Its files outlive the next build by the grace period."""
         if manifest := read_manifest(self.published):
             return manifest
+        if self.backup.exists() and not self.staged.exists():
+            raise self.needs_build(f"{self.published} is missing")
         raise CorpusMapError(f"{self.root}: no map has been built here; run corpusmap build CORPUS")
 
     def paths(self, manifest: Manifest, name: str) -> list[Path]:
         return [self.data / file for files in manifest.entries(name).values() for file in files]
 
 
+class DamagedManifest(CorpusMapError):
+    """A manifest is there, but cannot be decoded."""
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
 def read_manifest(path: Path) -> Manifest | None:
     try:
-        manifest = msgspec.json.decode(path.read_bytes(), type=Manifest)
+        content = path.read_bytes()
+        if (found := msgspec.json.decode(content, type=_Versioned).format) > FORMAT:
+            raise CorpusMapError(
+                f"{path}: map format {found} is newer than {FORMAT}; upgrade corpusmap"
+            )
+        return msgspec.json.decode(content, type=Manifest)
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except msgspec.DecodeError as error:
-        raise CorpusMapError(f"{path} is damaged ({error}); build into a new folder") from None
-    if manifest.format > FORMAT:
-        raise CorpusMapError(
-            f"{path}: map format {manifest.format} is newer than {FORMAT}; upgrade corpusmap"
-        )
-    return manifest
+    except (msgspec.DecodeError, UnicodeError):
+        error = MapFolder(path.parents[1]).needs_build(f"{path} is damaged")
+        raise DamagedManifest(*error.args) from None
 
 
 def write_durably(path: Path, content: bytes | memoryview) -> None:

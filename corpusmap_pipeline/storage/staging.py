@@ -19,6 +19,7 @@ import xxhash
 from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.storage.manifest import (
+    FORMAT,
     Manifest,
     MapFolder,
     Notes,
@@ -50,9 +51,7 @@ def claim(folder: MapFolder) -> None:
 class Staging:
     def __init__(self, folder: MapFolder) -> None:
         self.folder = folder
-        self.manifest = (
-            read_manifest(folder.staged) or read_manifest(folder.published) or Manifest()
-        )
+        self.manifest = folder.latest() or Manifest()
         self.scratch = folder.internal / "scratch"
         # Files reach the disk while the stage works on, and before any manifest lists them.
         self._flusher = ThreadPoolExecutor(1)
@@ -95,6 +94,12 @@ class Staging:
 
     def read(self, table: Table, source: str | None = None) -> pl.DataFrame:
         return self.scan(table, source).collect()
+
+    def published(self, table: Table) -> pl.LazyFrame:
+        """A table as readers see it now, in their format and without its lost files."""
+        manifest = read_manifest(self.folder.published) or Manifest()
+        paths = [path for path in self.folder.paths(manifest, table.name) if path.exists()]
+        return pl.scan_parquet(paths, glob=False) if paths else table.empty().lazy()
 
     def parts(self, table: Table, source: str | None = None) -> Iterator[pl.LazyFrame]:
         """The table a file at a time, for work in bounded memory."""
@@ -155,7 +160,8 @@ class Staging:
         state = msgspec.structs.replace(
             self.manifest,
             published_at=now,
-            notes=msgspec.structs.replace(self.notes, revoked=None, failure=None),
+            format=FORMAT,
+            notes=msgspec.structs.replace(self.notes, revoked=None, failure=None, reread=[]),
             retired={
                 name: since
                 for name, since in replaced.items()
