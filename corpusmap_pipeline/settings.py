@@ -47,11 +47,6 @@ class Source(Section, frozen=True):
     restrict: dict[str, list[str]] = {}
 
 
-class Audience(Section, frozen=True):
-    groups: list[str]
-    map: str | None = None
-
-
 class Corrections(Section, frozen=True):
     merge: list[Names] = []
     keep_apart: list[Names] = []
@@ -64,6 +59,14 @@ class KnownEntity(Section, frozen=True):
     name: str
     type: str | None = None
     aliases: list[str] = []
+
+
+class Audience(Section, frozen=True):
+    groups: list[str]
+    map: str | None = None
+    # These are added to the shared ones, in this audience's map alone.
+    corrections: Corrections = field(default_factory=Corrections)
+    entities: list[KnownEntity] = []
 
 
 class Schedule(Section, frozen=True):

@@ -85,6 +85,7 @@ class Skip(msgspec.Struct):
     reason: str
     key: str = ""  # which record or attachment, if not the whole file
     by_rule: bool = False  # it is left out on purpose, as spam is, and only counted
+    damaged: bool = False  # the file is cut short or corrupt, so the map keeps its earlier text
     transient: bool = False  # the same bytes may be readable next time
     readers: list[str] | None = None  # who may know of it, as for a record
     member: str = ""

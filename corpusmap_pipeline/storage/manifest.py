@@ -37,6 +37,7 @@ class Notes(msgspec.Struct, omit_defaults=True):
     origin: Origin | None = None
     readable_by: str = "owner"  # the setting that the folder's mode last followed
     access: dict[str, str] = {}  # by source: a digest of its restrictions
+    layouts: dict[str, str] = {}  # by source: a digest of which part of the corpus it covers
     partial: bool = False  # there are documents that the map's readers may not know of
     # These two stand from the finding until the map is published.
     revoked: Revocation | None = None
@@ -51,6 +52,7 @@ class Notes(msgspec.Struct, omit_defaults=True):
     search_model: str | None = None  # the model that gave the index its vectors
     counts: dict[str, int] = {}
     changes: dict[str, int] = {}
+    passed_over: dict[str, int] = {}  # by reason: files and records left out by a stated rule
 
 
 class Manifest(msgspec.Struct):
