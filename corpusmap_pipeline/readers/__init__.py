@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from corpusmap_pipeline.readers.chat.slack_export import companions
-from corpusmap_pipeline.readers.completion import complete
+from corpusmap_pipeline.readers.completion import Completion
 from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.formats import is_plain, read_content
 from corpusmap_pipeline.readers.ranges import pieces
@@ -14,11 +14,11 @@ __all__ = ["companions", "is_plain", "pieces", "read"]
 
 def read(file: SourceFile) -> Iterator[Record | Skip]:
     """The file's records, and a Skip for whatever cannot be read. A bad file never raises."""
-    content = Content.of(file)
+    content, completion = Content.of(file), Completion(file)
     for item in read_content(content):
         # Where the settings name a readers field, a document without it is for nobody.
         if item.readers is None and file.source.fields.readers and isinstance(item, Record):
             item.readers = []
         if isinstance(item, Record):
-            complete(item, file)
+            completion.complete(item)
         yield item

@@ -7,9 +7,11 @@ from corpusmap_pipeline.readers import access
 from corpusmap_pipeline.readers.content import Content, Unreadable, decode, unix_lines
 from corpusmap_pipeline.readers.formats import suffix_of
 from corpusmap_pipeline.readers.mail import quotes
-from corpusmap_pipeline.readers.record import Record, Skip
+from corpusmap_pipeline.readers.record import Record, Section, SectionKind, Skip
 from corpusmap_pipeline.readers.records.builder import Records
+from corpusmap_pipeline.readers.text import outline
 from corpusmap_pipeline.readers.text.headers import header_of
+from corpusmap_pipeline.readers.text.headings import Syntax
 
 _MARKUP = dict.fromkeys(("md", "markdown", "mdx", "mdown", "qmd", "rmd"), "markdown")
 _MARKUP |= {"rst": "rst", "rest": "rst"}
@@ -39,6 +41,10 @@ def read(content: Content) -> Iterator[Record | Skip]:
     if not record.title and suffix in _PROSE:
         record.title = first_heading(record.text, end)
     record.title = record.title or content.stem
+    syntax = {"markdown": Syntax.MARKDOWN, "rst": Syntax.RST}.get(record.format, Syntax.PLAIN)
+    if suffix in _PROSE:
+        record.sections = outline.sections(record.text, syntax, record.ignored)
+    record.sections = record.sections or [Section(0, SectionKind.TEXT)]
     yield record
 
 
