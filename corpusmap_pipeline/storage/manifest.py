@@ -61,6 +61,7 @@ class Manifest(msgspec.Struct):
     format: int = FORMAT
     schemas: str = ""  # a digest of the tables' columns when it was written
     published_at: float = 0
+    is_staged: bool = False
     # File names under `data`, by entry. An entry is "TABLE", or "TABLE:SOURCE" if partitioned.
     files: dict[str, list[str]] = {}
     # By step: a digest of each entry that it read, and under "" of its code and settings.
