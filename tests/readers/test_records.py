@@ -36,10 +36,11 @@ def test_a_jira_export_keeps_keys_people_and_comments(folder: Folder) -> None:
         "comment": {"comments": [comment]},
     }
     export = {"total": 1, "issues": [{"id": "10", "key": "OPS-1", "fields": fields}]}
-    record = folder.record("jira.json", json.dumps(export))
+    record, plumbing = folder.items("jira.json", json.dumps(export))
+    assert plumbing.by_rule
     assert (record.key, record.title, record.date) == ("OPS-1", "Outage", "2026-03-02T09:00:00")
     assert (record.author, record.metadata["status"]) == ("Mira Osei <m@x.org>", "Done")
-    assert record.text == "It is down.\n\ncomment.comments:\nJon Li (2026-03-03): Fixed."
+    assert record.text == "It is down.\n\nJon Li, 2026-03-03:\nFixed."
 
 
 def test_every_list_in_an_exports_outer_object_is_read(folder: Folder) -> None:
@@ -51,7 +52,7 @@ def test_the_settings_name_unusual_fields(folder: Folder) -> None:
     raw = {"ref": 7, "Kopf": "T", "a": "one", "b": "two", "by": {"login": "mo"}, "title": "Dr"}
     fields = {"id": "ref", "title": "kopf", "text": ["a", "b"], "author": "by.login"}
     record = folder.record("a.jsonl", jsonl(raw), fields=fields)
-    assert (record.id, record.title, record.author) == ("7", "T", "mo")
+    assert (record.id, record.title, record.author) == ("7", "T", "@mo")
     assert record.text == "one\n\nb:\ntwo"
 
 

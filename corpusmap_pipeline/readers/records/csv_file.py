@@ -27,7 +27,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
         separator, text = declared[1], text[declared.end() - 1 :]
     else:
         choices = ",;\t|" if suffix_of(content.name) == "csv" else "\t,;|"
-        separator = max(choices, key=lambda each: _regularity(text[:200_000], each))
+        separator = separator_of(text, choices)
     unclosed: set[int] = set()
 
     def rows() -> Iterator[list[str]]:
@@ -48,6 +48,10 @@ def read(content: Content) -> Iterator[Record | Skip]:
             key=f"line {number}",
             readers=access.if_mentioned(text, content.source),
         )
+
+
+def separator_of(text: str, choices: str = ",;\t|") -> str:
+    return max(choices, key=lambda each: _regularity(text[:200_000], each))
 
 
 def _regularity(sample: str, separator: str) -> tuple[int, int]:

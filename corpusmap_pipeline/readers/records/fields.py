@@ -10,6 +10,7 @@ from corpusmap_pipeline.settings import Fields
 
 USUAL = words.groups("field_names")
 Names = tuple[str, ...]
+_PARTY = ("row_id", "row_address", "row_name", "last_name", "login", "party")
 _COPIED = ("author", "url", "channel", "channel_id", "thread")
 
 
@@ -37,9 +38,12 @@ class Layout:
     row_name: Names
     first_name: Names
     last_name: Names
+    login: Names
     copied: tuple[tuple[str, str], ...]  # a Record's attribute and a field for it, best last
     never_prose: frozenset[str]
     names_readers: bool  # it has the readers field that the settings name
+    listed: bool  # it has a name and an id or address, as a directory's or a ledger's row has
+    ticket: bool  # it has a status or an assignee, as no chat message has
     directory: bool  # the names are those of a directory's row, if it turns out to have no body
 
 
@@ -102,15 +106,27 @@ def _layout(names: Names, *chosen: str | Names | None) -> Layout:
     # Beside a name, "title" is a job title, but a subject or a headline belongs to a document.
     titled = named("title") or any(plain(name) != "title" for name in parts["title"])
     scored = parts["id"] and any(plain(name) == "text" for name in parts["body"])
+    listed = bool(has_name and (parts["row_id"] or parts["row_address"] or parts["login"]))
     short = ("id", "title", "url", "author", "addresses", "readers")
     return Layout(
         **parts,
         copied=tuple((part, name) for part in _COPIED for name in reversed(parts[part])),
         never_prose=frozenset(name for each in short for name in parts[each]),
         names_readers=bool(named("readers")),
-        directory=bool(has_name and (parts["row_id"] or parts["row_address"]))
-        and not (titled or scored or named("body")),
+        listed=listed,
+        ticket=bool(matching(USUAL["ticket_field"])),
+        directory=listed
+        and not (titled or scored or named("body"))
+        and _describes_a_party({plain(name) for name in names if name not in parts["readers"]}),
     )
+
+
+def _describes_a_party(names: set[str]) -> bool:
+    """Whether the fields are those of a person or an organisation, and not of a sale or a task."""
+    if not names.isdisjoint(USUAL["transaction"]):
+        return False
+    telling = {name for part in _PARTY for name in USUAL[part]} - {"id", "name"}
+    return names <= {"id", "name"} or not names.isdisjoint(telling)
 
 
 def _sounds_dated(name: str) -> bool:

@@ -13,7 +13,8 @@ from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records import jsonl
 from corpusmap_pipeline.readers.records.builder import Records
 from corpusmap_pipeline.readers.records.fields import USUAL, layout_of, plain
-from corpusmap_pipeline.readers.records.values import Flat, is_prose
+from corpusmap_pipeline.readers.records.flat import Flat
+from corpusmap_pipeline.readers.records.values import is_prose
 from corpusmap_pipeline.settings import Fields
 
 Readers = list[str] | None
@@ -25,13 +26,13 @@ def read(content: Content) -> Iterator[Record | Skip]:
     if not text.strip():
         raise Unreadable("empty file")
     try:
-        value = _values(text)
+        value = values(text)
     except json.JSONDecodeError as error:
         if _opens_with_a_record_line(text):  # JSON Lines, where a broken line spoils no other
             yield from jsonl.read(content)
             return
         reason = f"not valid JSON at line {error.lineno}, column {error.colno}"
-        yield Skip(reason, readers=access.if_mentioned(text, content.source))
+        yield Skip(reason, damaged=True, readers=access.if_mentioned(text, content.source))
         return
     from_slack = slack.items(content, value)
     yield from _records(content, value) if from_slack is None else from_slack
@@ -44,7 +45,7 @@ def _opens_with_a_record_line(text: str) -> bool:
         return False
 
 
-def _values(text: str) -> Any:
+def values(text: str) -> Any:
     """The file's value. Several, as jq and paged downloads write them, become one list."""
     try:
         return jsonl.loads(text)
@@ -64,9 +65,10 @@ def _records(content: Content, value: object) -> Iterator[Record | Skip]:
         raise Unreadable("holds no records")
     if not _is_collection(value, content.source.fields):
         records = Records(content.source, "json")
-        record = records.make(value if isinstance(value, dict) else {"text": value})
-        record.key = record.key if record.kind == "row" else ""
-        yield record
+        found = records.read(value if isinstance(value, dict) else {"text": value})
+        if found and found[0].kind == "document":
+            found[0].key = ""
+        yield from found
         yield from records.skips()
         return
     for listed, readers in _lists(value, content.source.fields, None):
@@ -75,11 +77,11 @@ def _records(content: Content, value: object) -> Iterator[Record | Skip]:
 
 def _listed(content: Content, listed: list[Any], readers: Readers) -> Iterator[Record | Skip]:
     objects = [each for each in listed if isinstance(each, dict)]
-    records = Records(content.source, "json", lambda: objects, readers)
+    records = Records(content.source, "json", lambda: objects, readers, content.folder(1))
     for number, each in enumerate(listed, 1):
         try:
             if isinstance(each, dict):
-                yield records.make(each)
+                yield from records.read(each)
                 continue
             reason = "not a JSON object"
         except RecursionError:
@@ -114,7 +116,7 @@ def _lists(value: Any, fields: Fields, readers: Readers) -> Iterator[tuple[list[
         readers = access.both(readers, access.groups(value[name]))
     inner = {name: each for name, each in value.items() if _holds_objects(each)}
     others = {name: each for name, each in value.items() if name not in inner}
-    if Flat(others, tidy=False).restricted_within:
+    if Flat(others).restricted_within:
         readers = []
     for each in inner.values():
         yield from _lists(each, fields, readers)

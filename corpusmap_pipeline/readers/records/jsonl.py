@@ -13,7 +13,8 @@ from corpusmap_pipeline.readers import access
 from corpusmap_pipeline.readers.content import Content, encoding_of, too_large
 from corpusmap_pipeline.readers.limits import LIMITS, MB
 from corpusmap_pipeline.readers.record import Record, Skip
-from corpusmap_pipeline.readers.records.builder import Raw, Records
+from corpusmap_pipeline.readers.records.builder import Records
+from corpusmap_pipeline.readers.records.vendors import Raw
 
 _decode = msgspec.json.Decoder().decode
 _SAMPLE = 1 * MB
@@ -26,7 +27,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
 
         yield from json_file.read(content)
         return
-    records = Records(content.source, "jsonl", lambda: _objects(content))
+    records = Records(content.source, "jsonl", lambda: _objects(content), folder=content.folder(1))
     file = content.file
     start, end, first_line = (file.start, file.end, file.first_line) if file else (0, None, 1)
     blank = True
@@ -37,7 +38,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
         try:
             value = loads(line)
             if type(value) is dict and value:
-                yield records.make(value)
+                yield from records.read(value)
                 continue
             reason = "not a JSON object with fields"
         except UnicodeError:

@@ -7,9 +7,11 @@ from typing import Any
 from corpusmap_pipeline.readers import access
 from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.record import Record, Skip
-from corpusmap_pipeline.readers.records.builder import Raw, Records, digest
+from corpusmap_pipeline.readers.records.builder import Records, digest
 from corpusmap_pipeline.readers.records.fields import Layout, layout_of
-from corpusmap_pipeline.readers.records.values import Flat, scalar
+from corpusmap_pipeline.readers.records.flat import Flat
+from corpusmap_pipeline.readers.records.values import scalar
+from corpusmap_pipeline.readers.records.vendors import Raw
 from corpusmap_pipeline.settings import Fields
 
 Row = Sequence[Any]
@@ -37,7 +39,8 @@ def read_table(
 
     if _holds_records(layout) and len(top) > at + 1:
         records = Records(content.source, format, mappings)
-        yield from map(records.make, mappings())
+        for raw in mappings():
+            yield from records.read(raw)
         yield from records.skips()
         return
     parts: dict[tuple[str, ...] | None, list[str]] = {}
@@ -62,7 +65,7 @@ def line(row: Iterable[object]) -> str:
 
 def _cell(value: object) -> str:
     if isinstance(value, list | dict):
-        value = ", ".join(Flat({"": value}, tidy=False).values.values())
+        value = ", ".join(Flat({"": value}).values.values())
     return " ".join(scalar(value).split())
 
 
@@ -71,7 +74,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _holds_records(layout: Layout) -> bool:
-    return bool(layout.title or layout.body or layout.directory)
+    return bool(layout.title or layout.body or layout.listed)
 
 
 def _header_row(top: list[list[str]], fields: Fields) -> int:

@@ -1,0 +1,48 @@
+"""Rows of a directory: tables and lists in which each entry is another person or organisation."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+from corpusmap_pipeline.readers.record import Record
+from corpusmap_pipeline.readers.records.fields import Layout, first
+from corpusmap_pipeline.readers.records.values import is_prose
+
+_SAMPLE = 1000  # rows
+_LEAST_DISTINCT = 0.8  # a real directory lists a few people twice
+
+
+def row(values: dict[str, str], layout: Layout, rich: Collection[str] = ()) -> Record | None:
+    """The entry as a row, without its prose, or None if it is no directory's."""
+    if not layout.directory:
+        return None
+    given = f"{first(values, layout.first_name)} {first(values, layout.last_name)}".strip()
+    whole = first(values, layout.row_name).strip()
+    # Beside a first and a last name, a name of one word is a login.
+    name = " ".join((whole if " " in whole or " " not in given else given).split()) or given
+    key = _key(values, layout)
+    prose = {field for field, each in values.items() if field in rich or is_prose(each)}
+    is_person = given or first(values, layout.row_address) or first(values, layout.login)
+    remarks = layout.remark if is_person else ()
+    has_body = any(values[each].strip() for each in layout.body if each not in remarks)
+    if key == first(values, layout.login).strip() and (" " not in name or name.islower()):
+        return None  # settings, too, have a name and a user name
+    if not name or not key or has_body or (prose and not is_person):
+        return None
+    short = {field: each.strip() for field, each in values.items() if field not in prose}
+    metadata = {field: text for field, text in short.items() if text}
+    return Record(text="", title=name, kind="row", key=key, metadata=metadata)
+
+
+def are_distinct(entries: Iterable[tuple[dict[str, str], Layout]]) -> bool:
+    """False for a ledger, whose differing rows name the same people again and again."""
+    rows = {
+        (first(values, layout.row_address).strip() or _key(values, layout), *values.values())
+        for values, layout in islice(entries, _SAMPLE)
+        if layout.directory
+    }
+    keys = [key for key, *_ in rows if key]
+    return len(set(keys)) >= _LEAST_DISTINCT * len(keys)
+
+
+def _key(values: dict[str, str], layout: Layout) -> str:
+    return first(values, (*layout.row_id, *layout.row_address, *layout.login)).strip()

@@ -1,0 +1,217 @@
+"""A record's nested values as flat text: names joined with ".", and one list item to a line."""
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.record import SectionKind
+from corpusmap_pipeline.readers.records import rich_text, wiki
+from corpusmap_pipeline.readers.records.fields import USUAL, layout_of, plain
+from corpusmap_pipeline.readers.records.people import Person, is_opaque, person_in
+from corpusmap_pipeline.readers.records.values import scalar
+from corpusmap_pipeline.readers.records.vendors import GENERIC, Raw, Vendor, at
+from corpusmap_pipeline.settings import Fields
+
+_ISSUE_KEY = re.compile(r"[A-Z][A-Z0-9_]+-\d+")
+_NO_SETTINGS = Fields()
+_INNER_PLUMBING = frozenset(USUAL["inner_plumbing"])
+_COMMENT_PLUMBING = _INNER_PLUMBING.union(USUAL["date"], USUAL["vendor_plumbing"])
+
+
+class Comment(NamedTuple):
+    kind: SectionKind
+    author: str
+    date: str  # as the file writes it
+    text: str
+    internal: bool  # staff see it, and customers do not
+
+
+class Flat:
+    """The fields of a header or a cell. Only people's objects are rewritten."""
+
+    def __init__(self, raw: Raw) -> None:
+        self._items: dict[str, list[str]] = {}
+        self.restricted_within = False  # some part has readers of its own
+        for name, value in raw.items():
+            self._add(name, value, 1)
+        self.values = {name: "\n".join(items) for name, items in self._items.items()}
+
+    def _add(self, name: str, value: object, depth: int) -> None:
+        if depth > LIMITS.nesting:
+            raise RecursionError
+        if isinstance(value, dict):
+            fields = {str(key): each for key, each in value.items()}
+            self.restricted_within |= any(plain(key) == "readers" for key in fields)
+            for key, each in self._take_object(name, fields, depth).items():
+                self._add(f"{name}.{key}", each, depth + 1)
+        elif isinstance(value, list | tuple):
+            self._put(name, "")
+            for each in value:
+                self._add(name, each, depth + 1)
+        else:
+            self._put(name, scalar(value))
+
+    def _put(self, name: str, text: str) -> None:
+        self._items.setdefault(name, []).extend([text] if text else [])
+
+    def _take_object(self, name: str, value: dict[str, Any], depth: int) -> dict[str, Any]:
+        """Writes what stands for the whole object, and returns the fields that are left."""
+        person = person_in(value, name.rpartition(".")[2])
+        if person and (person.name or person.address):  # a login alone may be a program's
+            self._put(name, str(person))
+            return {key: each for key, each in value.items() if key not in person.fields}
+        return value
+
+
+class FlatRecord(Flat):
+    """The fields of a record, without the shapes and the plumbing that APIs export."""
+
+    def __init__(self, raw: Raw, vendor: Vendor, account: Callable[[str], Person | None]) -> None:
+        self._vendor = vendor
+        self._account = account
+        self.prose: set[str] = set()  # the fields that hold rich text or unsigned comments
+        self.comments: list[Comment] = []
+        self.restricted_comments: list[Raw] = []
+        self.left_out = False  # some plumbing had a value
+        if vendor is not GENERIC:
+            raw = self._without(dict(raw), vendor.left_out)
+            for name, id_field in vendor.accounts.items():
+                if id_ := scalar(raw.pop(id_field, None)):
+                    raw[name] = raw.get(name) or str(account(id_) or f"account {id_}")
+        super().__init__(raw)
+
+    def _add(self, name: str, value: object, depth: int) -> None:
+        if isinstance(value, str):
+            self._put(name, self._text(name, value) if self._vendor.is_wiki(name) else value)
+        elif (text := rich_text.to_text(value, self._name_of)) is not None:
+            self._put(name, text)
+            if "\n" in text or not self._vendor.typed_values:
+                self.prose.add(name)
+        else:
+            super()._add(name, value, depth)
+
+    def _take_object(self, name: str, value: dict[str, Any], depth: int) -> dict[str, Any]:
+        bodies = self._bodies(value)
+        if self._vendor.restriction(value) is not None:
+            if bodies:
+                self.restricted_comments.append(value)
+                return {}
+            # A security level on a linked issue hides nothing here, as only its key is kept.
+            self.restricted_within |= not self._issue_key(value)
+        if self._vendor.typed_values and (kind := scalar(value.get("type"))) in value:
+            if "name" not in value:
+                self._add("title" if kind == "title" else name, value[kind], depth + 1)
+                return {}
+        if self._take_link(name, value):
+            return {}
+        value = self._without(value, self._vendor.left_out - {"id"})
+        person = person_in(value, name.rpartition(".")[2])
+        if bodies and (rest := self._take_comment(name, value, bodies, person)) is not None:
+            return rest
+        labels = _spelled(value, "label")
+        labels += _spelled(value, "vendor_label") if self._vendor is not GENERIC else []
+        label = next((key for key in labels if value[key] and isinstance(value[key], str)), None)
+        if not person and not label:
+            return self._without_ids(value) if self._vendor is not GENERIC else value
+        self._put(name, str(person or value[label or ""]))
+        used = person.fields if person else {label}
+        rest = {key: each for key, each in value.items() if key not in used}
+        if self._vendor is GENERIC:
+            return self._without_ids(self._without(rest, _INNER_PLUMBING))
+        self.left_out |= bool(rest)
+        return {key: rest[key] for key in _spelled(rest, "child")}
+
+    def _take_link(self, name: str, value: dict[str, Any]) -> bool:
+        """Writes another issue as its key, and a link to one under the name of its relation."""
+        key = self._issue_key(value)
+        for side in ("inward", "outward"):
+            if linked := scalar(at(value, f"{side}Issue.key")):
+                name, key = scalar(at(value, f"type.{side}")) or name, linked
+        if key:
+            self._put(name, key)
+            self.left_out = True
+        return bool(key)
+
+    def _issue_key(self, value: Raw) -> str:
+        key = scalar(value.get("key"))
+        return key if self._vendor is not GENERIC and _ISSUE_KEY.fullmatch(key) else ""
+
+    def _bodies(self, value: Raw) -> list[str]:
+        return [
+            key
+            for key in _spelled(value, "spoken")
+            if isinstance(value[key], str) or at(value[key], "content") is not None
+        ]
+
+    def _take_comment(
+        self, name: str, value: dict[str, Any], bodies: list[str], signer: Person | None
+    ) -> dict[str, Any] | None:
+        """Takes the words of a comment or a turn of talk, and returns its other fields."""
+        layout = layout_of(tuple(value), _NO_SETTINGS)
+        signed = [*layout.author, *_spelled(value, "author_id")]
+        by = next((key for key in signed if self._author(key, value[key])), "")
+        on = next((key for key in layout.date if isinstance(value[key], str | int | float)), "")
+        text = "\n".join(self._text(key, value[key]) for key in bodies if key in value).strip()
+        used = {by, on, *bodies, *self._vendor.internal_if_false}
+        if by:
+            author = self._author(by, value[by])
+            if isinstance(value[by], dict) and self._vendor is GENERIC:
+                used.remove(by)  # the object may say more of its person
+        elif signer:
+            author, used = str(signer), used | signer.fields
+        elif not on and _spelled(value, "label"):
+            return None
+        else:
+            # A comment without an author would pass for the words of the record's author.
+            author = "anonymous" if on and self._vendor is not GENERIC else ""
+        if not text:
+            used = set(bodies) if self._vendor is GENERIC else used
+        elif author or on:
+            is_turn = not {plain(name), plain(by)}.isdisjoint(USUAL["turn"])
+            kind = SectionKind.TURN if is_turn else SectionKind.COMMENT
+            internal = any(value.get(key) is False for key in self._vendor.internal_if_false)
+            self.comments.append(Comment(kind, author, scalar(value.get(on)), text, internal))
+        else:
+            self._put(name, text)
+            self.prose.add(name)
+        rest = {key: each for key, each in value.items() if key not in used}
+        if self._vendor is not GENERIC:
+            rest = self._without(rest, _COMMENT_PLUMBING)
+        return self._without_ids(rest)
+
+    def _author(self, field: str, value: object) -> str:
+        if isinstance(value, dict):
+            inner = (each for each in (value, *value.values()) if isinstance(each, dict))
+            return str(next(filter(None, (person_in(each, "author") for each in inner)), ""))
+        text = "" if isinstance(value, list) else " ".join(scalar(value).split())
+        if text and (is_opaque(text) or plain(field) in USUAL["author_id"]):
+            return str(self._account(text) or (f"account {text}" if is_opaque(text) else text))
+        return text
+
+    def _text(self, field: str, value: object) -> str:
+        if not isinstance(value, str):
+            text = rich_text.to_text(value, self._name_of)
+            return "\n".join(Flat({"": value}).values.values()) if text is None else text
+        if rich_text.is_html(value):
+            return rich_text.from_html(value, self._name_of)
+        return wiki.to_text(value, self._name_of) if self._vendor.is_wiki(field) else value
+
+    def _name_of(self, id_: str) -> str:
+        person = self._account(id_)
+        return (person.name or str(person)) if person else f"account {id_}"
+
+    def _without(self, value: dict[str, Any], names: frozenset[str]) -> dict[str, Any]:
+        kept = {key: each for key, each in value.items() if plain(key) not in names}
+        self.left_out = self.left_out or any(value[key] for key in value.keys() - kept.keys())
+        return kept
+
+    def _without_ids(self, value: dict[str, Any]) -> dict[str, Any]:
+        ids = (key for key in _spelled(value, "account_id") if is_opaque(scalar(value[key])))
+        return self._without(value, frozenset(map(plain, ids)))
+
+
+def _spelled(value: Raw, part: str) -> list[str]:
+    """The object's fields that have one of the usual names for a part, best first."""
+    spelled = {plain(key): key for key in value}
+    return [spelled[each] for each in USUAL[part] if each in spelled]

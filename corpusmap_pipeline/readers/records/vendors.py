@@ -1,0 +1,111 @@
+"""Applies vendors.toml, which describes the records of Jira, GitHub and other products."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from corpusmap_pipeline.readers.records.fields import USUAL, plain
+
+Raw = Mapping[str, Any]
+# Jira's restrictions hold in any record, for its exports are often cut down or reshaped.
+_RESTRICTED_BY = ("visibility.value", "visibility.identifier", "security.name")
+_RESTRICTING_COLUMNS = frozenset(USUAL["security_level"])
+
+
+class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
+    """A path is field names joined by ".". A vendor's named objects keep only their names."""
+
+    name: str = ""
+    recognised_by: list[list[str]] = []  # a record fits if it fills all paths of any one list
+    move: dict[str, list[str]] = {}  # a field, and the paths that may hold its value, best first
+    accounts: dict[str, str] = {}  # a field for a person, and the field with their account's id
+    plumbing: str = ""  # fields that are left out, at any depth
+    wiki_fields: list[str] = []  # fields that hold wiki markup, without the digits that end them
+    restricted_by: list[str] = []  # paths that name who alone may read a record or a comment
+    internal_if_false: list[str] = []  # a comment's fields that say whether customers see it
+    passed_over_if: list[str] = []  # fields that mark a record as deleted, or as a notice
+    comment_columns: list[str] = []
+    comment_cell: str = ""  # a pattern for those columns, with groups created, author and body
+    typed_values: bool = False  # {"type": "date", "date": ...} stands for its inner value
+    chat: bool = False  # its records are messages
+
+    @cached_property
+    def left_out(self) -> frozenset[str]:
+        return frozenset([*USUAL["plumbing"], *map(plain, self.plumbing.split())])
+
+    def is_wiki(self, field: str) -> bool:
+        return field.rpartition(".")[2].rstrip("0123456789_") in self.wiki_fields
+
+    def reshaped(self, raw: Raw) -> Raw:
+        """The record with its values under the usual names."""
+        found = dict(raw)
+        for name, paths in self.move.items():
+            if value := next(filter(None, (at(raw, path) for path in paths)), None):
+                found[name] = value
+        for name in self.comment_columns:
+            if cells := found.get(name):
+                found[name] = [*map(self._comment, cells if isinstance(cells, list) else [cells])]
+        return found
+
+    def _comment(self, cell: object) -> object:
+        parts = isinstance(cell, str) and re.fullmatch(self.comment_cell, cell)
+        return parts.groupdict() if parts else cell
+
+    def restriction(self, value: Raw) -> list[str] | None:
+        """The levels, roles or groups to which the product limits a record or a comment."""
+        found = [at(value, path) for path in (*_RESTRICTED_BY, *self.restricted_by)]
+        found += [each for name, each in value.items() if plain(name) in _RESTRICTING_COLUMNS]
+        holders = [each for one in found for each in (one if isinstance(one, list) else [one])]
+        names = {_name(each) for each in holders if each and str(each).strip()}
+        return sorted(names - {""}) if names else None
+
+
+GENERIC = Vendor()
+
+
+def vendor_of(raw: Raw) -> Vendor:
+    for vendor, paths in _candidates(tuple(raw)):
+        if all(at(raw, path) for path in paths):
+            return vendor
+    return GENERIC
+
+
+@lru_cache(maxsize=4096)
+def may_be_special(names: tuple[str, ...]) -> bool:
+    """Whether a record of strings under these names can be a vendor's, or restricted by one."""
+    return bool(_candidates(names)) or not _RESTRICTING_COLUMNS.isdisjoint(map(plain, names))
+
+
+def at(value: Any, path: str) -> Any:
+    for name in path.split("."):
+        if not isinstance(value, dict):
+            return None
+        value = value.get(name)
+    return value
+
+
+@lru_cache(maxsize=4096)
+def _candidates(names: tuple[str, ...]) -> list[tuple[Vendor, list[str]]]:
+    return [
+        (vendor, paths)
+        for vendor in _vendors()
+        for paths in vendor.recognised_by
+        if all(path.partition(".")[0] in names for path in paths)
+    ]
+
+
+@cache
+def _vendors() -> list[Vendor]:
+    text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
+    return msgspec.convert(tomllib.loads(text)["vendor"], list[Vendor])
+
+
+def _name(holder: object) -> str:
+    if isinstance(holder, dict):
+        holder = holder.get("name") or holder.get("username") or holder.get("accountId")
+    return holder.strip() if isinstance(holder, str) else ""
