@@ -17,6 +17,10 @@ class Unreadable(Exception):
     """Stops a reader. The message becomes the reason for the skip, so it quotes no content."""
 
 
+class Damaged(Unreadable):
+    """The whole file is cut short or corrupt, so the map keeps its earlier text."""
+
+
 def too_large(limit: int, what: str = "too large") -> Unreadable:
     return Unreadable(f"{what}: the limit is {limit // MB:,} MB")
 

@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.readers import access, archives, mail, office, records, text
 from corpusmap_pipeline.readers.chat import slack_access
-from corpusmap_pipeline.readers.content import Content, Unreadable, too_large
+from corpusmap_pipeline.readers.content import Content, Damaged, Unreadable, too_large
 from corpusmap_pipeline.readers.format import Format
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.recognition import HEAD_BYTES, sniff
-from corpusmap_pipeline.readers.record import Record, Skip
+from corpusmap_pipeline.readers.record import Record, Skip, SourceFile
 
 Reader = Callable[[Content], Iterator[Record | Skip]]
 
@@ -81,6 +81,14 @@ def is_plain(name: str) -> bool:
     return found is not None and found.plain
 
 
+def needs_own_process(file: SourceFile) -> bool:
+    """Like `not is_plain`, but by content: a text file may be mail with a PDF attached."""
+    try:
+        return not recognise(Content.of(file))[0].plain
+    except (OSError, Unreadable, CorpusMapError):
+        return False  # reading it only reports the cause
+
+
 def read_content(content: Content) -> Iterator[Record | Skip]:
     """Everything in the content, under the restriction of the Slack channel that it lies in."""
     found = format_of(content.name)
@@ -110,7 +118,7 @@ def guarded(label: str, items: Iterator[Record | Skip]) -> Iterator[Record | Ski
         for item in items:
             yield _encodable(item)
     except Unreadable as error:
-        yield Skip(str(error))
+        yield Skip(str(error), damaged=isinstance(error, Damaged))
     except CorpusMapError as error:
         yield Skip(str(error), transient=True)
     except MemoryError:
@@ -123,7 +131,7 @@ def guarded(label: str, items: Iterator[Record | Skip]) -> Iterator[Record | Ski
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             yield Skip(f"cannot be read: {error.strerror}", transient=True)
         else:
-            yield Skip(f"damaged, truncated or not {label} ({type(error).__name__})")
+            yield Skip(f"damaged, truncated or not {label} ({type(error).__name__})", damaged=True)
 
 
 def _read(content: Content) -> Iterator[Record | Skip]:

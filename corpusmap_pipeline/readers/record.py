@@ -67,6 +67,7 @@ class Record(msgspec.Struct, kw_only=True):
     channel: str = ""
     channel_id: str = ""  # stays the same when the channel is renamed
     thread: str = ""  # shared by the messages of one thread, the first included
+    message_id: str = ""  # a mail's own id, by which the `thread` of a reply may name it
     # Every field but id, title and text, with one list item to a line. A person is written
     # "Mira Osei (@mosei) <mo@acme.example>", with whichever of the three parts are known.
     metadata: dict[str, str] = {}

@@ -7,9 +7,9 @@ from functools import cache
 from corpusmap_pipeline.readers import words
 from corpusmap_pipeline.readers.mail.headers import Headers
 
-SPAM = "mail marked as spam"
-DELETED = "deleted mail"
-DRAFT = "an unsent draft"
+SPAM = "mails marked as spam"
+DELETED = "deleted mails"
+DRAFT = "unsent drafts"
 HEADERS = (
     *("x-gmail-labels", "x-folder", "x-status", "x-unsent"),
     *("x-mozilla-status", "x-mozilla-status2", "x-mozilla-keys"),

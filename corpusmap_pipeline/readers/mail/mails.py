@@ -50,6 +50,7 @@ def records(
         date=date,
         author=author,
         thread=root or key,
+        message_id=key,
         metadata={name: value for name, value in metadata.items() if value},
         readers=readers,
         ignored=quotes.spans(text, subject),
