@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.names.filenames import slug
-from corpusmap_pipeline.stages.documents.listing import passed_over
+from corpusmap_pipeline.stages.documents.walking import passed_over
 
 
 def write_settings(corpus: Path, path: Path) -> list[str]:

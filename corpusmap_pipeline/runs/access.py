@@ -54,6 +54,7 @@ class Gate:
     start: str  # how the source's names begin
     # Each source with restrictions that holds this one or is it, and the path from there to here.
     parent_sources: list[tuple[Source, str]]
+    salt: str = ""  # the source's name, where another source's files may have the same names
 
     @cached_property
     def _is_open(self) -> bool:

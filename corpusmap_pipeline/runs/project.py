@@ -3,14 +3,17 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import permutations
 from pathlib import Path
+
+from msgspec import structs
 
 from corpusmap_pipeline import settings as settings_file
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.runs.access import restricts
-from corpusmap_pipeline.settings import Settings, Source
-from corpusmap_pipeline.storage.manifest import MapFolder, Origin, read_manifest
+from corpusmap_pipeline.settings import Corrections, Settings, Source
+from corpusmap_pipeline.storage.manifest import MapFolder, Origin
 
 DEFAULT_MAP = "corpus-map"
 UNPINNED = "auto"
@@ -22,28 +25,46 @@ class Project:
     """One map, and all that decides its content."""
 
     folder: MapFolder
-    settings: Settings
+    shared_settings: Settings  # as the file has them
+    # These three are absolute, with links unresolved, so that a link may be pointed elsewhere.
     config: Path | None
     corpus: Path | None  # as given; the settings may name it instead
     catalog_given: Path | None
     extractor_given: str | None
     audience: str | None
 
+    @cached_property
+    def settings(self) -> Settings:
+        """The shared settings, with this audience's corrections and known entities added."""
+        shared = self.shared_settings
+        if (own := shared.audiences.get(self.audience or "")) is None:
+            return shared
+        corrections = _merged(shared.corrections, own.corrections)
+        entities = [*shared.entities, *own.entities]
+        return structs.replace(shared, corrections=corrections, entities=entities)
+
     @property
     def home(self) -> Path:
         """The folder from which paths in the settings start."""
-        return self.config.parent if self.config else Path.cwd()
+        return self.config.resolve().parent if self.config else Path.cwd()
 
-    @property
+    @cached_property
     def root(self) -> Path:
-        return self.corpus or (self.home / Path(self.settings.corpus or ".").expanduser()).resolve()
+        """The corpus's folder. A link is followed once, so that a run reads only one tree."""
+        named = self.corpus or self.home / Path(self.settings.corpus or ".").expanduser()
+        return named.resolve()
 
     @property
     def sources(self) -> dict[str, Source]:
         return dict(sorted(self.settings.sources.items())) or {"corpus": Source(path=".")}
 
     def location(self, source: str) -> Path:
-        return (self.root / Path(self.sources[source].path).expanduser()).resolve()
+        return self._locations[source]
+
+    @cached_property
+    def _locations(self) -> dict[str, Path]:
+        paths = {name: Path(source.path).expanduser() for name, source in self.sources.items()}
+        return {name: (self.root / path).resolve() for name, path in paths.items()}
 
     def extractor(self, source: str) -> str:
         chosen = self.extractor_given or self.settings.extractor or "rules"
@@ -75,7 +96,7 @@ class Project:
         """The same map under the settings as they are now."""
         if self.config is None:
             return locate(self.corpus, self.folder.root)
-        project = replace(self, settings=settings_file.load(self.config))
+        project = replace(self, shared_settings=settings_file.load(self.config))
         _check_audience(project)
         _check_folders(project)
         return project
@@ -91,7 +112,7 @@ class Project:
 
     def origin(self) -> Origin:
         def from_map(path: Path | None) -> str | None:
-            return os.path.relpath(path, self.folder.root) if path else None
+            return _path_from(self.folder.root, path) if path else None
 
         return Origin(
             from_map(self.corpus),
@@ -102,8 +123,31 @@ class Project:
         )
 
 
+def _merged(shared: Corrections, own: Corrections) -> Corrections:
+    """Lists are joined. Where both rename or retype a name, the audience's entry wins."""
+    pairs = zip(structs.astuple(shared), structs.astuple(own), strict=True)
+    names = Corrections.__struct_fields__
+    joined = (a | b if isinstance(a, dict) else a + b for a, b in pairs)
+    return Corrections(**dict(zip(names, joined, strict=True)))
+
+
+def _absolute(path: StrPath) -> Path:
+    """The absolute path with its links kept, but for those that a ".." steps out of."""
+    whole = Path(path).absolute()
+    last_up = next((each for each in (whole, *whole.parents) if each.name == ".."), None)
+    return last_up.resolve() / whole.relative_to(last_up) if last_up else whole
+
+
+def _path_from(map_root: Path, path: Path) -> str:
+    """The relative path. Only links that lead to the map as well are resolved."""
+    shared = next((up for up in path.parents if map_root.is_relative_to(up.resolve())), None)
+    return os.path.relpath(
+        shared.resolve() / path.relative_to(shared) if shared else path, map_root
+    )
+
+
 def remembered(folder: MapFolder) -> Origin | None:
-    manifest = read_manifest(folder.staged) or read_manifest(folder.published)
+    manifest = folder.latest()
     return manifest.notes.origin if manifest else None
 
 
@@ -122,10 +166,10 @@ def locate(
 
     def path(given: StrPath | None, kept: str | None) -> Path | None:
         if given:
-            return Path(given).resolve()
-        return (folder.root / kept).resolve() if kept else None
+            return _absolute(given)
+        return _absolute(folder.root / kept) if kept else None
 
-    nearby = Path(settings_file.FILE_NAME).resolve()
+    nearby = _absolute(settings_file.FILE_NAME)
     # Remembered settings beat nearby ones, or a refresh from elsewhere would lose restrictions.
     config_file = path(config, origin.config) or (nearby if nearby.is_file() else None)
     settings = settings_file.load(config_file) if config_file else Settings()
@@ -178,14 +222,14 @@ def _check_folders(project: Project) -> None:
 
 def _check_unnamed_settings(project: Project, last_corpus: Path | None) -> None:
     """Where no settings were named, the current folder alone must not decide what is read."""
-    if project.config and last_corpus and project.root != last_corpus:
+    if project.config and last_corpus and project.root != last_corpus.resolve():
         raise CorpusMapError(
             f"{project.folder.root} is a map of {last_corpus}, and the settings here name another "
             f"corpus; to use them, pass --config {project.config}"
         )
     for folder in project.root, *project.root.parents, project.folder.root.parent:
         found = folder / settings_file.FILE_NAME
-        if found == project.config:
+        if project.config and found.resolve() == project.config.resolve():
             return
         # They may hold restrictions, so they are not ignored; or an endpoint, so not trusted.
         if found.is_file() and (folder == project.root or _has_restrictions(found)):

@@ -8,9 +8,8 @@ from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.stages.entity_pages.writing import Files
-from corpusmap_pipeline.storage.manifest import read_manifest
 from corpusmap_pipeline.storage.parts import Parts
-from corpusmap_pipeline.storage.staging import Staging
+from corpusmap_pipeline.storage.staging import MODES, Staging
 from corpusmap_pipeline.storage.tables import (
     CONTENTS,
     DOCUMENTS,
@@ -18,6 +17,7 @@ from corpusmap_pipeline.storage.tables import (
     FILES,
     MENTIONS,
     PAGES,
+    PASSED_OVER,
     REGISTRY,
     SKIPPED,
     WRITTEN,
@@ -39,10 +39,7 @@ def check_agreement(staging: Staging, stage: str = "entity_pages") -> None:
 
 def published(run: Run, table: Table) -> pl.LazyFrame:
     """A table as readers see it now."""
-    folder = run.project.folder
-    manifest = read_manifest(folder.published)
-    paths = folder.paths(manifest, table.name) if manifest else []
-    return pl.scan_parquet(paths, glob=False) if paths else table.empty().lazy()
+    return run.staging.published(table)
 
 
 def publish(run: Run, report: dict[str, int]) -> Report:
@@ -50,11 +47,12 @@ def publish(run: Run, report: dict[str, int]) -> Report:
     check_agreement(staging)
     before, now = (
         each.select("doc_id", "doc").collect()
-        for each in (published(run, DOCUMENTS), staging.scan(DOCUMENTS))
+        for each in (staging.published(DOCUMENTS), staging.scan(DOCUMENTS))
     )
     both = now.join(before, on="doc_id")
     old_pages, pages = (
-        each.select("entity_id").collect() for each in (published(run, PAGES), staging.scan(PAGES))
+        each.select("entity_id").collect()
+        for each in (staging.published(PAGES), staging.scan(PAGES))
     )
     kept_pages = pages.join(old_pages, on="entity_id").height
     changes = {
@@ -73,15 +71,27 @@ def publish(run: Run, report: dict[str, int]) -> Report:
         "skipped": staging.scan(SKIPPED).select(pl.len()).collect().item(),
         "repeated ids": int(now["doc_id"].str.contains("~[0-9a-f]{10}$").sum()),
     }
+    by_reason = staging.scan(PASSED_OVER).group_by("reason").agg(pl.col("count").sum())
+    staging.notes.passed_over = dict(by_reason.sort("reason").collect().iter_rows())
     advisers.prune(run)
     # A correction may name what only a restricted document holds.
     if run.is_partial:
         staging.notes.unmatched = []
     failure = staging.notes.failure
-    staging.publish(run.grace_seconds)
+    _publish_and_open(run)
     if failure:
         raise CorpusMapError(f"revoked documents were removed and nothing else changed: {failure}")
     return {**changes}
+
+
+def _publish_and_open(run: Run) -> None:
+    """Open the folder as `readable_by` says, once it holds nothing that those users cannot read."""
+    notes, wanted = run.staging.notes, run.project.readable_by
+    has_changed, notes.readable_by = notes.readable_by != wanted, wanted
+    # Files of earlier states were written for other readers, so they get no grace.
+    run.staging.publish(0 if has_changed else run.grace_seconds)
+    if has_changed:
+        run.project.folder.root.chmod(MODES[wanted])
 
 
 def withdraw(run: Run) -> None:
@@ -90,7 +100,7 @@ def withdraw(run: Run) -> None:
     run.project.folder.published.unlink(missing_ok=True)
     Files(staging).finish(WRITTEN.empty(), [])
     present = staging.scan(CONTENTS).select("doc").collect().to_series()
-    kept = {table.name for table in (CONTENTS, FILES, SKIPPED, MENTIONS, EXTRACTED)}
+    kept = {table.name for table in (CONTENTS, FILES, SKIPPED, PASSED_OVER, MENTIONS, EXTRACTED)}
     manifest.files = {n: files for n, files in manifest.files.items() if n.split(":")[0] in kept}
     manifest.steps, manifest.retired = {}, {}
     staging.notes.unmatched = []

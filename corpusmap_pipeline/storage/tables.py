@@ -49,6 +49,8 @@ FILES = Table(
     {
         "file": (String, "Path within the corpus."),
         "digest": (String, "Digest of its bytes, the readers' code and the source's settings."),
+        "content": (String, "Digest of its bytes alone."),
+        "stamp": (UInt64, "Digest of its size, inode and times; 0 if it must be hashed again."),
     },
 )
 CONTENTS = Table(
@@ -70,6 +72,7 @@ CONTENTS = Table(
         "channel": (String, "A message's channel; may be empty."),
         "channel_id": (String, "The channel's id; may be empty."),
         "thread": (String, "A message's thread; may be empty."),
+        "message_id": (String, "A mail's Message-ID; may be empty."),
         "metadata": (String, "Its other fields, as a JSON object of strings."),
         "in_place": (Boolean, "Whether an agent can read the source file itself."),
         "restricted": (Boolean, "Whether only some groups may read it."),
@@ -80,6 +83,7 @@ CONTENTS = Table(
         "language": (String, "Its language, as an ISO 639-1 code."),
         "sections": (String, "JSON list of its sections; empty if its text is not divided."),
         "fingerprint": (UInt64, "Digest of its text alone, which its copies share."),
+        "ocr": (String, "JSON object of what OCR gave, by a digest of the image; may be empty."),
         "head": (String, "What stands before its text in a copy under `documents/`."),
         "text": (String, "Its text, with secrets masked."),
     },
@@ -130,6 +134,16 @@ SKIPPED = Table(
         "reason": (String, "Why it was not read."),
         "source": CONTENTS.columns["source"],
         "file": CONTENTS.columns["file"],
+    },
+)
+PASSED_OVER = Table(
+    "passed_over",
+    "One row per file and rule by which something in it was left out on purpose.",
+    (),
+    {
+        "file": (String, "Path of the file whose reading is cached; else empty."),
+        "reason": (String, "What the rule leaves out."),
+        "count": (UInt32, "How many files or records."),
     },
 )
 CATALOG = Table(

@@ -34,12 +34,13 @@ def run(args: Namespace) -> None:
     collect_garbage_rarely()
     from corpusmap_pipeline.interfaces.reports.status import describe
     from corpusmap_pipeline.orchestration.building import build
+    from corpusmap_pipeline.storage.manifest import MapFolder
 
     passed = {name: value for name, value in vars(args).items() if name not in ("run", "map")}
     with _bars() as progress:
         summary = build(map_dir=args.map, progress=progress, **passed)
     print(f"Built {summary.map_dir} in {summary.seconds:.1f} s")
-    print(*describe(summary.counts, summary.changes), sep="\n")
+    print(*describe(MapFolder(summary.map_dir).manifest().notes), sep="\n")
     if summary.withheld:
         print(f"{summary.withheld:,} restricted files and records were left out")
     for warning in summary.warnings:

@@ -1,9 +1,8 @@
 """What a map holds, and what its last run changed."""
 
-from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from corpusmap_pipeline.storage.manifest import MapFolder
+from corpusmap_pipeline.storage.manifest import MapFolder, Notes
 
 
 def status(folder: MapFolder) -> list[str]:
@@ -15,7 +14,7 @@ def status(folder: MapFolder) -> list[str]:
     lines = [
         f"{folder.root}: format {manifest.format}, published {when:%Y-%m-%d %H:%M} UTC",
         f"Sources: {', '.join(sources)}" + (f"; audience: {audience}" if audience else ""),
-        *describe(notes.counts, notes.changes),
+        *describe(notes),
         *notes.unmatched,
     ]
     if folder.staged.exists():
@@ -23,7 +22,9 @@ def status(folder: MapFolder) -> list[str]:
     return lines
 
 
-def describe(counts: Mapping[str, int], changes: Mapping[str, int]) -> list[str]:
+def describe(notes: Notes) -> list[str]:
+    """The lines that `build` and `status` share."""
+    counts, changes = notes.counts, notes.changes
     changed = [f"{count:,} {what}" for what, count in changes.items() if count]
     lines = [
         ", ".join(f"{counts[what]:,} {what}" for what in ("documents", "entities", "pages")),
@@ -31,6 +32,9 @@ def describe(counts: Mapping[str, int], changes: Mapping[str, int]) -> list[str]
     ]
     if counts["skipped"]:
         lines.append(f'{counts["skipped"]:,} skipped; see corpusmap sql "FROM skipped"')
+    if notes.passed_over:
+        reasons = (f"{count:,} {reason}" for reason, count in notes.passed_over.items())
+        lines.append(f"Passed over: {'; '.join(reasons)}")
     if counts["repeated ids"]:
         lines.append(
             f"{counts['repeated ids']:,} documents have repeated ids, now ending in ~ and a digest"

@@ -1,17 +1,18 @@
-"""Lists the files of a source."""
+"""Lists the files of a source, and sorts them by whether the map may hold them."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from corpusmap_pipeline import settings
+from corpusmap_pipeline import readers
+from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.readers.archives.zip_file import members
 from corpusmap_pipeline.runs.access import Gate, closed_patterns, fold, matches, patterns, restricts
 from corpusmap_pipeline.runs.project import Project
-
-PASSED_OVER = {"CVS", "_darcs", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-EMPTY = "an empty folder"
+from corpusmap_pipeline.stages.documents.file_modes import MapReaders
+from corpusmap_pipeline.stages.documents.walking import Entry, Rule, walk
 
 
 @dataclass
@@ -22,7 +23,10 @@ class Listing:
     readable: dict[str, str] = field(default_factory=dict)  # to the path on disk
     withheld: dict[str, str] = field(default_factory=dict)
     refused: dict[str, str] = field(default_factory=dict)  # to the reason
-    unlisted: dict[str, str] = field(default_factory=dict)  # folders that did not open tonight
+    unlisted: dict[str, str] = field(default_factory=dict)  # folders that did not open
+    passed_over: Counter[str] = field(default_factory=Counter)  # by rule
+    private: int = 0  # how many are withheld because the map's readers cannot read them
+    idle_includes: list[str] = field(default_factory=list)  # patterns that match no file
 
 
 def prefix(project: Project, source: str) -> tuple[str, Path]:
@@ -40,6 +44,7 @@ def _parent_sources(project: Project, source: str) -> list[str]:
 
 
 def gate_of(project: Project, source: str) -> Gate:
+    """The source's restrictions, with those of the sources that hold it."""
     start, folder = prefix(project, source)
     locations = {
         name: folder.relative_to(prefix(project, name)[1])
@@ -50,31 +55,81 @@ def gate_of(project: Project, source: str) -> Gate:
         for name, subpath in locations.items()
         if restricts(project.sources[name])
     ]
-    return Gate(project.sources[source], project.groups, start, parent_sources)
+    is_outside = not project.location(source).is_relative_to(project.root)
+    salt = source if is_outside or _twins(project, source) else ""
+    return Gate(project.sources[source], project.groups, start, parent_sources, salt)
+
+
+def _twins(project: Project, source: str) -> list[str]:
+    """The other sources with the same path."""
+    location = project.location(source)
+    return [n for n in project.sources if n != source and project.location(n) == location]
+
+
+def layout(project: Project, source: str) -> str:
+    """A digest of which part of the corpus the source covers, by its path and those within it."""
+    location, twins = project.location(source), _twins(project, source)
+    # Sources with the same path share its files out by their patterns.
+    inner = [
+        (each.path, each.include, each.exclude) if twins else (each.path,)
+        for name, each in project.sources.items()
+        if project.location(name).is_relative_to(location)
+    ]
+    return digest(project.sources[source].path, sorted(inner))
 
 
 def list_source(project: Project, source: str, gate: Gate) -> Listing:
+    """Every file of the source goes to one field of the listing, or is counted there."""
     location, include = project.location(source), patterns(gate.source.include)
-    # A file belongs to the innermost source that holds it.
-    others = {project.location(name) for name in project.sources} - {location}
-    taken = {*map(str, others), str(project.config), str(project.catalog)}
     listing = Listing(missing=not location.exists())
+    is_shared = project.readable_by != "owner"
+    map_readers = MapReaders(project.readable_by, project.folder.root) if is_shared else None
+    twins = [project.sources[name].include for name in _twins(project, source)]
+    included_elsewhere = [patterns(lines or ["*"]) for lines in twins]
+    idle = {line: patterns([line]) for line in gate.source.include if not line.startswith("!")}
 
-    for path, inner, trouble in _walk(location, prefix(project, source)[1], taken):
-        name, is_folder = gate.start + inner, inner[-1:] in ("", "/")
-        if gate.source.include and not is_folder and not include.match_file(fold(inner)):
+    for entry in walk(location, prefix(project, source)[1], _taken(project, source)):
+        name, rule = gate.start + entry.name, entry.rule
+        if entry.is_folder and not (entry.problem or rule):
             continue
-        if trouble == EMPTY or gate.excludes(name):
-            continue
-        if not gate.opens(name):
-            listing.withheld[name] = path
-        elif trouble is None:
-            listing.readable[name] = path
-        elif is_folder:
-            listing.unlisted[name] = trouble
-        elif not (os.path.islink(path) and Path(os.path.realpath(path)).is_relative_to(location)):
-            listing.refused[name] = trouble
+        if gate.source.include and not rule and not _may_hold_files(entry):
+            inner = fold(entry.name)
+            idle = {line: spec for line, spec in idle.items() if not spec.match_file(inner)}
+            if not include.match_file(inner):
+                if any(spec.match_file(inner) for spec in included_elsewhere):
+                    continue
+                rule = Rule.NOT_INCLUDED
+        rule = rule or (Rule.EXCLUDED if gate.excludes(name) else None)
+        is_private = map_readers is not None and not _can_read(map_readers, entry)
+        if is_private or not gate.opens(name):
+            if not rule:  # what is restricted is not even counted in the map
+                listing.withheld[name] = entry.path
+                listing.private += is_private
+        elif rule:
+            listing.passed_over[rule.value] += 1
+        elif not entry.problem:
+            listing.readable[name] = entry.path
+        else:
+            (listing.unlisted if entry.is_folder else listing.refused)[name] = entry.problem
+    listing.idle_includes = [] if listing.missing or listing.unlisted else list(idle)
     return listing
+
+
+def _taken(project: Project, source: str) -> set[str]:
+    """Paths that are not this source's. A file belongs to the innermost source that holds it."""
+    others = {project.location(name) for name in project.sources} - {project.location(source)}
+    own = [each for each in (project.config, project.catalog) if each]
+    return {str(path) for path in (*others, *own, *(each.resolve() for each in own))}
+
+
+def _may_hold_files(entry: Entry) -> bool:
+    """Whether it is a folder or a link to one, which `include` cannot judge by its name."""
+    return entry.is_folder or (bool(entry.problem) and os.path.isdir(entry.path))
+
+
+def _can_read(map_readers: MapReaders, entry: Entry) -> bool:
+    """What a file's companions say goes into its documents, so they must be readable too."""
+    return all(map(map_readers.can_read, (entry.path, *readers.companions(Path(entry.path)))))
 
 
 def idle_restrictions(project: Project) -> Iterator[str]:
@@ -86,57 +141,16 @@ def idle_restrictions(project: Project) -> Iterator[str]:
                 yield f'restricted source "{name}" is missing ({location}); fix or remove it'
             continue
         idle = closed_patterns(source, project.groups)
-        for path, inner, trouble in _walk(location, folder, set()):
+        for path, inner, problem, rule in walk(location, folder):
             if not idle:
                 break
-            is_archive = trouble is None and inner.lower().endswith(".zip")
+            if rule not in (None, Rule.LINK):
+                continue
+            is_archive = not (problem or rule) and inner.lower().endswith(".zip")
             for member in "", *(members(path) if is_archive else ()):
                 paths = inner, start + inner
                 idle = {
-                    rule: spec for rule, spec in idle.items() if not matches(spec, paths, member)
+                    line: spec for line, spec in idle.items() if not matches(spec, paths, member)
                 }
-        for rule in idle:
-            yield f'[sources.{name}] restricts "{rule}", which matches no file; fix or remove it'
-
-
-def _walk(location: Path, base: Path, taken: set[str]) -> Iterator[tuple[str, str, str | None]]:
-    """Each file's path, its name within the source, and why it cannot be read, if so.
-
-    No link is followed: what it leads to is either outside the source or listed by its own name.
-    """
-
-    top, cut = str(location), len(str(base).rstrip(os.sep)) + 1
-
-    def inner(path: str) -> str:
-        return os.fsencode(path[cut:]).decode(errors="backslashreplace").replace(os.sep, "/")
-
-    if location.is_file():
-        yield top, inner(top), None
-    folders = [top] if location.is_dir() else []
-    while folders:
-        folder = folders.pop()
-        try:
-            with os.scandir(folder) as found:
-                entries = {each.name: each for each in found}
-        except OSError as error:
-            yield folder, inner(folder + os.sep), f"folder cannot be listed: {error.strerror}"
-            continue
-        if ".corpusmap" in entries:
-            continue
-        if not entries:
-            yield folder, inner(folder + os.sep), EMPTY
-        for name, each in entries.items():
-            if passed_over(name, in_maildir="cur" in entries) or each.path in taken:
-                continue
-            if each.is_symlink():
-                yield each.path, inner(each.path), "a link that leads out of the source"
-            elif each.is_dir():
-                folders.append(each.path)
-            else:
-                yield each.path, inner(each.path), None if each.is_file() else "not a regular file"
-
-
-def passed_over(name: str, in_maildir: bool = False) -> bool:
-    # A maildir keeps its folders under names such as ".Sent".
-    hidden = name.startswith(".") and not (in_maildir and name[1:2].isupper())
-    return hidden or name.startswith("~$") or name in PASSED_OVER or name == settings.FILE_NAME
+        for line in idle:
+            yield f'[sources.{name}] restricts "{line}", which matches no file; fix or remove it'

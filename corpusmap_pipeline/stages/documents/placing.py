@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from corpusmap_pipeline.names.filenames import make_unique, slug
-from corpusmap_pipeline.stages.documents import sections
+from corpusmap_pipeline.stages.documents import sections, threads
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, SECTIONS
 
@@ -34,6 +34,7 @@ def place(contents: pl.LazyFrame, locations: dict[str, tuple[str, str]]) -> pl.D
         .collect()
     )
     frame = make_unique(frame, "doc_id", by="doc", mark="~")
+    frame = threads.joined(frame)
     is_message = pl.col("kind") == "message"
     singles = frame.filter(~is_message).with_columns(unit="doc", line=pl.col("head_lines") + 1)
     messages = _in_conversations(frame.filter(is_message))

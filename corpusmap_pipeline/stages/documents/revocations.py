@@ -6,12 +6,12 @@ from posixpath import basename
 
 import polars as pl
 
-from corpusmap_pipeline.readers import is_plain
 from corpusmap_pipeline.runs.access import Gate
 from corpusmap_pipeline.runs.run import Run
+from corpusmap_pipeline.stages.documents.outcome import Outcome
 from corpusmap_pipeline.stages.documents.rows import fingerprint
-from corpusmap_pipeline.stages.documents.source import Outcome, file_digest
-from corpusmap_pipeline.storage.tables import CONTENTS, FILES, SKIPPED
+from corpusmap_pipeline.stages.documents.versions import content_digest
+from corpusmap_pipeline.storage.tables import CONTENTS, SKIPPED
 
 
 def revoked(run: Run, own: Outcome, outcomes: list[Outcome]) -> pl.Series:
@@ -29,36 +29,43 @@ def revoked(run: Run, own: Outcome, outcomes: list[Outcome]) -> pl.Series:
         if fingerprint(*said) in hidden
     ]
     same_record = pl.col("doc").is_in(pl.Series(records, dtype=pl.UInt64).implode())
-    return lost.filter(pl.col("file").is_in(files) | same_record)["doc"]
+    folders = [name for name in own.withheld if name[-1:] in ("", "/")]
+    within = (pl.col("file").str.starts_with(folder) for folder in folders)
+    return lost.filter(pl.any_horizontal(pl.col("file").is_in(files), same_record, *within))["doc"]
 
 
-def unchecked(own: Outcome, gate: Gate) -> pl.Series:
+def unchecked(run: Run, own: Outcome, gate: Gate) -> pl.Series:
     """When access changes: the lost documents whose names alone do not show that they may stay."""
     lost = own.lost()
-    names = [] if gate.source.fields.readers else lost["file"].unique().to_list()
-    # Any file but a plain one may have members that a pattern closes.
-    safe = [
-        name for name in names if gate.opens(name) and (is_plain(name) or not gate.parent_sources)
-    ]
-    return lost.filter(pl.col("restricted") | ~pl.col("file").is_in(safe))["doc"]
+    names_tell = run.project.readable_by == "owner" and not gate.source.fields.readers
+    names = lost["file"].unique().to_list() if names_tell else []
+    safe = [name for name in names if gate.opens(name)]
+    # A record with a key may come from an attachment or an archive's member that a pattern closes.
+    may_be_member = (pl.col("key") != "") & bool(gate.parent_sources)
+    return lost.filter(pl.col("restricted") | may_be_member | ~pl.col("file").is_in(safe))["doc"]
 
 
 def lost_skips(run: Run, own: Outcome) -> pl.DataFrame:
     """Rows of `skipped` that are gone. They hold no text, but a name can be a secret too."""
-    tonight = pl.Series([row[0] for row in own.skipped], dtype=pl.String).implode()
-    return run.staging.read(SKIPPED, own.source).filter(~pl.col("path").is_in(tonight))
+    now = pl.Series([row.path for row in own.skipped], dtype=pl.String).implode()
+    return run.staging.read(SKIPPED, own.source).filter(~pl.col("path").is_in(now))
 
 
 def _moved(run: Run, own: Outcome, outcomes: list[Outcome]) -> list[str]:
     """Files that a withheld file equals, in its bytes or in a name that no other file had."""
-    withheld = {name: path for each in outcomes for name, path in each.listing.withheld.items()}
-    contents = {file_digest(path) for path in withheld.values() if isfile(path)}
-    known = dict(run.staging.read(FILES, own.source).iter_rows())
+    withheld = [name for each in outcomes for name in each.listing.withheld]
+    contents = {
+        content_digest(path, run.project.sources[each.source])
+        for each in outcomes
+        for path in each.listing.withheld.values()
+        if isfile(path)
+    } - {""}
+    known = own.recorded
     unique = {name for name, count in Counter(map(basename, known)).items() if count == 1}
     names = unique.intersection(map(basename, withheld))
     return [
         name
-        for name, digest in known.items()
-        if digest.partition(".")[0] in contents
+        for name, version in known.items()
+        if version.content in contents
         or (basename(name) in names and name not in own.listing.readable)
     ]

@@ -5,14 +5,14 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.metadata import version
+from functools import cache, partial
 from operator import attrgetter
 
 import msgspec
+from msgspec.structs import replace
 
 from corpusmap_pipeline import readers
 from corpusmap_pipeline.digests import hash64, of_source
@@ -21,11 +21,12 @@ from corpusmap_pipeline.readers.record import Record, Skip, SourceFile
 from corpusmap_pipeline.readers.secrets import mask
 from corpusmap_pipeline.runs.access import Gate, admits
 from corpusmap_pipeline.settings import Workers
+from corpusmap_pipeline.stages.documents.walking import Rule
 
 OPENING_CHARS = 90
 # A line of six words or more that is no heading, list of contents, table or markup.
 _PROSE = re.compile(r"^[^\S\n]*(?=\w)(?:\S{1,60} +){5}\S", re.MULTILINE)
-_LABELS = ("id", "key", "title", "author", "url", "channel", "channel_id", "thread")
+_LABELS = ("id", "key", "title", "author", "url", "channel", "channel_id", "thread", "message_id")
 _labels_of = attrgetter(*_LABELS)
 _ONE_READER_AT_A_TIME = threading.Lock()
 
@@ -47,7 +48,9 @@ def read_batch(
     readings = []
     for file in files:
         try:
-            with _limited(limits) if limits else nullcontext():
+            with _limited(limits) if limits else nullcontext() as heartbeat:
+                if heartbeat:
+                    file = replace(file, ocr=replace(file.ocr, heartbeat=heartbeat))
                 readings.append(_read(source, gate, file))
         except MemoryError:
             readings.append(failed(file, "reading it needs more memory than workers.memory_gb"))
@@ -65,17 +68,21 @@ def fingerprint(date: str, text: str) -> int:
 
 def _read(source: str, gate: Gate, file: SourceFile) -> Reading:
     reading, known = Reading(file.name), set(file.known)
+    excluded: set[str] = set()
     for found in readers.read(file):
-        if found.member and gate.excludes(file.name, found.member):
-            continue
         is_open = not found.member or gate.opens(file.name, found.member)
-        if not (is_open and admits(found.readers, gate.groups)):
+        is_open = is_open and admits(found.readers, gate.groups)
+        if found.member and gate.excludes(file.name, found.member):
+            if is_open and found.member not in excluded:
+                excluded.add(found.member)
+                reading.skips.append(Skip(Rule.EXCLUDED.value, by_rule=True, readers=found.readers))
+        elif not is_open:
             said = (found.date, found.text) if isinstance(found, Record) else ("", "")
             reading.withheld.append(fingerprint(*said))
         elif isinstance(found, Skip):
             found.key = mask(found.key)
             reading.skips.append(found)
-        elif (doc := _doc(source, file, found)) in known:
+        elif (doc := _doc(gate, file, found)) in known:
             known.remove(doc)
             reading.rows.append((doc,))
         else:
@@ -83,10 +90,11 @@ def _read(source: str, gate: Gate, file: SourceFile) -> Reading:
     return reading
 
 
-def _doc(source: str, file: SourceFile, record: Record) -> int:
+def _doc(gate: Gate, file: SourceFile, record: Record) -> int:
+    """A digest of the record and its file's name. Renaming the source leaves it the same."""
     if record.readers:  # who else may read it changes nothing in this map
-        record = msgspec.structs.replace(record, readers=[])
-    return hash64(_recipe(), source, file.name, record, [*record.metadata])
+        record = replace(record, readers=[])
+    return hash64(_recipe(), gate.salt, file.name, record, [*record.metadata])
 
 
 @cache
@@ -96,7 +104,6 @@ def _recipe() -> tuple[str, ...]:
         of_source(__file__),
         of_source(secrets.__file__),
         of_source(sections.__file__),
-        version("detect-secrets"),
     )
 
 
@@ -113,6 +120,7 @@ def _row(doc: int, source: str, file: SourceFile, record: Record) -> tuple[objec
         *(source, file.name, given_id, record.key, record.kind, record.format),
         *(" ".join(record.title.split()) if "\n" in record.title else record.title, record.date),
         *(record.author, record.url, record.channel, record.channel_id, record.thread),
+        record.message_id,
         msgspec.json.encode(record.metadata).decode(),
         in_place,
         record.readers is not None,
@@ -123,6 +131,7 @@ def _row(doc: int, source: str, file: SourceFile, record: Record) -> tuple[objec
         record.language,
         _sections(record),
         hash64(text),
+        msgspec.json.encode(record.ocr).decode() if record.ocr else "",
         "" if record.in_place and record.kind == "document" else _head(record),
         text,
     )
@@ -132,7 +141,7 @@ def _row(doc: int, source: str, file: SourceFile, record: Record) -> tuple[objec
 def _with_labels_masked(record: Record) -> Record:
     labels = {name: mask(getattr(record, name)) for name in _LABELS}
     metadata = {mask(name): mask(value) for name, value in record.metadata.items()}
-    return msgspec.structs.replace(record, metadata=metadata, **labels)
+    return replace(record, metadata=metadata, **labels)
 
 
 def _sections(record: Record) -> str:
@@ -156,12 +165,18 @@ def _head(record: Record) -> str:
 
 
 @contextmanager
-def _limited(limits: Workers) -> Iterator[None]:
-    """End this process if the reader hangs, even in native code, and cap its memory."""
+def _limited(limits: Workers) -> Iterator[Callable[[], None]]:
+    """End this process if the reader hangs, even in native code, and cap its memory.
+
+    It gives a function that starts the time limit again.
+    """
     with _ONE_READER_AT_A_TIME, open(os.devnull, "w") as nowhere, _memory_cap(limits.memory_gb):
-        faulthandler.dump_traceback_later(limits.seconds_per_file, exit=True, file=nowhere)
+        restart = partial(
+            faulthandler.dump_traceback_later, limits.seconds_per_file, exit=True, file=nowhere
+        )
+        restart()
         try:
-            yield
+            yield restart
         finally:
             faulthandler.cancel_dump_traceback_later()
 

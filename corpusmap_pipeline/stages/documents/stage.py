@@ -4,6 +4,7 @@ Nothing holds up a revocation. Every source is checked for them, chosen or not, 
 must fail first removes what is revoked, and changes nothing else.
 """
 
+from collections import Counter
 from collections.abc import Collection
 from itertools import chain
 
@@ -11,18 +12,23 @@ import polars as pl
 
 from corpusmap_pipeline.digests import digest, of_code
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.readers.formats import suffix_for
 from corpusmap_pipeline.runs.access import Gate
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.stages.documents import guard, placing, revocations
-from corpusmap_pipeline.stages.documents.listing import gate_of, idle_restrictions, prefix
-from corpusmap_pipeline.stages.documents.source import Outcome, read_source
+from corpusmap_pipeline.stages.documents.listing import gate_of, idle_restrictions, layout, prefix
+from corpusmap_pipeline.stages.documents.outcome import Outcome
+from corpusmap_pipeline.stages.documents.source import read_source
+from corpusmap_pipeline.stages.documents.versions import Version
 from corpusmap_pipeline.storage.manifest import Revocation
 from corpusmap_pipeline.storage.parts import Parts
-from corpusmap_pipeline.storage.tables import CONTENTS, FILES, SKIPPED
+from corpusmap_pipeline.storage.tables import CONTENTS, FILES, PASSED_OVER, SKIPPED
 
 
 def refresh(run: Run, chosen: Collection[str]) -> Report:
     """Stage `contents` for the chosen sources, and `documents` and `sections` for all."""
+    chosen = {*chosen, *_rearranged(run), *run.staging.notes.reread}
+    _check_formats(run)
     gates = {name: gate_of(run.project, name) for name in run.project.sources}
     idle = list(idle_restrictions(run.project))
     outcomes = [read_source(run, n, gate, n in chosen and not idle) for n, gate in gates.items()]
@@ -30,7 +36,7 @@ def refresh(run: Run, chosen: Collection[str]) -> Report:
     wanted = [each for each in outcomes if each.source in chosen]
 
     revoked = {each.source: revocations.revoked(run, each, outcomes) for each in outcomes}
-    excused = {source: docs.len() for source, docs in revoked.items()}
+    excused = {each.source: _excused(each, outcomes, revoked[each.source]) for each in wanted}
     failure = next(chain(idle, guard.complaints(run, wanted, excused)), None)
     _revoke_unchecked(run, outcomes, gates, revoked)
     _note_revocation(run, outcomes, revoked)
@@ -39,7 +45,35 @@ def refresh(run: Run, chosen: Collection[str]) -> Report:
     _store_sources(run, outcomes, chosen, revoked)
     _note_settings(run, gates, chosen)
     _place(run)
+    run.warnings += guard.warnings(run, wanted)
     return {"files skipped": sum(len(each.skipped) for each in wanted)}
+
+
+def _check_formats(run: Run) -> None:
+    """Raise if a source names an unknown format, or every file of it would be skipped."""
+    for source in run.project.sources.values():
+        if source.format:
+            suffix_for(source.format)
+
+
+def _rearranged(run: Run) -> set[str]:
+    """The sources between which files may have moved since the settings were last read.
+
+    They are refreshed together, chosen or not, or a document would be in two of them or in none.
+    """
+    notes = run.staging.notes
+    now = {name: layout(run.project, name) for name in run.project.sources}
+    changed = {name for name in notes.access if notes.layouts.get(name) != now.get(name, "gone")}
+    new = now.keys() - notes.access.keys()
+    return (changed | new) & now.keys() if changed else set()
+
+
+def _excused(outcome: Outcome, outcomes: list[Outcome], revoked: pl.Series) -> int:
+    """How many of a source's lost documents are revoked, or have passed to another source."""
+    lost = outcome.lost()
+    others = [each.listing.readable for each in outcomes if each is not outcome]
+    moved = [name for name in lost["file"].unique() if any(name in each for each in others)]
+    return lost.filter(pl.col("doc").is_in(revoked.implode()) | pl.col("file").is_in(moved)).height
 
 
 def _revoke_unchecked(
@@ -49,8 +83,8 @@ def _revoke_unchecked(
     has_revocations = any(map(len, revoked.values()))
     for each in outcomes:
         gate, recorded = gates[each.source], run.staging.notes.access.get(each.source)
-        if has_revocations or _access(gate) not in ("", recorded):
-            revoked[each.source].append(revocations.unchecked(each, gate))
+        if has_revocations or _access(run, gate) not in ("", recorded):
+            revoked[each.source].append(revocations.unchecked(run, each, gate))
 
 
 def _fail_unless_revoking(run: Run, failure: str | None) -> None:
@@ -68,7 +102,8 @@ def _store_sources(
     run.staging.drop_partitions(keeping=run.project.sources)
     for each in outcomes:
         if each.source in chosen and not notes.failure:
-            _store(run, each.source, each.kept(), each.files, SKIPPED.of(sorted(set(each.skipped))))
+            skipped = SKIPPED.of(sorted(set(each.skipped)))
+            _store(run, each.source, each.kept(), each.files, skipped, each.passed_over)
         elif each.source in notes.access or each.source in chosen:
             _keep_as_it_was(run, each, revoked[each.source])
 
@@ -76,18 +111,23 @@ def _store_sources(
 def _note_settings(run: Run, gates: dict[str, Gate], chosen: Collection[str]) -> None:
     """Record the arguments and restrictions that the staged sources were read under."""
     notes = run.staging.notes
-    access = {name: _access(gate) for name, gate in gates.items()}
+    access = {name: _access(run, gate) for name, gate in gates.items()}
     notes.access = {name: access[name] for name in access if name in notes.access or name in chosen}
     notes.partial = bool(run.withheld or any(access.values()))
     notes.origin = run.project.origin()
+    # After a failure the sources are as they were, so the next run must see what was rearranged.
+    if not notes.failure:
+        notes.layouts = {name: layout(run.project, name) for name in notes.access}
 
 
-def _access(gate: Gate) -> str:
+def _access(run: Run, gate: Gate) -> str:
     """A digest of the restrictions that bear on a source, or "" if there are none."""
     rules = [
         (each.readers, each.restrict, each.fields.readers, subpath)
         for each, subpath in gate.parent_sources
     ]
+    if run.project.readable_by != "owner":
+        return digest(rules, gate.groups, run.project.readable_by)
     return digest(rules, gate.groups) if rules or gate.groups else ""
 
 
@@ -98,7 +138,8 @@ def _note_revocation(run: Run, outcomes: list[Outcome], revoked: dict[str, pl.Se
         run.staging.notes.revoked = Revocation.CERTAIN
     for each in outcomes if run.withheld or any(each.restricts for each in outcomes) else ():
         skips = revocations.lost_skips(run, each)
-        if not each.withheld.keys().isdisjoint(skips["file"]):
+        is_named = not each.listing.withheld.keys().isdisjoint(each.recorded)
+        if is_named or not each.withheld.keys().isdisjoint(skips["file"]):
             run.staging.notes.revoked = Revocation.CERTAIN
         # It may have been rewritten on its way behind a restriction.
         elif skips.height or each.lost().height:
@@ -106,26 +147,39 @@ def _note_revocation(run: Run, outcomes: list[Outcome], revoked: dict[str, pl.Se
 
 
 def _keep_as_it_was(run: Run, outcome: Outcome, revoked: pl.Series) -> None:
+    """Stage the source as the map holds it, less what is revoked."""
     staging, source = run.staging, outcome.source
     is_revoked = pl.col("doc").is_in(revoked.implode())
     closed = {*outcome.withheld, *outcome.before.filter(is_revoked)["file"]}
-    files = {
-        name: value for name, value in staging.read(FILES, source).rows() if name not in closed
-    }
+    files = {name: version for name, version in outcome.recorded.items() if name not in closed}
     lost = revocations.lost_skips(run, outcome).filter(pl.col("file").is_in(list(closed)))
     skipped = staging.read(SKIPPED, source).filter(~pl.col("path").is_in(lost["path"].implode()))
-    _store(run, source, outcome.before.filter(~is_revoked)["doc"], files, skipped)
+    counted = staging.read(PASSED_OVER, source).filter(~pl.col("file").is_in(list(closed)))
+    passed_over = Counter({(file, reason): n for file, reason, n in counted.iter_rows()})
+    _store(run, source, outcome.before.filter(~is_revoked)["doc"], files, skipped, passed_over)
 
 
 def _store(
-    run: Run, source: str, docs: pl.Series, files: dict[str, str], skipped: pl.DataFrame
+    run: Run,
+    source: str,
+    docs: pl.Series,
+    files: dict[str, Version],
+    skipped: pl.DataFrame,
+    passed_over: Counter[tuple[str, str]],
 ) -> None:
-    Parts(run.staging, CONTENTS, source).keep(docs)
-    run.staging.write(FILES, FILES.of(sorted(files.items())), source)
-    run.staging.write(SKIPPED, skipped, source)
+    """Stage a source's tables. A count names its file only where that file's reading is cached."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for (file, reason), count in passed_over.items():
+        counts[file if file in files else "", reason] += count
+    staging = run.staging
+    Parts(staging, CONTENTS, source).keep(docs)
+    staging.write(FILES, FILES.of([(name, *files[name]) for name in sorted(files)]), source)
+    staging.write(SKIPPED, skipped, source)
+    staging.write(PASSED_OVER, PASSED_OVER.of([(*k, counts[k]) for k in sorted(counts)]), source)
 
 
 def _place(run: Run) -> None:
+    """Give every document its id, path and line, if the contents have changed."""
     project, staging = run.project, run.staging
     starts = {name: prefix(project, name) for name in project.sources}
     locations = {

@@ -1,0 +1,120 @@
+"""Tells whether a file's cached reading is still good, without opening it where that is safe."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from corpusmap_pipeline import digests, readers
+from corpusmap_pipeline.batching import on_threads
+from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.readers.content import Content, Unreadable
+from corpusmap_pipeline.readers.formats import recognise
+from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.office import tessdata
+from corpusmap_pipeline.readers.record import SourceFile
+from corpusmap_pipeline.runs.access import Gate
+from corpusmap_pipeline.settings import Source
+
+# A file that changed this recently can change again within the same tick of its disk's clock.
+SETTLING_NS = 3 * 10**9
+
+
+class Version(NamedTuple):
+    """A file's row of the table `files`. The default matches no file, so it forces a reading."""
+
+    digest: str = ""  # of its bytes and all else that its reading depends on
+    content: str = ""  # of its bytes alone
+    stamp: int = 0  # of its size, inode and times; 0 if they cannot vouch for its bytes
+
+
+def current(
+    gate: Gate, paths: Mapping[str, str], recorded: Mapping[str, Version]
+) -> dict[str, Version]:
+    """The version of each file now. One whose stamp is as recorded is not opened."""
+    setup = _setup(gate)
+    hashed = cache(lambda path: _hash(str(path), gate.source)[0])
+    shared = cache(lambda others: digests.digest(setup, [(o.name, hashed(o)) for o in others]))
+
+    def content_of(name: str) -> tuple[str, int]:
+        return _hash(paths[name], gate.source, recorded.get(name))
+
+    versions = {}
+    for (name, path), (content, stamp) in zip(
+        paths.items(), on_threads(content_of, paths), strict=True
+    ):
+        rest = shared(tuple(readers.companions(Path(path))))
+        versions[name] = Version(f"{content}.{rest}", content, stamp) if content else Version()
+    return versions
+
+
+def rewritten(
+    gate: Gate, paths: Mapping[str, str], versions: Mapping[str, Version], names: Iterable[str]
+) -> list[str]:
+    """Those of the named files that have changed since `versions` were taken."""
+    chosen = {name: paths[name] for name in names if versions[name].digest}
+    now = current(gate, chosen, versions) if chosen else {}
+    return [name for name, version in now.items() if version.digest != versions[name].digest]
+
+
+def content_digest(path: str, source: Source) -> str:
+    """A digest of the file's bytes, or "" if it does not open."""
+    return _hash(path, source)[0]
+
+
+def _hash(path: str, source: Source, recorded: Version | None = None) -> tuple[str, int]:
+    """The file's `content` and `stamp`. The stamp is taken first, so a later write changes it."""
+    try:
+        now, status = time.time_ns(), os.stat(path)
+        facts = f"{status.st_size} {status.st_ino} {status.st_ctime_ns} {status.st_mtime_ns}"
+        stamp = digests.hash64(facts)
+        if recorded and recorded.stamp == stamp:
+            return recorded.content, stamp
+        if _is_refused(path, source, status.st_size):
+            return digests.digest(facts), 0
+        # On Windows, st_ctime is the time of creation.
+        is_settled = now - status.st_ctime_ns > SETTLING_NS and sys.platform != "win32"
+        return digests.of_file(path), stamp if is_settled else 0
+    except OSError:
+        return "", 0
+
+
+def _is_refused(path: str, source: Source, size: int) -> bool:
+    """Whether the file is too large for its reader, which will say so without reading it."""
+    if size <= LIMITS.file_bytes:
+        return False
+    with suppress(Unreadable, CorpusMapError):
+        found, _ = recognise(Content.of(SourceFile(Path(path), path, source)))
+        return not found.streamed or size > LIMITS.streamed_bytes
+    return True
+
+
+def _setup(gate: Gate) -> str:
+    """A digest of all that a reading depends on besides files. A new setting counts by default."""
+    settings = replace(gate.source, path="", include=[], extractor=None)
+    rules = [(each.readers, each.restrict, subpath) for each, subpath in gate.parent_sources]
+    code = digests.of_code("readers", "language", "stages.documents")
+    return digests.digest(
+        code, _libraries(), tessdata.fingerprint(), settings, rules, gate.groups, gate.salt
+    )
+
+
+@cache
+def _libraries() -> list[tuple[str, str]]:
+    """The installed version of each library that this package declares."""
+    found = set()
+    with suppress(metadata.PackageNotFoundError):
+        for requirement in metadata.requires("corpusmap-pipeline") or ():
+            name = re.split(r"[^\w.-]", requirement)[0]
+            with suppress(metadata.PackageNotFoundError):
+                if 'extra == "dev"' not in requirement:
+                    found.add((name, metadata.version(name)))
+    return sorted(found)
