@@ -7,7 +7,6 @@ import polars as pl
 
 from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.stages.links.stage import FEWEST_DOCUMENTS
-from corpusmap_pipeline.stages.publishing import published
 from corpusmap_pipeline.storage.tables import DOCUMENTS, LINKS, PAGES, REGISTRY, Table
 
 SUDDEN_FALL = 0.2
@@ -38,7 +37,7 @@ def unique(table: Table) -> Check:
 
 def no_fall(table: Table) -> Check:
     def lost(run: Run) -> int:
-        before, now = _count(published(run, table)), rows(run, table)
+        before, now = _count(run.staging.published(table)), rows(run, table)
         return before - now if now < (1 - SUDDEN_FALL) * before else 0
 
     meaning = f"`{table.name}` keeps {1 - SUDDEN_FALL:.0%} of the rows of the published map."

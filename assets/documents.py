@@ -17,6 +17,7 @@ def define(wiring: Wiring) -> dg.AssetsDefinition:
         checked={"no_sudden_fall": checks.no_fall(DOCUMENTS)},
     )
     def documents(run: Run, context: dg.AssetExecutionContext) -> Report:
-        return stage.refresh(run, wiring.sources(run, context))
+        wiring.clean_history(run, context)
+        return stage.refresh(run, {*wiring.sources(run, context), *run.staging.notes.reread})
 
     return documents

@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from corpusmap_pipeline.assets.wiring import Wiring, erase_previews
+from corpusmap_pipeline.assets.wiring import Wiring
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.stages import publishing
 from corpusmap_pipeline.stages.entity_pages import stage
@@ -12,7 +12,6 @@ from corpusmap_pipeline.storage.tables import PAGES
 def define(wiring: Wiring) -> dg.AssetsDefinition:
     @wiring.asset("entity_pages", PAGES, after=["search_index"])
     def entity_pages(run: Run, context: dg.AssetExecutionContext) -> Report:
-        erase_previews(run, context)
         return publishing.publish(run, stage.refresh(run))
 
     return entity_pages

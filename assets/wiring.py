@@ -6,11 +6,10 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import dagster as dg
 
-from corpusmap_pipeline.assets import checks, previews
+from corpusmap_pipeline.assets import STAGES, checks, history
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.names.filenames import slug
@@ -35,13 +34,21 @@ class Session(ExitStack):
         wait: bool = True,
     ) -> None:
         super().__init__()
+        self.error: Exception | None = None  # why a stage failed, which Dagster is not told
         self._open: Callable[[], AbstractContextManager[Run]] = lambda: open_run(
             project(), options, progress, wait
         )
 
     @cached_property
     def run(self) -> Run:
-        return self.enter_context(self._open())
+        run = self.enter_context(self._open())
+        (run.project.folder.internal / history.FAILURE).unlink(missing_ok=True)
+        return run
+
+    def failure(self, error: Exception) -> CorpusMapError:
+        """Keep a stage's error for the caller, and return one that Dagster may record."""
+        self.error = error
+        return history.recordable(self.run, error)
 
     def serving(self, context: dg.InitResourceContext) -> "Session":
         """Note which run writes the map. One that is left behind may have been cut short."""
@@ -82,6 +89,16 @@ class Wiring:
         is_scheduled = "dagster/schedule_name" in context.run.tags
         return list(run.project.sources if is_scheduled else context.partition_keys)
 
+    def clean_history(self, run: Run, context: dg.AssetExecutionContext) -> None:
+        """Delete what older versions recorded of this map's documents, wherever the run is kept."""
+        log = _event_log(context)
+        for home in run.project.instance, run.project.folder.internal / "dagster":
+            if not (log and log.is_relative_to(home)):
+                history.drop_old_events(home)
+        if history.has_preview(context.instance, self.key("documents")):
+            keys = [Wiring(m).key(name) for m in run.project.with_audiences() for name in STAGES]
+            history.drop_old_previews(context.instance, keys)
+
     def asset(
         self,
         name: str,
@@ -98,21 +115,18 @@ class Wiring:
 
         def define(work: Work) -> dg.AssetsDefinition:
             def materialise(context: dg.AssetExecutionContext) -> dg.MaterializeResult:  # type: ignore[type-arg]
-                run: Run = getattr(context.resources, self.resource).run
+                session: Session = getattr(context.resources, self.resource)
+                run = session.run
                 _check_instance(run, context)
                 check_agreement(run.staging, name)
                 try:
-                    report = work(run, context) | advisers.report(run)
-                    results = [_result(run, n, check) for n, check in every_check.items()]
+                    report, results = _checked(work, every_check, run, context)
+                    shown = {**report, "dagster/row_count": checks.rows(run, table), **schema}
+                    return dg.MaterializeResult(metadata=shown, check_results=results)
                 except Exception as error:
-                    if _fail_closed(run, context):
-                        raise CorpusMapError(f"{error}; {WITHDRAWN}") from error
-                    raise
-                if any(not r.passed and every_check[str(r.check_name)].blocking for r in results):
-                    _fail_closed(run, context)
-                shown = {"dagster/row_count": checks.rows(run, table), **schema}
-                metadata: dict[str, Any] = {**report, **shown, **_previews(run, context, table)}
-                return dg.MaterializeResult(metadata=metadata, check_results=results)
+                    failure = session.failure(error)
+                # Within the handler, Dagster would record the error as this one's context.
+                raise failure
 
             with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
                 return dg.asset(
@@ -135,8 +149,20 @@ class Wiring:
         return define
 
 
-def erase_previews(run: Run, context: dg.AssetExecutionContext) -> None:
-    previews.erase_old(run, _event_log(context), current=context.run.run_id)
+def _checked(
+    work: Work, wanted: Mapping[str, checks.Check], run: Run, context: dg.AssetExecutionContext
+) -> tuple[Report, list[dg.AssetCheckResult]]:
+    """Run a stage and its checks."""
+    try:
+        report = work(run, context) | advisers.report(run)
+        results = [_result(run, name, check) for name, check in wanted.items()]
+    except Exception as error:
+        if _fail_closed(run):
+            raise CorpusMapError(f"{error}; {WITHDRAWN}") from error
+        raise
+    if any(not each.passed and wanted[str(each.check_name)].blocking for each in results):
+        _fail_closed(run)
+    return report, results
 
 
 def _event_log(context: dg.AssetExecutionContext) -> Path | None:
@@ -153,21 +179,12 @@ def _check_instance(run: Run, context: dg.AssetExecutionContext) -> None:
         raise CorpusMapError("Dagster's instance lies in another map; start corpusmap ui again")
 
 
-def _fail_closed(run: Run, context: dg.AssetExecutionContext) -> bool:
+def _fail_closed(run: Run) -> bool:
     """Take down a map that shows a revoked document, and say whether this one did."""
     if run.staging.notes.revoked != Revocation.CERTAIN:
         return False
     withdraw(run)
-    erase_previews(run, context)
     return True
-
-
-def _previews(
-    run: Run, context: dg.AssetExecutionContext, table: Table
-) -> dict[str, dg.MarkdownMetadataValue]:
-    # A preview holds documents' text, so it goes only where it can be erased again.
-    shown = previews.of(run, table) if _event_log(context) else {}
-    return {name: dg.MetadataValue.md(text) for name, text in shown.items()}
 
 
 def _result(run: Run, name: str, check: checks.Check) -> dg.AssetCheckResult:

@@ -1,4 +1,4 @@
-"""The wiring to Dagster: assets, job, schedule and instance. Nothing else here imports Dagster."""
+"""The Dagster definitions of a project: its assets, job, schedules, sensor and instance."""
 
 import os
 import sqlite3
@@ -15,7 +15,7 @@ import dagster as dg
 from dagster._core.errors import DagsterAssetCheckFailedError
 from sqlalchemy.exc import DBAPIError
 
-from corpusmap_pipeline.assets import STAGES, following
+from corpusmap_pipeline.assets import STAGES, following, history
 from corpusmap_pipeline.assets.wiring import Session, Wiring
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.runs.project import DEFAULT_MAP, Project, locate, remembered
@@ -128,6 +128,9 @@ def materialise(session: Session, sources: Sequence[str]) -> None:
                     quiet, instance, asset_selection=by_source, tags=wiring.range(chosen)
                 )
             job.execute_in_process(quiet, instance, tags=wiring.range(last))
+    except CorpusMapError as recorded:
+        (project.folder.internal / history.FAILURE).unlink(missing_ok=True)
+        raise session.error or recorded from None
     except dg.DagsterExecutionInterruptedError:
         raise KeyboardInterrupt from None
     except DagsterAssetCheckFailedError as error:
@@ -143,6 +146,7 @@ def materialise(session: Session, sources: Sequence[str]) -> None:
 def instance_home(project: Project) -> Iterator[str]:
     """The folder of the project's instance, set up, under a name that Dagster can use."""
     project.instance.mkdir(mode=0o700, exist_ok=True)
+    history.drop_old_events(project.instance)
     if not (settings := project.instance / "dagster.yaml").exists():
         write_durably(settings, shipped("dagster.yaml"))
     if not set("[?%") & set(str(project.instance)):

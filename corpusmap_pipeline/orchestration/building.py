@@ -20,6 +20,7 @@ class Summary:
     withheld: int  # restricted files and records that were left out
     warnings: list[str]
     seconds: float
+    passed_over: dict[str, int]  # files and records left out by a stated rule, by reason
 
 
 def build(
@@ -60,5 +61,11 @@ def build(
     notes, warnings = run.staging.notes, list(dict.fromkeys(run.warnings))
     seconds = time.monotonic() - started
     return Summary(
-        project.folder.root, notes.counts, notes.changes, run.withheld, warnings, seconds
+        project.folder.root,
+        notes.counts,
+        notes.changes,
+        run.withheld,
+        warnings,
+        seconds,
+        notes.passed_over,
     )

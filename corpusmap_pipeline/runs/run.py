@@ -15,7 +15,7 @@ from corpusmap_pipeline.runs.workers import Pool
 from corpusmap_pipeline.storage.replies import Replies
 from corpusmap_pipeline.storage.staging import MODES, Staging, Step
 
-# What a stage reports, by label. It is shown in Dagster's UI, so it holds no document's text.
+# What a stage reports, by label. Dagster records it, so it holds no document's text or name.
 Report = dict[str, int | float | str]
 # Called with a task's name, the work done and the work in all.
 Progress = Callable[[str, int, int], None]
@@ -72,7 +72,9 @@ class Run:
     @property
     def grace_seconds(self) -> float:
         """How long what the map no longer holds may stay on disk."""
-        return 0 if self.staging.notes.revoked else self.project.settings.grace_hours * 3600
+        notes = self.staging.notes
+        # After damage or an upgrade, a revocation may have gone unnoticed.
+        return 0 if notes.revoked or notes.reread else self.project.settings.grace_hours * 3600
 
     def step(self, name: str, reads: Iterable[str], *depends_on: object) -> Step:
         if self.options.force:

@@ -4,6 +4,7 @@ import sqlite3
 from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import xxhash
 from msgspec import msgpack
@@ -29,6 +30,8 @@ class Replies:
     def __init__(self, folder: MapFolder) -> None:
         self.path = folder.internal / FILE_NAME
         self.used: set[bytes] = set()
+        if self.path.exists() and _is_damaged(self.path):
+            self.path.unlink()
 
     def recall(self, wanted: Iterable[tuple[bytes, Iterable[int]]]) -> dict[bytes, str]:
         """The replies known for these keys. Each now also belongs to the documents given."""
@@ -69,4 +72,12 @@ class Replies:
                 connection.executescript(_SET_UP)
                 yield connection
         except sqlite3.DatabaseError as error:
-            raise OSError(f"{self.path}: {error}; if it is damaged, delete it") from None
+            raise OSError(f"{self.path}: {error}") from None
+
+
+def _is_damaged(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(path)) as connection:
+            return bool(connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",))
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

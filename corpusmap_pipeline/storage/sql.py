@@ -7,7 +7,8 @@ from importlib.resources import files
 import duckdb
 
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.storage.manifest import MapFolder
+from corpusmap_pipeline.storage.integrity import is_whole
+from corpusmap_pipeline.storage.manifest import FORMAT, Manifest, MapFolder
 
 
 @contextmanager
@@ -27,15 +28,31 @@ def connect(folder: MapFolder) -> Iterator[duckdb.DuckDBPyConnection]:
         connection.execute(
             "SET allowed_paths = ?", [[p for paths in parquet.values() for p in paths]]
         )
-        for table, names in parquet.items():
-            listed = f"read_parquet([{', '.join(map(_literal, names))}], hive_partitioning = false)"
-            connection.execute(f"CREATE VIEW stored.{table} AS FROM {listed}")
-        connection.execute((files(__package__) / "views.sql").read_text(encoding="utf-8"))
-        connection.execute("SET enable_external_access = false; SET lock_configuration = true")
         try:
+            for table, names in parquet.items():
+                paths_sql = ", ".join(map(_literal, names))
+                listed = f"read_parquet([{paths_sql}], hive_partitioning = false)"
+                connection.execute(f"CREATE VIEW stored.{table} AS FROM {listed}")
+            views = (
+                "views.sql" if manifest.format == FORMAT else f"views_format_{manifest.format}.sql"
+            )
+            connection.execute((files(__package__) / views).read_text(encoding="utf-8"))
+            connection.execute("SET enable_external_access = false; SET lock_configuration = true")
             yield connection
         except duckdb.Error as error:
-            raise CorpusMapError(" ".join(str(error).partition("\n\n")[0].split())) from None
+            raise _explained(error, folder, manifest) from None
+
+
+def _explained(error: duckdb.Error, folder: MapFolder, manifest: Manifest) -> CorpusMapError:
+    message = " ".join(str(error).partition("\n\n")[0].split())
+    if isinstance(error, duckdb.CatalogException | duckdb.BinderException):
+        if manifest.format < FORMAT:
+            return folder.needs_build(f"{message} (the map has the older format {manifest.format})")
+    elif not isinstance(error, duckdb.ParserException):
+        for name in sorted(manifest.file_names()):
+            if name.endswith(".parquet") and not is_whole(folder.data / name):
+                return folder.needs_build(f"{folder.data / name} is damaged or missing")
+    return CorpusMapError(message)
 
 
 def query(connection: duckdb.DuckDBPyConnection, text: str) -> duckdb.DuckDBPyRelation:

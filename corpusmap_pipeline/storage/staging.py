@@ -14,12 +14,13 @@ from pathlib import Path
 import filelock
 import msgspec
 import polars as pl
-import xxhash
 
+from corpusmap_pipeline.batching import on_threads
 from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.storage import integrity, recovery
 from corpusmap_pipeline.storage.manifest import (
-    FORMAT,
+    DamagedManifest,
     Manifest,
     MapFolder,
     Notes,
@@ -72,14 +73,36 @@ class Staging:
             staging = cls(folder)
             shutil.rmtree(staging.scratch, ignore_errors=True)
             staging.scratch.mkdir()
-            staging.sweep()  # after a power cut, an unlisted file may be damaged
+            staging._restore_manifests()
+            staging.sweep()
             try:
+                staging._remove_damaged_files()
+                recovery.repair(staging)
+                recovery.upgrade(staging)
                 yield staging
             finally:
                 staging._flusher.shutdown()
                 staging.sweep()
         finally:
             lock.release()
+
+    def _restore_manifests(self) -> None:
+        """Remove the damaged ones, and put the latest state back in its place."""
+        folder = self.folder
+        for path in folder.staged, folder.backup, folder.published:
+            try:
+                read_manifest(path)
+            except DamagedManifest:
+                path.unlink()
+        home = folder.staged if self.manifest.is_staged else folder.published
+        if folder.backup.exists() and not home.exists():
+            write_durably(home, msgspec.json.encode(self.manifest))
+
+    def _remove_damaged_files(self) -> None:
+        paths = list(self.folder.data.iterdir())
+        for path, is_whole in zip(paths, on_threads(integrity.is_whole, paths), strict=True):
+            if not is_whole:
+                path.unlink()
 
     @property
     def notes(self) -> Notes:
@@ -107,7 +130,7 @@ class Staging:
 
     def put(self, stem: str, suffix: str, content: bytes | memoryview) -> str:
         """Store bytes under a name of their own, and return it. No entry lists it yet."""
-        name = f"{stem}-{xxhash.xxh3_128_hexdigest(content)}{suffix}"
+        name = integrity.file_name(stem, suffix, content)
         if not (path := self.folder.data / name).exists():
             draft = self.scratch / f"{name}.{threading.get_ident()}"
             draft.write_bytes(content)
@@ -115,10 +138,12 @@ class Staging:
             self._flushes.append(self._flusher.submit(_flush, path))
         return name
 
-    def _list_files(self, path: Path, manifest: Manifest) -> None:
+    def _write_manifest(self, path: Path, manifest: Manifest) -> None:
         while self._flushes:
             self._flushes.pop().result()
-        write_durably(path, msgspec.json.encode(manifest))
+        content = msgspec.json.encode(manifest)
+        write_durably(path, content)
+        write_durably(self.folder.backup, content)
 
     def put_part(self, table: Table, frame: pl.DataFrame) -> str:
         content = io.BytesIO()
@@ -150,7 +175,8 @@ class Staging:
 
     def save(self) -> None:
         """Keep the work so far, should the run be killed."""
-        self._list_files(self.folder.staged, self.manifest)
+        self.manifest.is_staged = True
+        self._write_manifest(self.folder.staged, self.manifest)
 
     def publish(self, grace_seconds: float) -> None:
         """Show readers the staged state. Old files get their grace."""
@@ -160,7 +186,7 @@ class Staging:
         state = msgspec.structs.replace(
             self.manifest,
             published_at=now,
-            format=FORMAT,
+            is_staged=False,
             notes=msgspec.structs.replace(self.notes, revoked=None, failure=None, reread=[]),
             retired={
                 name: since
@@ -168,7 +194,7 @@ class Staging:
                 if name not in current and now - since < grace_seconds
             },
         )
-        self._list_files(self.folder.published, state)
+        self._write_manifest(self.folder.published, state)
         self.manifest = state
         self.folder.staged.unlink(missing_ok=True)
         self.sweep()

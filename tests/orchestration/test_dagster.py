@@ -10,7 +10,7 @@ import pytest
 from sites import CHECKOUT, NOTES, Site, holding, state
 
 from corpusmap_pipeline import CorpusMapError, build, open_map
-from corpusmap_pipeline.assets import STAGES
+from corpusmap_pipeline.assets import STAGES, history
 from corpusmap_pipeline.definitions import JOB, definitions, in_checkout, shipped
 from corpusmap_pipeline.runs.project import locate
 from corpusmap_pipeline.runs.run import Options, open_run
@@ -63,7 +63,7 @@ def test_each_asset_runs_alone_and_the_last_publishes(site: Site) -> None:
         with instance_in(site.home / "dagster") as instance:
             result = materialise(name, instance=instance, force=True)
         (made,) = result.asset_materializations_for_node(name)
-        assert made.metadata.keys() >= {"dagster/row_count", "dagster/column_schema", "preview"}
+        assert made.metadata.keys() >= {"dagster/row_count", "dagster/column_schema"}
     assert state(site.map) == state(site.rebuilt())
 
 
@@ -108,6 +108,33 @@ def test_an_instance_in_one_map_learns_nothing_of_another_audience(site: Site) -
         result = materialise(instance=instance)
     assert result.get_failed_step_keys() == {"corpusmap_hr__documents"}
     assert holding(site.map, "quorvex") == []
+
+
+def test_the_history_holds_no_text_and_no_name_even_of_a_failure(site: Site) -> None:
+    site.write({"quorvex.md": "Anna Quorvex is leaving.", "quorvex.bin": b"\0\1"})
+    failure = site.map / ".corpusmap/failure.txt"
+    with instance_in(site.home / "dagster") as instance:
+        (failed,) = materialise(instance=instance, strict=True).get_step_failure_events()
+        assert str(failure) in failed.step_failure_data.error.to_string()
+        assert "quorvex.bin" in failure.read_text()
+        assert materialise(instance=instance).success
+    assert not failure.exists()
+    assert holding(site.home / "dagster", "quorvex") == []
+
+
+def test_old_previews_leave_another_projects_instance(site: Site) -> None:
+    def made(name: str) -> dg.AssetsDefinition:
+        shown = {"preview": dg.MetadataValue.md(f"{history.PREVIEW} Anna Quorvex")}
+        return dg.asset(name=name)(lambda: dg.MaterializeResult(metadata=shown))
+
+    with instance_in(site.home / "dagster") as instance:
+        ours, theirs = (
+            dg.materialize([made(name)], instance=instance).run_id
+            for name in ("documents", "sales")
+        )
+        assert materialise(instance=instance).success
+        assert instance.has_run(ours) and not instance.all_logs(ours)
+        assert instance.all_logs(theirs)
 
 
 def test_the_manuals_snippet_adds_the_assets_to_another_project(site: Site) -> None:
