@@ -101,7 +101,7 @@ class Llm(Section, frozen=True):
     stages: list[Literal["catalog", "resolution", "pages"]] = []
     budget_tokens: Annotated[int, Meta(ge=0)] = 2_000_000
     window_chars: Annotated[int, Meta(ge=500)] = 6_000
-    reply_tokens: Annotated[int, Meta(ge=1)] = 2_000
+    reply_tokens: Annotated[int, Meta(ge=1)] | None = None  # by default it suits the model
     concurrency: Annotated[int, Meta(ge=1)] = 4
     timeout_seconds: Annotated[float, Meta(gt=0)] = 120
     retries: Annotated[int, Meta(ge=0)] = 4

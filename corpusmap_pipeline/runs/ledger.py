@@ -12,6 +12,7 @@ class Ledger:
     use: Counter[str] = field(default_factory=Counter)
     incomplete: bool = False
     unanswered: int = 0  # requests in a row that brought no reply
+    reply_limit: int | None = None  # set once the model has needed room for its reasoning
     stopped: str = ""  # why no more requests are sent
 
     @property

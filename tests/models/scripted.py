@@ -27,10 +27,10 @@ class Raw:
     headers: dict[str, str] = field(default_factory=dict)
 
 
-def says(content: object, finish: str = "stop", **message: object) -> Raw:
+def says(content: object, finish: str = "stop", usage: Json = USAGE, **message: object) -> Raw:
     text = content if isinstance(content, str | None) else json.dumps(content)
     choice = {"message": {"role": "assistant", "content": text, **message}, "finish_reason": finish}
-    return Raw(200, json.dumps({"choices": [choice], "usage": USAGE}))
+    return Raw(200, json.dumps({"choices": [choice], "usage": usage}))
 
 
 def calls(tool: str, **arguments: object) -> Raw:
@@ -38,6 +38,21 @@ def calls(tool: str, **arguments: object) -> Raw:
     return says(
         None, "tool_calls", tool_calls=[{"id": "c", "type": "function", "function": function}]
     )
+
+
+def reasons(script: Callable[[Json], Raw]) -> Callable[[Json], Raw]:
+    """A model that takes neither `max_tokens` nor a temperature, and thinks for 3,000 tokens."""
+
+    def reply(request: Json) -> Raw:
+        for name, hint in ("max_tokens", "Use max_completion_tokens."), ("temperature", ""):
+            if name in request:
+                return Raw(400, json.dumps({"error": {"message": hint, "param": name}}))
+        if (limit := request["max_completion_tokens"]) > 3000:
+            return script(request)
+        details = {"completion_tokens_details": {"reasoning_tokens": limit}}
+        return says("", "length", {"completion_tokens": limit, **details})
+
+    return reply
 
 
 def thing(name: str, kind: str = "person", *other_names: str) -> Json:

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from models.scripted import Json, Raw, Scripted, calls, material, says
+from models.scripted import Json, Raw, Scripted, calls, material, reasons, says
 from models.sites import Site
 
 from corpusmap_pipeline import open_map
@@ -60,6 +60,32 @@ def test_an_answer_comes_with_its_documents_and_its_use(
     assert matches.startswith(f"{CONTRACT}:1: The report was")
     assert "invoice.md" in hits
     assert "The report was approved" in lines
+
+
+def test_a_reasoning_model_gets_its_own_fields_back(
+    site: Site, server: Scripted, capsys: pytest.CaptureFixture[str]
+) -> None:
+    call = {
+        "id": "c",
+        "type": "function",
+        "function": {"name": "ls", "arguments": "{}"},
+        "extra_content": {"google": {"thought_signature": "abc"}},
+    }
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+    turn = {
+        "role": "assistant",
+        "content": [thinking],
+        "reasoning_content": "",
+        "tool_calls": [call],
+    }
+    final = {"content": [thinking, {"type": "text", "text": "The report."}]}
+    replies = [turn | {"refusal": None}, final]
+    server.script = reasons(
+        lambda _: Raw(200, json.dumps({"choices": [{"message": replies.pop(0)}]}))
+    )
+    assert ask(site) == 0
+    assert capsys.readouterr().out.startswith("The report.\n")
+    assert server.requests[-1]["messages"][2] == turn
 
 
 def test_a_document_that_was_never_shown_supports_nothing(site: Site, server: Scripted) -> None:

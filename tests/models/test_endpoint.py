@@ -1,15 +1,16 @@
 import threading
 
 import pytest
-from models.scripted import Json, Raw, Scripted, lists_the_cast, says
+from models.scripted import Json, Raw, Scripted, lists_the_cast, material, reasons, says
 from models.sites import Site
+from refreshing import refresh_all
 
 from corpusmap_pipeline import CorpusMapError
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.models.llm import asking, names
 from corpusmap_pipeline.models.llm.endpoint import Failed
 from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.storage.manifest import Revocation
+from corpusmap_pipeline.storage.manifest import MapFolder, Revocation
 
 KEY = "an-invented-key-0123456789"
 
@@ -111,7 +112,7 @@ def test_a_bad_reply_is_reported_and_asked_for_again_next_run(
     site.name_llm(server.url)
     with site.run() as run:
         assert ask(run) == ["ok"]
-    assert len(server.requests) == 2
+    assert sum(material(each) != asking.PROBE for each in server.requests) == 2
 
 
 def test_an_endpoint_that_keeps_failing_is_left_alone(site: Site, server: Scripted) -> None:
@@ -119,13 +120,62 @@ def test_an_endpoint_that_keeps_failing_is_left_alone(site: Site, server: Script
     server.script = lambda _: Raw(500)
     with site.run() as run, pytest.raises(CorpusMapError, match="answered 500"):
         ask(run, 100)
-    assert len(server.requests) == asking.MOST_UNANSWERED
+    assert len(server.requests) == asking.MOST_UNANSWERED + 1
 
 
 def test_many_rejected_texts_do_not_stop_the_others(site: Site, server: Scripted) -> None:
-    server.first = [Raw(400)] * 25
+    rejected = {f"Mira Osei, {n}" for n in range(25)}
+    server.script = lambda each: Raw(400) if material(each) in rejected else lists_the_cast(each)
+    for _ in range(2):  # in the second run, only the rejected ones are sent
+        with site.run() as run:
+            assert ask(run, 30).count("ok") == 5
+
+
+@pytest.mark.parametrize("reply", [Raw(400), Raw(402), Raw(500), Raw(200, "<html>")])
+def test_an_endpoint_that_answers_nothing_fails_the_build_and_leaves_the_map(
+    site: Site, server: Scripted, reply: Raw
+) -> None:
+    def refresh() -> None:
+        with site.run("llm") as run:
+            refresh_all(run)
+
+    site.name_llm(server.url, "retries = 0")
+    refresh()
+    good = MapFolder(site.map).published.read_bytes()
+    site.write({"loan.md": "The loan was refused by Priya Raman."})
+    server.script = lambda _: reply
+    with pytest.raises(CorpusMapError, match=f"answered {reply.status}|no chat completion"):
+        refresh()
+    assert MapFolder(site.map).published.read_bytes() == good
+
+
+@pytest.mark.parametrize("field", ["max_tokens", "max_completion_tokens"])
+def test_the_budget_holds_with_a_limit_among_the_options(
+    site: Site, server: Scripted, field: str
+) -> None:
+    site.name_llm(server.url, f"budget_tokens = 25000\noptions = {{{field} = 10000}}")
+    server.script = lambda each: says({"things": []}, usage={"completion_tokens": each[field]})
     with site.run() as run:
-        assert ask(run, 30).count("ok") == 5
+        assert ask(run, 9).count("ok") == 2
+        assert run.ledger.spent == 20_000
+
+
+def test_default_settings_suit_a_reasoning_model(site: Site, server: Scripted) -> None:
+    server.script = reasons(lists_the_cast)
+    with site.run() as run:
+        assert ask(run, 9) == ["ok"] * 9
+        assert not advisers.incomplete(run)
+    site.name_llm(server.url, "budget_tokens = 15000")
+    with site.run() as run:
+        assert "budget" in ask(run, 10)[-1]
+        assert run.ledger.spent <= 15_000
+
+
+def test_an_option_that_the_user_gave_is_never_dropped(site: Site, server: Scripted) -> None:
+    site.name_llm(server.url, "options = {temperature = 0.5}")
+    server.script = reasons(lists_the_cast)
+    with site.run() as run, pytest.raises(CorpusMapError, match="400 temperature"):
+        ask(run)
 
 
 def test_a_revocation_goes_ahead_without_the_endpoint(site: Site, server: Scripted) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from corpusmap_pipeline.interfaces.agent.tools import Tools
+from corpusmap_pipeline.models.llm.completions import ToolCall
 from corpusmap_pipeline.models.llm.endpoint import (
     Endpoint,
     Failed,
     Message,
-    ToolCall,
     text_of,
     tokens_in,
 )
@@ -18,6 +18,7 @@ from corpusmap_pipeline.models.llm.prompts import instructions
 BUDGET_TOKENS = 100_000
 MOST_TURNS = 16
 MOST_CALLS = 8  # in one turn
+TOO_MANY = f"error: at most {MOST_CALLS} calls in one turn"
 ANSWER_NOW = {"role": "user", "content": "No more tools. Answer now, from what you have read."}
 _SOURCES = re.compile(r"^[\s#*_]*sources[*_]*(?::|$)[*_]*", re.IGNORECASE | re.MULTILINE)
 
@@ -67,28 +68,33 @@ def _converse(
         {"role": "user", "content": f"Question: {question}\n\nTo start from:\n{shown[0]}"},
     ]
     for turn in range(1, MOST_TURNS + 1):
-        cost = tokens_in([messages, ANSWER_NOW, described]) + settings.reply_tokens
+        limit = endpoint.reply_limit
+        cost = tokens_in([messages, ANSWER_NOW, described]) + limit
         if result.tokens + cost > budget:
             break
-        following = cost + settings.reply_tokens + room // 2
+        following = cost + limit + room // 2
         last = turn == MOST_TURNS or result.tokens + cost + following > budget
         choice, usage = endpoint.chat(
             [*messages, ANSWER_NOW] if last else messages,
+            limit,
             tools=described,
             tool_choice="none" if last else "auto",
         )
         result.input_tokens += usage.prompt_tokens
-        result.output_tokens += usage.completion_tokens
-        calls = (choice.message.tool_calls or [])[:MOST_CALLS]
+        result.output_tokens += usage.output_tokens
+        if choice.is_cut_off:
+            endpoint.make_room()
+            if endpoint.reply_limit > limit:
+                continue
+        calls = choice.message.tool_calls or []
         if last or not calls:
             return text_of(choice), "\n".join(shown)
-        messages.append(
-            {"role": "assistant", "content": choice.message.content, "tool_calls": calls}
-        )
-        for call in calls:
-            shown.append(_result(tools, call, room // len(calls)))
+        messages.append(choice.echo())
+        share = room // len(calls[:MOST_CALLS])
+        for number, call in enumerate(calls):
+            shown.append(_result(tools, call, share) if number < MOST_CALLS else TOO_MANY)
             messages.append({"role": "tool", "tool_call_id": call.id, "content": shown[-1]})
-        result.tool_calls += len(calls)
+        result.tool_calls += len(calls[:MOST_CALLS])
     raise Failed(f"a budget of {budget:,} tokens leaves no room for an answer; raise --budget")
 
 

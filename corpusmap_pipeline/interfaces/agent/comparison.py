@@ -85,7 +85,7 @@ def _trial(endpoint: Endpoint, task: Task, budget: int, tools: Tools) -> _Trial:
     material = {"question": task.question, "reference": task.reference, "candidate": answer.text}
     verdict, usage = Request(instructions("judge"), material, _Judgement).send(endpoint)
     correct = None if isinstance(verdict, Failed) else verdict.correct
-    tokens = answer.tokens + usage.prompt_tokens + usage.completion_tokens
+    tokens = answer.tokens + usage.prompt_tokens + usage.output_tokens
     return _Trial(answer, recall, correct, tokens)
 
 
