@@ -1,13 +1,13 @@
 """The bytes that a reader works on: a file, a member of an archive, or an attachment."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import IO
 
 import msgspec
 from msgspec.structs import replace
 
-from corpusmap_pipeline.readers.chat.slack_export import Export, export_at
+from corpusmap_pipeline.readers.chat.slack_export import Finder, Place, on_disk, places
 from corpusmap_pipeline.readers.limits import LIMITS, MB
 from corpusmap_pipeline.readers.record import OcrContext, SourceFile
 from corpusmap_pipeline.settings import Source
@@ -46,7 +46,7 @@ class Content(msgspec.Struct, frozen=True):
     allowance: Allowance = msgspec.field(default_factory=Allowance)
     format: str | None = None  # the source's setting, which does not reach attachments
     ocr: OcrContext = OcrContext()
-    exports: Callable[[str], Export] | None = None  # the Slack export in a folder of its archive
+    exports: Finder | None = None  # finds the Slack exports in its archive
 
     @classmethod
     def of(cls, file: SourceFile) -> "Content":
@@ -64,15 +64,11 @@ class Content(msgspec.Struct, frozen=True):
         base = self.name.rpartition("/")[2]
         return base.rpartition(".")[0] or base
 
-    def export(self, levels: int) -> Export:
-        """The Slack export, perhaps empty, whose root is so many levels above this content."""
+    def slack_places(self) -> Iterator[Place]:
+        """The Slack exports that this content lies in, the innermost first."""
         if self.file:
-            above = self.file.path.parents
-            return export_at(above[min(levels, len(above)) - 1])
-        parts = self.name.split("/")
-        if self.exports is None or len(parts) < levels:
-            return Export({})
-        return self.exports("/".join(parts[:-levels]))
+            return places(self.file.path.parts, on_disk)
+        return places(tuple(self.name.split("/")), self.exports) if self.exports else iter(())
 
     def folder(self, levels: int) -> str:
         """The name of the folder so many levels above this content."""

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
-from itertools import chain
 
 import msgspec
 from msgspec.structs import replace
@@ -61,9 +60,10 @@ def recognise(content: Content) -> tuple[Format, Content]:
     """
     named = format_of(content.name)
     given = suffix_of(content.name) if named else ""
-    if content.format and named not in archives.FORMATS:
-        suffix = suffix_for(content.format)
-    else:
+    suffix = suffix_for(content.format) if content.format else ""
+    if suffix and _BY_SUFFIX[suffix] in archives.FORMATS:
+        content = replace(content, format=None)  # it says nothing of the members
+    elif not suffix or named in archives.FORMATS:
         suffix = sniff(content.head(HEAD_BYTES), given) or given
     if suffix == "mbox" and given == "eml" and not content.format:
         suffix = given  # one message may keep the line that opened it in its mailbox
@@ -93,14 +93,9 @@ def read_content(content: Content) -> Iterator[Record | Skip]:
     """Everything in the content, under the restriction of the Slack channel that it lies in."""
     found = format_of(content.name)
     items = guarded(found.label if found else "a mail", _read(content))
-    if (first := next(items, None)) is None:
+    if (readers := slack_access.restriction(content)) is None:
         return items
-    readers = slack_access.restriction(content, first)
-    if readers is None:
-        return chain([first], items)
-    return (
-        replace(each, readers=access.both(each.readers, readers)) for each in chain([first], items)
-    )
+    return (replace(each, readers=access.both(each.readers, readers)) for each in items)
 
 
 def read_inner(content: Content, key: str) -> Iterator[Record | Skip]:

@@ -33,7 +33,7 @@ def pieces(file: SourceFile) -> list[SourceFile]:
 
 
 def _boundary(content: Content) -> Callable[[bytes], object] | None:
-    """The test of whether a line, with the start of the next, opens a record, if the content can be cut."""
+    """Tells from a line and the start of the next whether a record opens there."""
     from corpusmap_pipeline.readers.records.jsonl import spans_lines, transcoding
 
     found, content = recognise(content)

@@ -13,6 +13,7 @@ MAILBOX_SEPARATOR = re.compile(
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 _MAGIC = {b"%PDF-": "pdf", b"{\\rtf": "rtf", b"!BDN": "pst"}
+_OFFICE = {b"word/document": "docx", b"xl/workbook": "xlsx", b"ppt/presentation": "pptx"}
 _HEADER = re.compile(rb"([A-Za-z][\w.-]{0,80}):(.*(?:\n[ \t].*)*)(?:\n|\Z)")
 _ADDRESS = re.compile(rb"\S(?:@| at )\w")
 # People type "From:" and "Subject:" at the top of a memo. Only mail programs write these.
@@ -30,6 +31,9 @@ def sniff(head: bytes, suffix: str) -> str | None:
     for magic, found in _MAGIC.items():
         if head.startswith(magic):
             return found
+    if head.startswith(b"PK\3\4") and suffix in ("", "txt", "doc", "xls"):
+        is_office = b"[Content_Types].xml" in head
+        return next((found for part, found in _OFFICE.items() if is_office and part in head), None)
     if head.startswith(BYTE_ORDER_MARKS):
         encoding = "utf-8-sig" if head.startswith(codecs.BOM_UTF8) else "utf-16"
         head = head.decode(encoding, "replace").encode()

@@ -97,7 +97,7 @@ def test_a_day_depends_on_the_listings_that_are_not_links(folder: Folder, tmp_pa
         "groups.json",
         "dms.json",
     ]
-    assert companions(folder.root / "ops/notes.json") == []
+    assert companions(tmp_path / "elsewhere/notes.json") == []
 
 
 def test_other_json_named_by_its_day_is_no_slack(folder: Folder) -> None:

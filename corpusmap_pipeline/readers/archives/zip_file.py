@@ -3,12 +3,12 @@
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 
 from msgspec.structs import replace
 
 from corpusmap_pipeline.readers.chat import slack_access
-from corpusmap_pipeline.readers.chat.slack_export import LISTINGS, Export
+from corpusmap_pipeline.readers.chat.slack_export import in_archive
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.formats import read_inner
 from corpusmap_pipeline.readers.limits import LIMITS
@@ -25,26 +25,22 @@ def read(content: Content) -> Iterator[Record | Skip]:
         # zipfile stops at a member's declared size, so the sum is a true bound.
         content.allowance.spend(sum(each.file_size for each in archive.infolist()))
         named = [(_name(each), each) for each in archive.infolist()]
-        members = [(name, each) for name, each in named if _is_document(name)]
+        members = [(name, each) for name, each in named if name.rpartition("/")[2]]
         if not members:
             raise Unreadable("holds no files")
         if all(each.flag_bits & _ENCRYPTED for _, each in members):
             raise Unreadable("password-protected")
-        by_name = dict(members)
-
-        @cache
-        def export(root: str) -> Export:
-            found = {name: by_name.get(f"{root}/{name}" if root else name) for name in LISTINGS}
-            return Export({name: partial(archive.read, at) for name, at in found.items() if at})
-
+        exports = in_archive({name: partial(archive.open, each) for name, each in members})
         for name, member in members:
-            inner = replace(content.inner(name, partial(archive.open, member)), exports=export)
-            if member.flag_bits & _ENCRYPTED:
-                skip = Skip("password-protected", key=name, member=name)
-                skip.readers = slack_access.restriction(inner, skip)
-                yield skip
+            inner = replace(content.inner(name, partial(archive.open, member)), exports=exports)
+            if _is_hidden(name):
+                skip = Skip("hidden files in archives", by_rule=True)
+            elif member.flag_bits & _ENCRYPTED:
+                skip = Skip("password-protected")
             else:
                 yield from read_inner(inner, name)
+                continue
+            yield replace(skip, key=name, member=name, readers=slack_access.restriction(inner))
 
 
 def members(path: str) -> list[str]:
@@ -63,6 +59,9 @@ def _name(member: zipfile.ZipInfo) -> str:
     return name.replace("\\", "/").removeprefix("./")
 
 
-def _is_document(name: str) -> bool:
+def _is_hidden(name: str) -> bool:
+    """Whether a program keeps the file for itself. A maildir's folders are named as ".Sent"."""
     parts = name.split("/")
-    return bool(parts[-1]) and not any(each.startswith((".", "~$", "__MACOSX")) for each in parts)
+    if parts[-2:-1] in (["cur"], ["new"]):
+        parts = parts[:-3] + parts[-1:]
+    return any(each.startswith((".", "~$", "__MACOSX")) for each in parts)

@@ -1,40 +1,58 @@
-"""The restriction that a file has from its place in a Slack export, whatever it holds."""
+"""Who may read a file in a Slack export: nobody, unless it is shown to belong to a channel."""
 
-import os
-
-from corpusmap_pipeline.readers.chat.slack_export import (
-    DAY,
+from corpusmap_pipeline.readers import access
+from corpusmap_pipeline.readers.chat.slack_export import Place
+from corpusmap_pipeline.readers.chat.slack_listings import (
     LISTINGS,
     PRIVATE_LISTINGS,
-    WORKSPACE_FILES,
+    UPLOADS,
+    Export,
 )
 from corpusmap_pipeline.readers.content import Content
-from corpusmap_pipeline.readers.record import Record, Skip
+
+Readers = list[str] | None
 
 
-def restriction(content: Content, first: Record | Skip) -> list[str] | None:
+def restriction(content: Content) -> Readers:
     """Who may know of the file. Even a Skip names a private channel, by its path."""
-    name = content.name.rpartition("/")[2]
-    if isinstance(first, Record) and first.format == "slack":
-        return None  # the reader has restricted each record
-    if name in WORKSPACE_FILES or name in PRIVATE_LISTINGS:
-        in_export = "channels.json" in content.export(1).listings
-        return [] if in_export else None
-    if DAY.fullmatch(name):
-        export = content.export(2)
-        if channel := export.folders.get(content.folder(1)):
-            return channel.readers
-        return [] if export.listings.keys() & LISTINGS[1:] else None
-    levels = 2 if content.folder(1) == "attachments" else 1
-    if content.file and not _has_listing(content.file.path.parts[: -levels - 1]):
-        return None
-    # A change of members does not have such a file read again, so it is kept from them too.
-    export = content.export(levels + 1)
-    if channel := export.folders.get(content.folder(levels)):
-        return None if channel.readers is None else []
-    return [] if "channels.json" in export.listings and export.is_damaged else None
+    readers: Readers = None
+    is_settled = False
+    for place in content.slack_places():
+        # An export around another one, or above the corpus, speaks only for its own folders.
+        is_in_corpus = len(place.path) <= content.name.count("/") + 1
+        if (is_in_corpus and not is_settled) or _is_claimed(place):
+            readers, is_settled = access.both(readers, _readers(place)), True
+    return readers
 
 
-def _has_listing(folder: tuple[str, ...]) -> bool:
-    """One system call and no Path, since every file that is read pays for it."""
-    return os.access("/".join([*folder, "channels.json"]), os.F_OK)
+def _is_claimed(place: Place) -> bool:
+    top = place.path[0]
+    return top == UPLOADS or not place.export.is_json_export or bool(place.export.listed(top))
+
+
+def _readers(place: Place) -> Readers:
+    export, (top, *rest) = place
+    if not rest:
+        # A listing's reader restricts each of its channels. Other files here tell of them all.
+        is_damaged = top in PRIVATE_LISTINGS and export.entries(top) is None
+        return None if top in LISTINGS and not is_damaged else []
+    if top == UPLOADS:
+        return _readers_of_upload(export, rest[0])
+    if not export.is_json_export:
+        # The text export does not say which channels are private. Only #general never is.
+        return None if (top, *rest) == ("channels", "general.txt") else []
+    channel = export.listed(top)
+    return channel.readers if channel else []
+
+
+def _readers_of_upload(export: Export, file_id: str) -> Readers:
+    """Everybody who may read a message that shares the file."""
+    readers: set[str] = set()
+    for day in export.days_sharing(file_id):
+        channel = export.listed(day.partition("/")[0])
+        # The day is read again, since it may have changed after the export's index was made.
+        if channel and file_id in export.files_shared(day):
+            if channel.readers is None:
+                return None
+            readers.update(channel.readers)
+    return sorted(readers)

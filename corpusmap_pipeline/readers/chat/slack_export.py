@@ -1,127 +1,133 @@
-"""The layout of Slack's export: listings at its root, and a folder of days for each channel."""
+"""Finds the Slack exports that a file lies in, on disk or in an archive."""
 
 import os
-import re
 import stat
-from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, NamedTuple
 
-PRIVATE_LISTINGS = ("groups.json", "dms.json", "mpims.json")
-LISTINGS = ("users.json", "channels.json", *PRIVATE_LISTINGS)
-# These tell of every channel, the private ones too, and do not say who may see what.
-WORKSPACE_FILES = (
-    "integration_logs.json",
-    "canvases.json",
-    "lists.json",
-    "file_conversations.json",
-    "huddle_transcripts.json",
-    "content_flags.json",
-)
-DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
+from corpusmap_pipeline.readers.chat.slack_listings import DAY, LISTINGS, UPLOADS, Export
+from corpusmap_pipeline.readers.limits import LIMITS
+
+TEXT_FOLDERS = ("channels", "dms", "files")
+_WORKSPACES = "teams"  # the folder in which an Enterprise Grid export has one for each workspace
+Opener = Callable[[], IO[bytes]]
+# The export, perhaps empty, in a folder. Without `thorough`, a folder that has no channels.json
+# gives None at the cost of one system call, which every file pays for each folder above it.
+Finder = Callable[[tuple[str, ...], bool], Export | None]
 
 
-class Channel(NamedTuple):
-    id: str
-    name: str
-    readers: list[str] | None
+class Place(NamedTuple):
+    export: Export
+    path: tuple[str, ...]  # from the export's root to the file
 
 
-class Export:
-    """An export's people and channels. A listing that cannot be read lists nothing."""
-
-    def __init__(self, listings: Mapping[str, Callable[[], bytes]]) -> None:
-        self.listings = listings
-
-    @cached_property
-    def users(self) -> dict[str, dict[str, Any]]:
-        return {each["id"]: with_profile(each) for each in self._entries("users.json") or ()}
-
-    @cached_property
-    def folders(self) -> dict[str, Channel]:
-        found: dict[str, Channel] = {}
-        for listing in LISTINGS[1:]:
-            for entry in self._entries(listing) or ():
-                channel = self.channel(entry, listing)
-                for folder in {channel.id, str(entry.get("name") or channel.id)}:
-                    # Two channels claim the folder, so whose messages it holds is unknown.
-                    clash = folder in found and found[folder].readers != channel.readers
-                    found[folder] = channel._replace(readers=[]) if clash else channel
-        return found
-
-    @cached_property
-    def is_damaged(self) -> bool:
-        """Whether a listing of private channels cannot be read, so any folder may be one."""
-        return any(self._entries(each) is None for each in self.listings.keys() & PRIVATE_LISTINGS)
-
-    def channel(self, entry: Mapping[str, Any], listing: str) -> Channel:
-        id = str(entry.get("id", ""))
-        flagged = any(entry.get(flag) for flag in ("is_private", "is_im", "is_mpim"))
-        if listing not in PRIVATE_LISTINGS and not flagged:
-            return Channel(id, str(entry.get("name") or id), None)
-        members = entry.get("members")
-        if not isinstance(members, list) or not all(isinstance(each, str) for each in members):
-            members = []
-        users = [self.users.get(each, {}) for each in members]
-        known_as = {user.get(field) for user in users for field in ("name", "email")}
-        readers = sorted(each for each in {*members, *known_as} if each and isinstance(each, str))
-        handles = sorted(str(user["name"]) for user in users if user.get("name"))
-        return Channel(id, str(entry.get("name") or "-".join(["dm", *(handles or [id])])), readers)
-
-    def real_name(self, user_id: str) -> str:
-        user = self.users.get(user_id, {})
-        return str(user.get("real_name") or user.get("display_name") or user.get("name") or "")
-
-    def _entries(self, listing: str) -> list[dict[str, Any]] | None:
-        from corpusmap_pipeline.readers.content import Unreadable, decode
-        from corpusmap_pipeline.readers.records.jsonl import loads
-
-        try:
-            entries = loads(decode(self.listings[listing]()))
-        except (KeyError, OSError, ValueError, RecursionError, Unreadable):
-            return None
-        if not isinstance(entries, list):
-            return None
-        return [each for each in entries if isinstance(each, dict) and type(each.get("id")) is str]
-
-
-def with_profile(user: Mapping[str, Any]) -> dict[str, Any]:
-    """A user's fields, with those of the profile beside them."""
-    profile = user.get("profile")
-    own = {name: value for name, value in user.items() if name != "profile" and value != ""}
-    return (profile if isinstance(profile, dict) else {}) | own
+def places(parts: tuple[str, ...], find: Finder) -> Iterator[Place]:
+    """Each export around the file with this path, the innermost first."""
+    for depth in reversed(range(len(parts))):
+        path = parts[depth:]
+        is_likely = path[0] in (UPLOADS, *TEXT_FOLDERS, *LISTINGS) or (
+            len(path) == 2 and DAY.fullmatch(path[1]) is not None
+        )
+        export = find(parts[:depth], is_likely)
+        if export and (
+            export.is_json_export or (path[0] in TEXT_FOLDERS and export.is_text_export)
+        ):
+            yield Place(export, path)
 
 
 def companions(path: Path) -> list[Path]:
     """The other files whose bytes affect how this one is read. None of them is a link."""
-    name = path.name
-    if name in LISTINGS[1:] or name in WORKSPACE_FILES:
-        root = path.parent
-    elif len(name) == 15 and DAY.fullmatch(name):
-        root = path.parent.parent
-    else:
-        return []
-    return [found for listing, *_ in _listings_in(root) if (found := root / listing) != path]
-
-
-def export_at(root: Path) -> Export:
-    return _export(root, _listings_in(root))
-
-
-@lru_cache(maxsize=8)
-def _export(root: Path, versions: tuple[tuple[str, int, int], ...]) -> Export:
-    return Export({name: (root / name).read_bytes for name, *_ in versions})
-
-
-def _listings_in(root: Path) -> tuple[tuple[str, int, int], ...]:
-    """Each listing that is a plain file, with the size and time that tell its versions apart."""
     found = []
-    for name in LISTINGS:
+    for export, inner in places(path.parts, on_disk):
+        root = path.parents[len(inner) - 1]
+        names = [name for name in LISTINGS if name in export.listings]
+        if inner[0] == UPLOADS and len(inner) > 2:
+            names += export.days_sharing(inner[1])
+        # A folder has no bytes, but its name in the list shows that the file is in an export.
+        found += [root / name for name in names or [inner[0]]]
+    return [each for each in found if each != path]
+
+
+def on_disk(folder: tuple[str, ...], thorough: bool) -> Export | None:
+    if not folder:
+        return None
+    root = "/".join(folder)
+    if not (thorough or os.access(f"{root}/channels.json", os.F_OK)):
+        return None
+    versions = tuple(_versions(root))
+    parent = on_disk(folder[:-2], True) if folder[-2:-1] == (_WORKSPACES,) else None
+    return _export(root, versions, parent) if versions else None
+
+
+def in_archive(members: Mapping[str, Opener]) -> Finder:
+    folders: dict[str, dict[str, Opener | None]] = {}
+    for path, opener in members.items():
+        parent = ""
+        *above, name = path.split("/")
+        for part in above:
+            folders.setdefault(parent, {}).setdefault(part, None)
+            parent += f"{part}/"
+        folders.setdefault(parent, {})[name] = opener
+
+    @cache
+    def export(folder: tuple[str, ...]) -> Export:
+        tree = Archive(folders, "".join(f"{part}/" for part in folder))
+        parent = export(folder[:-2]) if folder[-2:-1] == (_WORKSPACES,) else None
+        return Export(tree, {*tree.names("")}.intersection(LISTINGS), parent)
+
+    return lambda folder, _: export(folder)
+
+
+@lru_cache(maxsize=16)
+def _export(root: str, versions: tuple[tuple[str, int, int], ...], parent: Export | None) -> Export:
+    return Export(_Folder(root), [name for name, *_ in versions if name in LISTINGS], parent)
+
+
+def _versions(root: str) -> Iterator[tuple[str, int, int]]:
+    """What makes up an export, each with the size and time that tell its versions apart."""
+    for name in (*LISTINGS, UPLOADS, *TEXT_FOLDERS):
         try:
             status = os.lstat(f"{root}/{name}")
         except OSError:
             continue
-        if stat.S_ISREG(status.st_mode):
-            found.append((name, status.st_size, status.st_ctime_ns))
-    return tuple(found)
+        if (stat.S_ISREG if name in LISTINGS else stat.S_ISDIR)(status.st_mode):
+            yield name, status.st_size, status.st_ctime_ns
+
+
+class _Folder(NamedTuple):
+    root: str
+
+    def names(self, folder: str) -> Iterable[str]:
+        if "/" in folder or folder == "..":  # a listing may give a channel any name
+            return []
+        try:
+            with os.scandir(f"{self.root}/{folder}") as entries:
+                return [each.name for each in entries if not each.is_symlink()]
+        except (OSError, ValueError):
+            return []
+
+    def read(self, path: str, size: int = -1) -> bytes:
+        with open(f"{self.root}/{path}", "rb") as stream:
+            is_small = os.fstat(stream.fileno()).st_size <= LIMITS.file_bytes
+            return stream.read(size) if is_small else b""
+
+
+class Archive(NamedTuple):
+    folders: Mapping[str, Mapping[str, Opener | None]]  # by path, which ends in "/"
+    root: str = ""
+
+    def names(self, folder: str) -> Iterable[str]:
+        return self.folders.get(f"{self.root}{folder}/" if folder else self.root, {})
+
+    def read(self, path: str, size: int = -1) -> bytes:
+        folder, slash, name = f"{self.root}{path}".rpartition("/")
+        opener = self.folders[folder + slash][name]
+        if opener is None:
+            return b""
+        try:
+            with opener() as stream:
+                return stream.read(LIMITS.file_bytes if size < 0 else size)
+        except Exception as error:  # zipfile has an error of its own for each kind of damage
+            raise OSError from error

@@ -3,16 +3,18 @@
 import re
 import unicodedata
 from functools import cache
+from pathlib import PurePath
 
 from corpusmap_pipeline.readers import words
+from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.mail.headers import Headers
 
 SPAM = "mails marked as spam"
 DELETED = "deleted mails"
 DRAFT = "unsent drafts"
 HEADERS = (
-    *("x-gmail-labels", "x-folder", "x-status", "x-unsent"),
-    *("x-mozilla-status", "x-mozilla-status2", "x-mozilla-keys"),
+    *("x-gmail-labels", "x-folder", "x-status", "x-unsent", "x-spam-flag"),
+    *("x-mozilla-status", "x-mozilla-status2", "x-mozilla-keys", "x-keywords"),
 )
 _MOZILLA_EXPUNGED = 0x8
 _MOZILLA_IMAP_DELETED = 0x200000
@@ -31,23 +33,33 @@ def by_headers(headers: Headers) -> str | None:
         return DELETED if "D" in status else DRAFT
     if headers.get("x-unsent") == "1":
         return DRAFT
-    if "junk" in headers.get("x-mozilla-keys", "").lower().replace("$", "").split():
+    keywords = f"{headers.get('x-mozilla-keys', '')} {headers.get('x-keywords', '')}"
+    marks = set(re.findall(r"\w+", keywords.lower()))
+    # A server's guess holds only until the owner has said otherwise.
+    is_cleared = marks & {"nonjunk", "notjunk"} or "x-gmail-labels" in headers
+    if "junk" in marks or (headers.get("x-spam-flag", "").lower() == "yes" and not is_cleared):
         return SPAM
     labels = headers.get("x-gmail-labels", "").split(",")
-    return _by_folders([*labels, *headers.get("x-folder", "").split("\\")])
+    return by_folders([*labels, *headers.get("x-folder", "").split("\\")])
 
 
-def by_path(name: str, *, is_mailbox: bool) -> str | None:
+def by_path(content: Content, *, is_mailbox: bool) -> str | None:
     """The reason to leave mail out, from its folders, its mailbox's name or its maildir flags."""
-    *folders, base = name.split("/")
-    if (flags := _MAILDIR_FLAGS.search(base)) and ("T" in flags[1] or "D" in flags[1]):
+    parts = content.name.split("/")
+    if (flags := _MAILDIR_FLAGS.search(parts[-1])) and ("T" in flags[1] or "D" in flags[1]):
         return DELETED if "T" in flags[1] else DRAFT
-    names = [_FOLDER_SUFFIX.sub("", each) for each in ([*folders, base] if is_mailbox else folders)]
+    if content.file:  # the name may start with the source's, which is no folder's
+        parts = list(content.file.path.parts[-len(parts) :])
+    # Whoever names such a folder as a source wants it read.
+    if (source := PurePath(content.source.path).name) in parts:
+        parts = parts[parts.index(source) + 1 :]
+    names = [_FOLDER_SUFFIX.sub("", each) for each in (parts if is_mailbox else parts[:-1])]
     # IMAP servers store a nested folder as ".Trash.Old" or "INBOX.Trash".
-    return _by_folders([part for each in names for part in each.split(".")])
+    nested = [each for each in names if each.upper().startswith((".", "INBOX.", "[GMAIL]."))]
+    return by_folders([*names, *(part for each in nested for part in each.split("."))])
 
 
-def _by_folders(names: list[str]) -> str | None:
+def by_folders(names: list[str]) -> str | None:
     reasons = _folder_reasons()
     keys = (unicodedata.normalize("NFC", each).strip().lower().replace(" ", "_") for each in names)
     return next((reasons[key] for key in keys if key in reasons), None)

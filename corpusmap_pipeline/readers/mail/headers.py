@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.utils import parsedate_to_datetime
+from urllib.parse import unquote
 
 import webencodings
 
@@ -21,8 +22,12 @@ _ENCODED_WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD}){{0,99}}")
 # A list's archive writes " at " for "@", and old programs put the name after the address.
 _SPELLED_AT = re.compile(r"(^|<|, )([^\s@<>,\"]{1,64}) at ([\w-]+(?:\.[\w-]+)+)(?=$|>|,| \()")
 _NAME_AFTER = re.compile(r"(?:^|(?<=, ))([^\s@<>,\"]{1,64}@[^\s<>,]{1,255}) \((.{0,200}?)\)(?=$|,)")
+# Exchange wraps another system's address in one of its own, with "+40" for "@".
+_ENCAPSULATED = re.compile(r"IMCEA[A-Z0-9]+-([^@]{1,1000})@")
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _LIST_TAG = re.compile(r"\[([^\[\]]{1,60})\]")
 _MESSAGE_ID = re.compile(r"<([^<>\s]+)>")
+_PYTHON_ONLY = ("utf-7", "iso-2022-kr", "cp932", "cp949", "cp950", "cp874", "cp850", "cp437")
 # A clock that was never set shows 1970 or 1980, and Outlook writes 1601 or 4501 for "none".
 _PLAUSIBLE_YEARS = range(1981, 2100)
 
@@ -44,6 +49,10 @@ def decoded(name: str, values: list[str], encoding: str | None = None) -> str:
 def person(name: str, address: str) -> str:
     """ "Name <address>", or whichever of the two is known. Exchange's "/O=..." is no address."""
     name = name.strip(" '\"")
+    if wrapped := _ENCAPSULATED.match(address):
+        inner = _ADDRESS.search(unquote(wrapped[1].replace("+", "%")))
+        address = inner[0] if inner else ""
+        name = " ".join(word for word in name.split() if "@" not in word)
     if "@" not in address or address.startswith("/"):
         address = "" if name or address.startswith("/") else address
     if name.startswith("/") or name.lower().replace(" at ", "@") == address.lower():
@@ -94,7 +103,9 @@ def labelled(data: bytes, label: str | None) -> str:
     label = (label or "ascii").lower()
     known = None if label in ("ascii", "us-ascii") else webencodings.lookup(label)
     if known is None or known.name in ("replacement", "x-user-defined"):
-        return data.decode() if data.isascii() and b"\x1b" not in data else decode(data)
+        if data.isascii() and b"\x1b" not in data and label != "utf-7":
+            return data.decode()
+        return decode(data, label if label in _PYTHON_ONLY else None)
     # The standard decodes GBK as GB18030, and Python's codec of that name does not.
     return decode(data, "gb18030" if known.name == "gbk" else known.codec_info.name)
 

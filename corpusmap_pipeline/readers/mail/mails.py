@@ -59,7 +59,7 @@ def records(
         name = re.split(r"[/\\]", name)[-1]
         if data is None:
             yield Skip(
-                "an attached Outlook item or link is not read", f"{key}/{name}", readers=readers
+                "an attached link or embedded object is not read", f"{key}/{name}", readers=readers
             )
             continue
         for item in read_inner(content.holding(name, data), f"{key}/{name}"):
@@ -71,7 +71,7 @@ def records(
 
 def alone_in_its_file(content: Content, items: Iterator[Record | Skip]) -> Iterator[Record | Skip]:
     """A file's only message is known by the file's path, and so needs no key."""
-    if reason := discarded.by_path(content.name, is_mailbox=False):
+    if reason := discarded.by_path(content, is_mailbox=False):
         yield Skip(reason, by_rule=True)
         return
     yield replace(next(items), key="")

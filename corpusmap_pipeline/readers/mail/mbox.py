@@ -19,7 +19,7 @@ _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
 
 def read(content: Content) -> Iterator[Record | Skip]:
     line = 0
-    reason = discarded.by_path(content.name, is_mailbox=True)
+    reason = discarded.by_path(content, is_mailbox=True)
     for line, data in _messages(content):
         items = [Skip(reason, by_rule=True)] if reason else guarded("a mail", _parse(content, data))
         for item in items:

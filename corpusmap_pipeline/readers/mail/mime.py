@@ -20,7 +20,7 @@ class Attachment(NamedTuple):
 
 
 def stored(content: Content) -> bytes:
-    """A mail's bytes. One that an editor has saved again may be in UTF-16, which no parser takes."""
+    """A mail's bytes. An editor may have saved it in UTF-16, which the parser cannot take."""
     data = content.data()
     return (decode(data).encode() if data.startswith(BYTE_ORDER_MARKS) else data).lstrip()
 

@@ -1,44 +1,56 @@
-"""Outlook's .msg files."""
+"""Outlook's .msg files: MAPI properties in a compound file, as [MS-OXMSG] lays them out."""
 
+import io
+import struct
 from collections.abc import Iterator
+from typing import Any
 
-from oxmsg import Message
+from olefile import OleFileIO
 
-from corpusmap_pipeline.readers import dates
-from corpusmap_pipeline.readers.content import Content
-from corpusmap_pipeline.readers.mail import headers, mails, mime
-from corpusmap_pipeline.readers.office.html import to_text
+from corpusmap_pipeline.readers.content import Content, Damaged
+from corpusmap_pipeline.readers.mail import mails, mapi
 from corpusmap_pipeline.readers.record import Record, Skip
 
-# A mail that never left its server has no Internet headers, only these MAPI properties.
-_PROPERTIES = {"message-id": 0x1035, "references": 0x1039, "in-reply-to": 0x1042}
+_FIXED_VALUES = "__properties_version1.0"
+_VALUE = "__substg1.0_"
+_EMBEDDED = f"{_VALUE}3701000D"
+_FIXED_TYPES = (0x0003, 0x0040)  # a 32-bit number and a time
+# The bytes before the table of fixed values.
+_MESSAGE_HEADER, _EMBEDDED_HEADER, _PART_HEADER = 32, 24, 8
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
-    return mails.alone_in_its_file(content, _parse(content))
+    with OleFileIO(io.BytesIO(content.data())) as file:
+        if not file.exists(_FIXED_VALUES):
+            raise Damaged("damaged, truncated or not an Outlook message")
+        message = _item(file, file.root, [], _MESSAGE_HEADER)
+    return mails.alone_in_its_file(content, mapi.records(content, message))
 
 
-def _parse(content: Content) -> Iterator[Record | Skip]:
-    message = Message.load(content.data())
-    sent = {name.lower(): str(value) for name, value in message.message_headers.items()}
-    given = {name: message.properties.str_prop_value(id) for name, id in _PROPERTIES.items()}
-    given["from"] = message.sender
-    if "to" not in sent:
-        given["to"] = ", ".join(f'"{to.name}" <{to.email_address}>' for to in message.recipients)
-    found = {
-        name: headers.decoded(name, [value])
-        for name in mails.wanted_headers(content.source)
-        if (value := sent.get(name) or given.get(name))
-    }
-    found["subject"] = message.subject or found.get("subject", "")
-    moment = message.sent_date
-    date = dates.stamp(moment) if moment else headers.date_of(found.get("date", ""))
-    found.setdefault("date", date)
-    attachments = (
-        mime.Attachment(
-            each.file_name or "attachment", each.file_bytes if each.attached_by_value else None
-        )
-        for each in message.attachments
-    )
-    body = message.body or to_text(message.html_body or "")
-    yield from mails.records(content, found, date, body, attachments)
+def _item(file: OleFileIO, storage: Any, path: list[str], header: int) -> mapi.Item:
+    item = mapi.Item({})
+    for entry in storage.kids:
+        name, inner = entry.name, [*path, entry.name]
+        if name.startswith("__recip_"):
+            item.recipients.append(_item(file, entry, inner, _PART_HEADER))
+        elif name.startswith("__attach_"):
+            item.attachments.append(_item(file, entry, inner, _PART_HEADER))
+        elif name == _EMBEDDED:  # another program's object has no table of properties
+            if any(each.name == _FIXED_VALUES for each in entry.kids):
+                item.embedded = _item(file, entry, inner, _EMBEDDED_HEADER)
+        elif name == _FIXED_VALUES:
+            table = file.openstream(inner).read()[header:]
+            for kind, id, value in struct.iter_unpack("<HH4x8s", table[: len(table) // 16 * 16]):
+                if kind in _FIXED_TYPES:
+                    item.properties[id] = kind, value
+        elif name.startswith(_VALUE) and len(name) == len(_EMBEDDED) and not entry.kids:
+            id, kind = int(name[-8:-4], 16), int(name[-4:], 16)
+            item.properties[id] = kind, _whole(file, inner, entry.size)
+    return item
+
+
+def _whole(file: OleFileIO, path: list[str], size: int) -> bytes:
+    data: bytes = file.openstream(path).read()
+    if len(data) < size:
+        raise Damaged("truncated: a part of the Outlook message is missing")
+    return data

@@ -39,7 +39,8 @@ class Patterns:
         self.wrote = compiled(r"(?<![a-z])%(wrote)s(?![a-z])")
         self.opens_attribution = compiled(r"[- \t]{0,8}(?:%(on)s\b.{0,40}\d|\d{4}[-/年])")
         self.dated_attribution = compiled(
-            rf"^[- \t]{{0,8}}%(on)s [^\n]{{0,40}}\d(?:.{{0,200}}\n)??.{{0,200}}?\b%(wrote)s\b.{{0,100}}{_COLON}[ \t]*$"
+            rf"^[- \t]{{0,8}}%(on)s [^\n]{{0,40}}\d(?:.{{0,200}}\n)??"
+            rf".{{0,200}}?\b%(wrote)s\b.{{0,100}}{_COLON}[ \t]*$"
         )
         self.signature = compiled(r"^(?:(?P<bare>--)|--[ \xa0]|%(device)s .{1,40})$")
         self.closing = compiled(r"^%(closing)s[,.!]?[ \t]*$")

@@ -9,6 +9,7 @@ Span = tuple[int, int]
 _SIGNATURE_CHARS = 600
 _HEADER_CHARS = 1500
 _ADDRESS = re.compile(r"\w(?:@| at )[\w-]+\.\w")
+_MARKED_LINE = re.compile(r"^[ \t]{0,40}[>|]", re.MULTILINE)
 _PYTHON_SESSION = re.compile(r"(?:[ \t]*>>> [^>\n].*\n?)+")
 
 
@@ -21,7 +22,7 @@ def spans(text: str, subject: str, start: int = 0) -> list[Span]:
         if marker := patterns().forwarded.search(text, start):
             forward = marker.start()
         earlier = min(_earlier_messages(text, start, forward), default=None)
-        if earlier is not None and _is_passed_on(text, earlier, subject):
+        if earlier is not None and _is_passed_on(text, start, earlier, subject):
             forward = earlier
         elif earlier is not None:
             history = earlier
@@ -64,13 +65,13 @@ def _earlier_messages(text: str, start: int, end: int) -> Iterator[int]:
                 break
     # Some programs put no marks on the message under "On ..., Name <address> wrote:".
     last = shapes.dated_attribution.search(text, start, end)
-    if last and _ADDRESS.search(last[0]) and len(text[start : last.start()].split()) > 2:
-        if not re.search(r"^[ \t]*[>|]", text[last.end() : end], re.MULTILINE):
-            yield last.start()
+    if last and _ADDRESS.search(last[0]) and not _MARKED_LINE.search(text, last.end(), end):
+        has_answer_above = len(text[start : last.start()].split()) > 2
+        yield from [last.start()] if has_answer_above else []
 
 
-def _is_passed_on(text: str, earlier: int, subject: str) -> bool:
-    """Whether a mail that is no reply encloses one with another subject."""
+def _is_passed_on(text: str, start: int, earlier: int, subject: str) -> bool:
+    """Whether a mail that is no reply encloses one with another subject, or says nothing else."""
     shapes = patterns()
     theirs = shapes.subject_line.search(text, earlier, earlier + _HEADER_CHARS)
     if theirs is None or shapes.reply_subject.match(subject):
@@ -79,7 +80,7 @@ def _is_passed_on(text: str, earlier: int, subject: str) -> bool:
         " ".join(shapes.subject_prefixes.sub("", each, 1).lower().split())
         for each in (subject, theirs["subject"])
     )
-    return own != enclosed
+    return own != enclosed or not text[start:earlier].strip()
 
 
 def _quotations(text: str, start: int, end: int) -> Iterator[Span]:

@@ -2,9 +2,11 @@
 
 import polars as pl
 
+Message = tuple[str, str]  # a source and a Message-ID
+
 
 def joined(documents: pl.DataFrame) -> pl.DataFrame:
-    """The documents, with each mail's `thread` followed back to the earliest message it leads to."""
+    """The documents, with each mail's `thread` followed back to its first message."""
     is_mail = pl.col("message_id") != ""
     replies = documents.filter(is_mail & (pl.col("message_id") != pl.col("thread")))
     links = replies.select("source", "message_id", "thread").sort(pl.all())
@@ -21,9 +23,6 @@ def joined(documents: pl.DataFrame) -> pl.DataFrame:
         .with_columns(thread=pl.coalesce(pl.when(is_mail).then("root"), "thread"))
         .drop("root")
     )
-
-
-Message = tuple[str, str]  # a source and a Message-ID
 
 
 def _roots(parents: dict[Message, Message]) -> dict[Message, Message]:
