@@ -4,9 +4,11 @@
 
 FOLDER holds `files/`, `EXPECTED.tsv` (a file, and a phrase that it must yield or "SKIP: reason")
 and `UNWANTED.tsv` (a file, and a phrase that it must not yield). Exits with 1 on any miss.
+OCR is off, so the result does not depend on what is installed.
 """
 
 import argparse
+import os
 import sys
 from functools import cache
 from pathlib import Path
@@ -32,6 +34,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
+    os.environ["TESSDATA_PREFIX"] = os.devnull
     checks = misses = 0
     for table, wanted in (("EXPECTED.tsv", True), ("UNWANTED.tsv", False)):
         for row in (folder / table).read_text(encoding="utf-8").splitlines()[1:]:

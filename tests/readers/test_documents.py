@@ -4,18 +4,7 @@ import sys
 import pytest
 from readers.samples import Folder, docx, paragraph, pdf, pptx
 
-from corpusmap_pipeline.readers.record import Record, Skip
-
-
-def test_a_pdf_marks_its_pages_and_reports_scanned_ones(folder: Folder) -> None:
-    assert folder.items("plan.pdf", pdf("One", "", "Three")) == [
-        Record(text="[page 1]\nOne\n\n[page 3]\nThree", title="plan", format="pdf"),
-        Skip("no text layer on 1 of its pages", "scanned pages"),
-    ]
-
-
-def test_a_scanned_pdf_is_skipped(folder: Folder) -> None:
-    assert folder.skip("a.pdf", pdf("")).reason.startswith("no text layer")
+from corpusmap_pipeline.readers.record import Skip
 
 
 def test_a_locked_pdf_is_skipped(folder: Folder) -> None:
@@ -46,7 +35,8 @@ def test_html_loses_its_navigation_and_keeps_its_structure(folder: Folder) -> No
     <nav>Home</nav><script>track()</script><article><header><h1>Lark<b>spur</b></h1></header>
     <ul><li><p>See <a href="https://x.org/a">this</a></p></ul>
     <table><tr><th>a<th>b<tr><td><p>1</p><td>2</table><pre>x\n  y</pre></article>"""
-    record = folder.record("a.html", page)
+    record, skip = folder.items("a.html", page)
+    assert skip.by_rule
     assert record.text == "# Larkspur\n\n- See this (https://x.org/a)\n\na | b\n1 | 2\n\nx\n  y"
     assert (record.title, record.author) == ("Plan", "Mira Osei")
 

@@ -113,7 +113,7 @@ def test_a_file_name_that_is_not_unicode_gives_a_valid_title(folder: Folder) -> 
     [
         ("a.txt", b"", "empty file"),
         ("a.md", b" \n", "empty file"),
-        ("a.png", b"\x89PNG", "unsupported file type"),
+        ("a.gif", b"GIF89a", "unsupported file type"),
         ("a.txt", bytes(range(256)) * 4, "not text: it holds binary data"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Laid-out documents: Word, PowerPoint, PDF and HTML."""
+"""Laid-out documents: Word, PowerPoint, PDF, HTML and scans."""
 
 from corpusmap_pipeline.readers.format import Format
 
@@ -8,4 +8,5 @@ FORMATS = (
     Format("office.pptx", "a presentation", "pptx pptm"),
     Format("office.legacy", "a word processor's document", "doc odt rtf"),
     Format("office.html", "HTML", "html htm xhtml"),
+    Format("office.image", "an image", "png jpg jpeg tif tiff bmp webp"),
 )

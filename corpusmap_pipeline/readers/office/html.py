@@ -7,122 +7,89 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from corpusmap_pipeline.readers import words
 from corpusmap_pipeline.readers.content import Content, Unreadable
+from corpusmap_pipeline.readers.office.rendering import Rendering, has_words
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records
 
-_MARKUP = words.groups("html")
-_UNSEEN = frozenset(_MARKUP["unseen"])
-_PARAGRAPHS = frozenset(_MARKUP["paragraph"])
-_LINES = frozenset(_MARKUP["line"])
-_MARKERS = {"li": "- "} | {f"h{level}": "#" * level + " " for level in range(1, 7)}
-_NAVIGATION = ", ".join(_MARKUP["navigation"])
+_NAVIGATION = ", ".join(words.groups("html")["navigation"])
+_MAIN = ":is(main, [role=main])"
+_MARGINS = ":is(header, footer, aside)"
+_MARGINS_OF_CONTENT = (
+    f":is(main, [role=main], article, section, blockquote, figure) {_MARGINS}, header:has(h1), "
+    "aside:is([class*=note], [role*=note])"
+)
 _FIELDS = {"author": "author", "date": "date", "article:published_time": "date", "og:url": "url"}
-_FIELDS |= {"readers": "readers", "keywords": "keywords"}
-_LONGEST_LINK = 150  # longer ones are trackers
-_DEEPEST_QUOTE = 8
+_FIELDS |= {"dc.creator": "author", "dc.date": "date", "readers": "readers", "keywords": "keywords"}
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
     page = LexborHTMLParser(content.text())
+    if page.body is None:
+        raise Unreadable("holds no text")
+    rendering = _content(page, page.body)
+    if not rendering.text:
+        raise Unreadable("holds no text")
+    title = _text_of(page, "head title") or first_heading(rendering.text) or content.stem
+    if space := _text_of(page, "#breadcrumbs li"):  # Confluence puts it before each title
+        title = title.removeprefix(f"{space} : ")
+    record = Record(text=rendering.text, title=title, format="html")
+    records = Records(content.source, "html")
+    records.annotate(record, _byline(page) | _meta_fields(page))
+    yield record
+    yield from records.skips()
+    if rendering.passed_over:
+        yield Skip("web pages' menus, controls or hidden parts", "navigation", by_rule=True)
+
+
+def to_text(markup: str) -> str:
+    """Headings as "# ", list items as "- " or "1. ", quotations as "> ", table rows as "a | b"."""
+    body = LexborHTMLParser(markup).body
+    return Rendering([body]).text if body else ""
+
+
+def first_heading(text: str) -> str:
+    found = re.search(r"^# (.+)", text, re.MULTILINE)
+    return found[1] if found else ""
+
+
+def _content(page: LexborHTMLParser, body: LexborNode) -> Rendering:
+    """The page's main parts, else its body without the frame, else all of it."""
+
+    def ids(selector: str) -> set[int]:
+        return {node.mem_id for node in page.css(selector)}
+
+    frame = (ids(_MARGINS) - ids(_MARGINS_OF_CONTENT)) | ids(_NAVIGATION)
+    nested = ids(f"{_MAIN} {_MAIN}")
+    mains = [node for node in page.css(_MAIN) if node.mem_id not in nested]
+    if (rendering := Rendering(mains, frame, images=True)).text:
+        rendering.passed_over |= has_words(body, besides=ids(_MAIN))
+        return rendering
+    rendering = Rendering([body], frame, images=True)
+    return rendering if rendering.text else Rendering([body], images=True)
+
+
+def _meta_fields(page: LexborHTMLParser) -> dict[str, str]:
     fields: dict[str, list[str]] = {}
     for tag in page.css("meta[content]"):
         name = (tag.attrs.sget("name") or tag.attrs.sget("property")).lower()
         if name in _FIELDS:
             fields.setdefault(_FIELDS[name], []).append(tag.attrs.sget("content"))
-    title = page.css_first("head title")
-    framing = {node.mem_id for node in page.css("header, footer, aside")}
-    framing -= {node.mem_id for node in page.css(":is(main, article) :is(header, footer, aside)")}
-    framing |= {node.mem_id for node in page.css(_NAVIGATION)}
-    text = _render(page.css_first("main, [role=main]"), framing) or _render(page.body, framing)
-    if not text:
-        raise Unreadable("holds no text")
-    heading = re.search(r"^# (.+)", text, re.MULTILINE)
-    named = " ".join(title.text().split()) if title else ""
-    record = Record(text=text, title=named or (heading[1] if heading else content.stem))
-    record.format = "html"
-    records = Records(content.source, "html")
-    records.annotate(record, {name: "\n".join(values) for name, values in fields.items()})
-    yield record
-    yield from records.skips()
+    return {name: "\n".join(values) for name, values in fields.items()}
 
 
-def to_text(markup: str) -> str:
-    """Headings as "# ", list items as "- ", quotations as "> " and table rows as "a | b"."""
-    return _render(LexborHTMLParser(markup).body, set())
+def _byline(page: LexborHTMLParser) -> dict[str, str]:
+    """The author and date that Confluence, or an article's header, shows above the text."""
+    shown = re.search(r"\w+\.? \d\d?, \d{4}$", _text_of(page, ".page-metadata"))
+    time = page.css_first("time[pubdate], [itemprop=datePublished], article > header time")
+    stated = (time.attrs.sget("datetime") or time.attrs.sget("content")) if time else ""
+    fields = {
+        "author": _text_of(page, ".page-metadata .author, article > header [rel=author]"),
+        "editor": _text_of(page, ".page-metadata .editor"),
+        "date": shown[0] if shown else stated,
+    }
+    return {name: value for name, value in fields.items() if value}
 
 
-class _Lines:
-    def __init__(self) -> None:
-        self.done: list[str] = []
-        self.open: list[str] = []
-        self.marker = ""
-        self.inside = {"blockquote": 0, "pre": 0, "tr": 0}
-
-    def end(self, *, paragraph: bool = False) -> None:
-        if self.inside["tr"]:
-            self.open.append(" ")
-            return
-        text, self.open = "".join(self.open), []
-        text = text.strip("\n") if self.inside["pre"] else " ".join(text.split())
-        if text.strip(" |"):
-            quote = "> " * min(self.inside["blockquote"], _DEEPEST_QUOTE)
-            self.done += [quote + each for each in (self.marker + text).split("\n")]
-            self.marker = ""
-        if paragraph and self.done and self.done[-1]:
-            self.done.append("")
-
-
-def _render(root: LexborNode | None, left_out: set[int]) -> str:
-    """Walks the tree with a stack of its own, since pages nest deeper than Python recurses."""
-    lines = _Lines()
-    stack: list[tuple[LexborNode, str | None]] = [(root, None)] if root else []
-    while stack:
-        node, leaving = stack.pop()
-        if leaving is not None:
-            _leave(node, leaving, lines)
-        elif node.is_text_node:
-            lines.open.append(node.text_content or "")
-        elif node.is_element_node and node.tag not in _UNSEEN and node.mem_id not in left_out:
-            stack.append((node, _enter(node, lines)))
-            stack += [(each, None) for each in reversed(list(node.iter(include_text=True)))]
-    lines.end()
-    return "\n".join(lines.done).strip("\n")
-
-
-def _enter(node: LexborNode, lines: _Lines) -> str:
-    tag = node.tag or ""
-    if tag == "tr" and not _holds_data(node):
-        tag = "div"
-    if tag in _PARAGRAPHS or tag in _LINES:
-        blank_line = tag == "br" and not any(map(str.strip, lines.open[-20:]))
-        lines.end(paragraph=tag in _PARAGRAPHS or blank_line)
-    if tag in lines.inside:
-        lines.inside[tag] += 1
-    if tag in _MARKERS and not lines.inside["tr"]:
-        lines.marker = _MARKERS[tag]
-    return tag
-
-
-def _leave(node: LexborNode, tag: str, lines: _Lines) -> None:
-    if tag == "a":
-        link = node.attrs.sget("href")
-        if link.startswith("http") and len(link) <= _LONGEST_LINK:
-            label = node.text().strip()
-            lines.open.append(f" ({link})" if label and label not in link else "")
-    elif tag in ("td", "th"):
-        lines.open.append(" | " if lines.inside["tr"] else " ")
-    elif tag == "tr":
-        lines.inside[tag] -= 1
-        lines.open = ["".join(lines.open).rstrip("| \t\n")]
-        lines.end()
-    elif tag in _PARAGRAPHS or tag in _LINES:
-        lines.end(paragraph=tag in _PARAGRAPHS)
-        if tag in _MARKERS:
-            lines.marker = ""
-        if tag in lines.inside:
-            lines.inside[tag] -= 1
-
-
-def _holds_data(row: LexborNode) -> bool:
-    """A row of one cell, or one that holds a table or a heading, only lays out the page."""
-    return sum(1 for _ in row.iter()) > 1 and row.css_first("table, h1, h2, blockquote") is None
+def _text_of(page: LexborHTMLParser, selector: str) -> str:
+    node = page.css_first(selector)
+    return " ".join(node.text().split()) if node else ""

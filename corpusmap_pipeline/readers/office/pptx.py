@@ -1,44 +1,104 @@
-"""PowerPoint presentations, with their tables, charts' labels and speaker's notes."""
+"""PowerPoint presentations, with their tables, charts, SmartArt, notes and comments."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
-
-from pptx import Presentation
-from pptx.shapes.group import GroupShape
+from collections.abc import Iterator
 
 from corpusmap_pipeline.readers.content import Content, Unreadable
-from corpusmap_pipeline.readers.office import ooxml
-from corpusmap_pipeline.readers.record import Record
-from corpusmap_pipeline.readers.records.tables import line
+from corpusmap_pipeline.readers.office import drawings, ooxml
+from corpusmap_pipeline.readers.office.layout import Layout
+from corpusmap_pipeline.readers.office.package import (
+    Element,
+    Package,
+    Relationship,
+    attribute,
+    local_name,
+)
+from corpusmap_pipeline.readers.office.properties import describe
+from corpusmap_pipeline.readers.record import Record, Skip
+
+_MAIN = "ppt/presentation.xml"
 
 
-def read(content: Content) -> Iterator[Record]:
-    slides = []
-    title = ""
-    for number, slide in enumerate(Presentation(ooxml.opened(content)).slides, 1):
-        if number == 1 and slide.shapes.title is not None:
-            title = " ".join(slide.shapes.title.text.split())
-        lines = list(_lines(slide.shapes))
-        notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
-        if notes is not None and notes.text.strip():
-            lines.append(f"Notes: {notes.text}")
-        if text := "\n".join(each for each in lines if each.strip()):
-            # A vertical tab is a line break within a paragraph.
-            slides.append(f"[slide {number}]\n" + text.replace("\v", "\n"))
-    if not slides:
+def read(content: Content) -> Iterator[Record | Skip]:
+    package = Package(ooxml.opened(content))
+    layout, title, unread = Layout(), "", 0
+    parts = package.relationships(_MAIN)
+    if not parts:
+        raise Unreadable("damaged, or not a presentation")
+    authors = {
+        each.get("id"): each.get("name", "")
+        for root in package.related(_MAIN, "commentAuthors", "authors")
+        for each in root
+    }
+    for number, entry in enumerate(package.xml(_MAIN).iterfind("{*}sldIdLst/{*}sldId"), 1):
+        part = next(parts[value].part for key, value in entry.items() if key.endswith("}id"))
+        slide = package.xml(part)
+        heading = " ".join(" ".join(_placeholder(slide, "title", "ctrTitle")).split())
+        title = heading if number == 1 else title
+        lines = list(_lines(slide, package, package.relationships(part)))
+        for page in package.related(part, "notesSlide"):
+            if notes := "\n".join(_placeholder(page, "body")):
+                lines.append(f"Notes: {notes}")
+        comments = [each for root in package.related(part, "comments") for each in _comments(root)]
+        if lines or comments:
+            hidden = ["(hidden slide)"] if slide.get("show") in ("0", "false") else []
+            layout.add_page(f"slide {number}", "\n".join(hidden + lines), heading)
+        for text, author, date in comments:
+            layout.add_comment(text, authors.get(author, ""), date)
+        unread += next(slide.iter("{*}oleObj", "{*}oMath"), None) is not None
+    if not layout:
         raise Unreadable("holds no text")
-    yield Record(text="\n\n".join(slides), title=title or content.stem, format="pptx")
+    record = layout.record(content.stem, "pptx")
+    describe(record, package.properties())
+    record.title = title or record.title
+    yield record
+    if unread:
+        yield Skip(f"equations or embedded files on {unread} of its slides", "embedded objects")
 
 
-def _lines(shapes: Iterable[Any]) -> Iterator[str]:
-    for shape in shapes:
-        if isinstance(shape, GroupShape):
-            yield from _lines(shape.shapes)
-        elif shape.has_text_frame:
-            yield shape.text_frame.text
-        elif getattr(shape, "has_table", False):
-            for row in shape.table.rows:
-                yield line(cell.text for cell in row.cells if not cell.is_spanned)
-        elif getattr(shape, "has_chart", False):
-            # Every kind of chart keeps its title and labels in these elements.
-            yield line(shape.chart.element.xpath(".//a:t/text() | .//c:strCache//c:v/text()"))
+def _kind(shape: Element) -> str:
+    return attribute(shape.find("{*}nvSpPr/{*}nvPr/{*}ph"), "type")
+
+
+def _placeholder(page: Element, *kinds: str) -> Iterator[str]:
+    for shape in page.iter("{*}sp"):
+        if _kind(shape) in kinds:
+            yield from drawings.paragraphs(shape)
+
+
+def _lines(parent: Element, package: Package, links: dict[str, Relationship]) -> Iterator[str]:
+    for child in parent:
+        match local_name(child):
+            case "sp" if _kind(child) != "sldNum":
+                yield from drawings.paragraphs(child)
+            case "tbl":
+                yield from _rows(child)
+            case "AlternateContent":  # one thing, in the forms that different versions read
+                yield from _lines(child[0], package, links)
+            case "graphicData":
+                yield from drawings.graphic(child, package, links)
+                yield from _lines(child, package, links)
+            case "cSld" | "spTree" | "grpSp" | "graphicFrame" | "graphic":
+                yield from _lines(child, package, links)
+
+
+def _rows(table: Element) -> Iterator[str]:
+    """A cell that is merged downwards is repeated in each of its rows."""
+    above: dict[int, str] = {}
+    for row in table.iterfind("{*}tr"):
+        cells = []
+        for column, cell in enumerate(row.iterfind("{*}tc")):
+            if cell.get("hMerge") in ("1", "true"):
+                above[column] = ""
+            elif cell.get("vMerge") not in ("1", "true"):
+                above[column] = " ".join(" ".join(drawings.paragraphs(cell)).split())
+            cells.append(above.get(column, ""))
+        if line := " | ".join(cells).rstrip("| "):
+            yield line
+
+
+def _comments(root: Element) -> Iterator[tuple[str, str, str]]:
+    """The text, author's id and date of each comment and reply, in the old form or the new."""
+    for each in root.iter("{*}cm", "{*}reply"):
+        lines = (line for body in each.iterfind("{*}txBody") for line in drawings.paragraphs(body))
+        text = each.findtext("{*}text") or "\n".join(lines)
+        yield text, each.get("authorId"), each.get("dt") or each.get("created", "")
