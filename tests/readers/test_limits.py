@@ -67,7 +67,7 @@ def test_what_unpacks_to_too_much_is_refused(
 
 
 def test_archives_nest_only_so_deep(folder: Folder) -> None:
-    data = zipped({"a.txt": "words", ".hidden/b.txt": "x"})
+    data = zipped({"a.txt": "words"})
     assert folder.record("a.zip", zipped({"in.zip": data})).key == "in.zip#a.txt"
     for _ in range(LIMITS.containers):
         data = zipped({"in.zip": data})

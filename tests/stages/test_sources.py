@@ -81,7 +81,7 @@ def test_a_reader_that_hangs_or_crashes_costs_only_its_file(
 ) -> None:
     (libraries := site.home / "libraries").mkdir()
     (libraries / "pypdfium2.py").write_text("import os; os._exit(9)")
-    (libraries / "oxmsg.py").write_text("import threading; threading.Event().wait()")
+    (libraries / "olefile.py").write_text("import threading; threading.Event().wait()")
     monkeypatch.syspath_prepend(libraries)
     site.configure("[workers]\nprocesses = 1\nseconds_per_file = 2")
     site.write({"crashes.pdf": "%PDF-1.4", "hangs.msg": "mail"}).refresh()

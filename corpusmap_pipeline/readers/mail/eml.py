@@ -1,7 +1,6 @@
 """One mail in Internet format, as in a .eml file or a maildir."""
 
 from collections.abc import Iterator
-from email import message_from_bytes
 from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
 
@@ -22,8 +21,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
 
 def parse(content: Content, data: bytes) -> Iterator[Record | Skip]:
     """A message, which may open with its mailbox's "From " line, and then its attachments."""
-    # The default policy leaves headers unparsed, and most of a mail's headers are never needed.
-    message = message_from_bytes(data)
+    message = mime.parsed(data)
     given = _headers(content, message, data)
     if reason := discarded.by_headers(given):
         yield Skip(reason, by_rule=True)

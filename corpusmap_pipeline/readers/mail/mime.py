@@ -1,7 +1,9 @@
 """The words and the attachments in a tree of MIME parts."""
 
+import base64
 import mimetypes
 import re
+from email import message_from_bytes
 from email.message import Message
 from typing import NamedTuple
 
@@ -11,6 +13,15 @@ from corpusmap_pipeline.readers.recognition import BYTE_ORDER_MARKS
 
 _SIGNATURES = ("pgp-signature", "pkcs7-signature", "x-pkcs7-signature")
 _STUB_CHARS = 400
+_FIRST_PART = re.compile(r"(?:This .{1,200}\s{1,4})?--([!#-~]{1,70})\r?\n(?i:content-)")
+_HTML_VERSION = re.compile(r"^content-type: text/html", re.MULTILINE | re.IGNORECASE)
+_BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{76}\r?\n)+[A-Za-z0-9+/=]{4,76}")
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+# Encoded text has an escape or a line broken at full width, and no other "=".
+_QUOTED_PRINTABLE = re.compile(
+    r"=(?:3D|20\r?$|[A-F][0-9A-F]|(?<=.{70})\r?\n)|^ =\r?$", re.MULTILINE
+)
+_BARE_EQUALS = re.compile(r"=(?![0-9A-F]{2}|\r?\n|\Z)")
 _WORD = re.compile(r"\w+")
 
 
@@ -23,6 +34,33 @@ def stored(content: Content) -> bytes:
     """A mail's bytes. An editor may have saved it in UTF-16, which the parser cannot take."""
     data = content.data()
     return (decode(data).encode() if data.startswith(BYTE_ORDER_MARKS) else data).lstrip()
+
+
+def parsed(data: bytes) -> Message:
+    """The mail's parts. A list's archive drops the MIME headers, which the body still shows."""
+    # The default policy leaves headers unparsed, and most of a mail's headers are never needed.
+    message = message_from_bytes(data)
+    if "content-type" in message or "content-transfer-encoding" in message:
+        return message
+    text = str(message.get_payload()).strip()
+    if (part := _FIRST_PART.match(text)) and f"\n--{part[1]}--" in text:
+        header = f'Content-Type: multipart/mixed; boundary="{part[1]}"\n'.encode()
+        if _HTML_VERSION.search(text) and "filename" not in text:
+            header = header.replace(b"mixed", b"alternative", 1)
+        at = data.index(b"\n") + 1 if message.get_unixfrom() else 0
+        return message_from_bytes(data[:at] + header + data[at:])
+    if _BASE64.fullmatch(text) and _is_text(text):
+        message["Content-Transfer-Encoding"] = "base64"
+    elif _QUOTED_PRINTABLE.search(text) and not _BARE_EQUALS.search(text):
+        message["Content-Transfer-Encoding"] = "quoted-printable"
+    return message
+
+
+def _is_text(encoded: str) -> bool:
+    try:
+        return not _CONTROL_BYTE.search(base64.b64decode(encoded))
+    except ValueError:
+        return False
 
 
 def text_of(part: Message) -> str:

@@ -24,7 +24,9 @@ class Patterns:
         self.reply_subject = compiled(rf"{_TAGS}%(reply)s(?:\[\d+\])?{_COLON}")
         self.forward_subject = compiled(rf"{_TAGS}\[?%(forward)s{_COLON}|.{{0,300}}\(fwd\)$")
         self.subject_prefixes = compiled(rf"(?:{_TAGS}(?:%(reply)s|%(forward)s){_COLON})*{_TAGS}")
-        self.forwarded = compiled(r"^[ \t>]{0,4}(?:-{2,40} ?%(forwarded)s\b|%(forwarded)s ?:\s*$)")
+        self.forwarded = compiled(
+            r"^[ \t]{0,4}(?:-{2,40} {0,2}%(forwarded)s\b|%(forwarded)s ?:\s*$)"
+        )
         self.original = compiled(r"^[ \t]{0,4}-{2,40} ?%(original)s ?-{2}")
         self.from_line = compiled(rf"{_RULE}{_LABEL}%(from)s{_COLON}(?P<who>.{{1,300}})$")
         self.sent_line = compiled(rf"{_LABEL}%(sent)s{_COLON}")
@@ -36,6 +38,8 @@ class Patterns:
             r"\d\d?[/.]\d\d?[/.]\d{2,4} \d\d?:\d\d(?::\d\d)?(?: [AP]M)?.{0,6}$"
         )
         self.quoted = compiled(r"^(?:[ \t]{0,4}>.*\n?)+")
+        self.quoted_or_piped = compiled(r"^(?:[ \t]{0,4}[>|].*\n?)+")
+        self.quotes_with_pipes = compiled(r"\b%(wrote)s:\s{1,4}\|")
         self.wrote = compiled(r"(?<![a-z])%(wrote)s(?![a-z])")
         self.opens_attribution = compiled(r"[- \t]{0,8}(?:%(on)s\b.{0,40}\d|\d{4}[-/年])")
         self.dated_attribution = compiled(

@@ -9,27 +9,28 @@ Span = tuple[int, int]
 _SIGNATURE_CHARS = 600
 _HEADER_CHARS = 1500
 _ADDRESS = re.compile(r"\w(?:@| at )[\w-]+\.\w")
+_HEADER_END = re.compile(r"(?<![-_])\n(?:[ \t]*\n|>)")
 _MARKED_LINE = re.compile(r"^[ \t]{0,40}[>|]", re.MULTILINE)
 _PYTHON_SESSION = re.compile(r"(?:[ \t]*>>> [^>\n].*\n?)+")
 
 
 def spans(text: str, subject: str, start: int = 0) -> list[Span]:
     """Sorted spans that do not overlap. A forwarded message is news, and so is left alone."""
-    history = forward = len(text)
-    if patterns().forward_subject.match(subject) and not patterns().reply_subject.match(subject):
-        forward = start
-    else:
-        if marker := patterns().forwarded.search(text, start):
-            forward = marker.start()
-        earlier = min(_earlier_messages(text, start, forward), default=None)
-        if earlier is not None and _is_passed_on(text, start, earlier, subject):
+    forward = _forward(text, subject, start)
+    earlier = min(_earlier_messages(text, start, forward), default=None)
+    history, blocks = len(text), []
+    if earlier is not None:
+        header_end = _header_end(text, earlier)
+        if _is_passed_on(text, start, earlier, subject):
             forward = earlier
-        elif earlier is not None:
+        elif text[start:earlier].strip() and not _has_answers_within(text, header_end):
             history = earlier
-    end = min(history, forward)
+        else:
+            blocks.append((earlier, header_end))
+    blocks += _quotations(text, start, min(history, forward))
+    blocks += _added_by_machines(text, start, history)
     found: list[Span] = []
-    blocks = sorted([*_quotations(text, start, end), *_added_by_machines(text, start, history)])
-    for block_start, block_end in [*blocks, (history, len(text))]:
+    for block_start, block_end in [*sorted(blocks), (history, len(text))]:
         first = _signature(text, start, block_start) if start < block_start else start
         if found and not text[found[-1][1] : first].strip() and first < block_end:
             first = found.pop()[0]
@@ -37,6 +38,24 @@ def spans(text: str, subject: str, start: int = 0) -> list[Span]:
         if first < start:
             found.append((first, start))
     return found
+
+
+def _forward(text: str, subject: str, start: int) -> int:
+    """Where the text that the subject or a marker shows to be forwarded starts."""
+    if patterns().forward_subject.match(subject) and not patterns().reply_subject.match(subject):
+        return start
+    marker = patterns().forwarded.search(text, start)
+    return marker.start() if marker else len(text)
+
+
+def _header_end(text: str, earlier: int) -> int:
+    end = _HEADER_END.search(text, earlier, earlier + _HEADER_CHARS)
+    return end.start() if end else earlier
+
+
+def _has_answers_within(text: str, header_end: int) -> bool:
+    """An earlier message whose lines are marked with ">" may have answers between them."""
+    return text[header_end : header_end + 20].lstrip().startswith(">")
 
 
 def _earlier_messages(text: str, start: int, end: int) -> Iterator[int]:
@@ -88,7 +107,9 @@ def _quotations(text: str, start: int, end: int) -> Iterator[Span]:
     for line in patterns().dated_attribution.finditer(text, start, end):
         if _ADDRESS.search(line[0]) or re.search(r"\d:\d\d", line[0]):
             yield line.span()
-    for run in patterns().quoted.finditer(text, start, end):
+    has_pipes = "\n|" in text and patterns().quotes_with_pipes.search(text, start, end)
+    marked = patterns().quoted_or_piped if has_pipes else patterns().quoted
+    for run in marked.finditer(text, start, end):
         lead = _attribution(text, max(start, run.start() - 400), run.start())
         if lead < run.start() or not _PYTHON_SESSION.fullmatch(run[0]):
             yield lead, run.end()
