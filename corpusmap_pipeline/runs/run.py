@@ -93,9 +93,9 @@ def open_run(
         raise CorpusMapError(f"{project.folder.root} is the map for {owner}; use another folder")
     with ExitStack() as stack:
         staging = stack.enter_context(Staging.open(project.folder, wait))
-        # A mode that the owner set by hand stands until the setting changes.
+        # A changed setting closes the folder. Publishing opens it again.
         if staging.notes.readable_by != project.readable_by:
-            project.folder.root.chmod(MODES[project.readable_by])
-            staging.notes.readable_by = project.readable_by
+            project.folder.root.chmod(MODES["owner"])
+            staging.notes.readable_by = "owner"
         pool = Pool(project.settings.workers, stack)
         yield Run(project, staging, pool, options, progress or (lambda *_: None))

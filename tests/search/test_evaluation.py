@@ -99,10 +99,11 @@ def test_judgements_are_read_in_beirs_and_trecs_forms(tmp_path: Path, text: str)
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("", "holds no question"),
+        ("[]", "holds no question"),
+        ("", "empty file"),
         ('{"ask": "Who?"}', 'no field "question"'),
         ('{"text": "Who?"}\n{"text": ', "asked:2: "),
-        ('{"text": "Who?"}\n\n{"id": 2}', "asked:3 has no question"),
+        ('{"text": "Who?"}\n\n{"id": 2}', "row 2 has no question"),
         ('{"id": 1, "text": "Who?"}\n{"id": 1, "text": "Why?"}', "repeats the id"),
     ],
 )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from corpusmap_pipeline.interfaces import terminal
 from corpusmap_pipeline.interfaces.agent import answering
 from corpusmap_pipeline.interfaces.agent.tasks import Task
 from corpusmap_pipeline.interfaces.agent.tools import Tools
@@ -65,13 +66,23 @@ def compare(opened: Map, settings: Llm, tasks: Sequence[Task]) -> list[Score]:
 
 
 def table(scores: list[Score]) -> str:
-    row = "{:<10}{:>11}{:>8}{:>8}{:>8}{:>9}{:>14}".format
-    lines = [row("", "questions", "failed", "recall", "judged", "correct", "input tokens")]
-    for s in scores:
-        recall, correct = ("-" if each is None else f"{each:.1%}" for each in (s.recall, s.correct))
-        tokens = f"{s.input_tokens or 0:,.0f}"
-        lines.append(row(s.arm, s.questions, s.failed, recall, s.judged, correct, tokens))
-    return "\n".join(lines)
+    def share(value: float | None) -> str:
+        return "-" if value is None else f"{value:.1%}"
+
+    rows = [
+        (
+            s.arm,
+            s.questions,
+            s.failed,
+            share(s.recall),
+            s.judged,
+            share(s.correct),
+            f"{s.input_tokens or 0:,.0f}",
+        )
+        for s in scores
+    ]
+    header = ("", "questions", "failed", "recall", "judged", "correct", "input tokens")
+    return terminal.table(header, rows)
 
 
 def _trial(endpoint: Endpoint, task: Task, budget: int, tools: Tools) -> _Trial:

@@ -6,6 +6,7 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 from corpusmap_pipeline.interfaces.cli import map_dir
 
@@ -28,14 +29,9 @@ def run(args: Namespace) -> None:
 
 
 def _table(columns: list[str], rows: Rows) -> None:
-    def shown(value: object) -> str:
-        text = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", "" if value is None else str(value)[:999])
-        return text if len(text) <= WIDEST_CELL else f"{text[: WIDEST_CELL - 1]}…"
+    from corpusmap_pipeline.interfaces import terminal
 
-    cells = [[*map(shown, row)] for row in (columns, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells[0], ["-" * width for width in widths], *cells[1:]:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print(terminal.table(columns, rows, WIDEST_CELL))
 
 
 def _csv(columns: list[str], rows: Rows) -> None:
@@ -49,8 +45,19 @@ def _csv(columns: list[str], rows: Rows) -> None:
 
 
 def _jsonl(columns: list[str], rows: Rows) -> None:
+    keys = _distinct(columns)
     for row in rows:
-        print(json.dumps(dict(zip(columns, row, strict=True)), default=str))
+        print(json.dumps(dict(zip(keys, row, strict=True)), default=str))
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    """A repeated name gets `_1`, `_2` and so on, as in DuckDB's own exports."""
+    names: list[str] = []
+    for column in columns:
+        numbered = (f"{column}_{number}" for number in count(1))
+        free = (name for name in numbered if name not in names and name not in columns)
+        names.append(next(free) if column in names else column)
+    return names
 
 
 FORMATS = {"table": _table, "csv": _csv, "jsonl": _jsonl}

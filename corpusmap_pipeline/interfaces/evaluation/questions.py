@@ -1,5 +1,8 @@
 """Reads questions, and the documents that are known to answer them."""
 
+import csv
+import io
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -7,7 +10,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
-from corpusmap_pipeline.interfaces.evaluation import records
+from corpusmap_pipeline.readers.content import Content, Unreadable
+from corpusmap_pipeline.readers.record import SourceFile
+from corpusmap_pipeline.readers.records import csv_file, json_file
+from corpusmap_pipeline.settings import Source
 
 # The fields that usually hold each part, without letter case and punctuation.
 USUAL = {
@@ -38,8 +44,8 @@ def read(path: Path, named: Mapping[str, str | None] = {}) -> list[Question]:
         part: (_plain(name),) if (name := named.get(part)) else usual
         for part, usual in USUAL.items()
     }
-    rows, asked = list(_rows(path, wanted["question"])), {}
-    present = {name for _, row in rows for name in row}
+    rows, asked = _rows(path, wanted["question"]), {}
+    present = {name for row in rows for name in row}
     for part in USUAL:
         is_needed = named.get(part) or part == "question"
         if rows and is_needed and not {*map(_plain, present)} & {*wanted[part]}:
@@ -47,14 +53,16 @@ def read(path: Path, named: Mapping[str, str | None] = {}) -> list[Question]:
             raise CorpusMapError(
                 f'{path} has no field "{name}"; {did_you_mean(name, present)} (--{part}-field)'
             )
-    for number, (line, row) in enumerate(rows, 1):
+    for number, row in enumerate(rows, 1):
         given_id, text, gold = (_value(row, names) for names in wanted.values())
         if not isinstance(text, str | int | float):
-            raise CorpusMapError(f"{path}:{line} has no question; give one or remove the row")
+            raise CorpusMapError(
+                f"{path}: row {number} has no question; give one or remove the row"
+            )
         key = str(number if given_id in (None, "") else given_id).strip()
         if key in asked:
             raise CorpusMapError(
-                f'{path}:{line} repeats the id "{key}"; give each question its own'
+                f'{path}: row {number} repeats the id "{key}"; give each question its own'
             )
         answer = str(_value(row, ANSWER) or "")
         asked[key] = Question(key, str(text), dict.fromkeys(_ids(gold), 1.0), answer)
@@ -83,10 +91,11 @@ def labelled(
 def _with_qrels(asked: list[Question], path: Path) -> list[Question]:
     """The questions with the evidence that BEIR's or TREC's judgements give them."""
     gold: dict[str, dict[str, float]] = defaultdict(dict)
-    for line, question, document, grade in _judgements(path):
+    for number, (question, document, grade) in enumerate(_judgements(path), 1):
         if not (question and document and _GRADE.fullmatch(grade)):
             raise CorpusMapError(
-                f"{path}:{line} is no judgement; give a question's id, a document's id and a number"
+                f"{path}: row {number} is no judgement; "
+                "give a question's id, a document's id and a number"
             )
         if (value := float(grade.replace(",", "."))) > 0:
             gold[question][document] = value
@@ -110,33 +119,60 @@ def _ids(value: object) -> list[str]:
     return [each for part in parts if (each := part.strip(" '\""))]
 
 
-def _rows(path: Path, needed: tuple[str, ...]) -> Iterator[tuple[int, dict[str, object]]]:
+def _text(path: Path) -> str:
+    try:
+        return Content.of(SourceFile(path, path.name, Source(path="."))).text()
+    except OSError as error:
+        raise CorpusMapError(f"{path}: {error.strerror}; check the path") from None
+    except Unreadable as error:
+        raise CorpusMapError(f"{path}: {error}; give JSON, JSONL, CSV or TSV") from None
+
+
+def _rows(path: Path, needed: tuple[str, ...]) -> list[dict[str, object]]:
     """A table's header is its first row that names one of the `needed` fields."""
-    text = records.text_of(path)
-    if records.is_json(text):
-        yield from records.objects(path, text)
-        return
-    rows = list(records.cells(path, text))
-    at = next((at for at, (_, row) in enumerate(rows) if {*map(_plain, row)} & {*needed}), 0)
-    for line, row in rows[at + 1 :]:
-        if row != rows[at][1]:
-            yield line, dict(zip(rows[at][1], row, strict=False))
+    text = _text(path)
+    if text.lstrip().startswith(("{", "[")):
+        return _objects(path, text)
+    rows = _cells(path, text)
+    at = next((at for at, row in enumerate(rows) if {*map(_plain, row)} & {*needed}), 0)
+    return [dict(zip(rows[at], row, strict=False)) for row in rows[at + 1 :] if row != rows[at]]
 
 
-def _judgements(path: Path) -> Iterator[tuple[int, str, str, str]]:
-    named = list(_rows(path, JUDGEMENT["document"]))
-    if named and _value(named[0][1], JUDGEMENT["document"]) is not None:
-        for line, row in named:
+def _objects(path: Path, text: str) -> list[dict[str, object]]:
+    try:
+        value = json_file.values(text)
+    except json.JSONDecodeError as error:
+        raise CorpusMapError(f"{path}:{error.lineno}: {error.msg}; correct the JSON") from None
+    rows = value if isinstance(value, list) else [value]
+    if others := [row for row in rows if not isinstance(row, dict)]:
+        raise CorpusMapError(f"{path}: {others[0]!r:.40} has no fields; give JSON objects")
+    return rows
+
+
+def _cells(path: Path, text: str) -> list[list[str]]:
+    separator = csv_file.separator_of(text, "\t;,|")
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        return [cells for row in reader if any(cells := [cell.strip() for cell in row])]
+    except csv.Error as error:
+        raise CorpusMapError(f"{path}:{reader.line_num}: {error}; check its quotes") from None
+
+
+def _judgements(path: Path) -> Iterator[tuple[str, str, str]]:
+    named = _rows(path, JUDGEMENT["document"])
+    if named and _value(named[0], JUDGEMENT["document"]) is not None:
+        for row in named:
             question, document, grade = (_value(row, names) for names in JUDGEMENT.values())
-            yield line, _cell(question), _cell(document), "1" if grade is None else _cell(grade)
+            yield _cell(question), _cell(document), "1" if grade is None else _cell(grade)
         return
     # With no header that is known, the columns are TREC's, whose second is unused, or BEIR's.
-    for nth, (line, cells) in enumerate(records.cells(path, records.text_of(path))):
+    for nth, row in enumerate(_cells(path, _text(path))):
+        cells = row[0].split() if len(row) == 1 else row
         question, document, grade = (
             cells[:1] + cells[2:] if len(cells) == 4 else [*cells, "1", ""]
         )[:3]
         if nth or _GRADE.fullmatch(grade):
-            yield line, question, document, grade
+            yield question, document, grade
 
 
 def _cell(value: object) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.interfaces import terminal
 from corpusmap_pipeline.interfaces.evaluation.questions import Question
 from corpusmap_pipeline.search import naming, searching
 from corpusmap_pipeline.search.filters import Filters
@@ -17,7 +18,6 @@ from corpusmap_pipeline.search.store.segment import HEAD
 BASELINE = "bm25"
 RESAMPLES = 2000
 SHORTEST_CURVE = 20  # documents
-WORDS = "words@"
 
 
 class Figure(Struct, frozen=True):
@@ -33,20 +33,28 @@ class Evaluation(Struct, frozen=True):
     notes: list[str]
     figures: dict[str, dict[str, Figure]]  # by strategy and measure
     curves: dict[str, list[tuple[float, float]]]  # by strategy: words read and recall at each rank
+    cuts: list[int]  # the ranks that are scored
 
     def __str__(self) -> str:
-        rows = [["", *self.figures]]
+        rows = []
         for measure in next(iter(self.figures.values())):
-            digits = 0 if measure.startswith(WORDS) else 1
+            digits = 0 if measure in self.word_counts() else 1
             rows.append(
                 [measure, *(_cell(each[measure], digits) for each in self.figures.values())]
             )
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        table = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        table = terminal.table(["", *self.figures], rows)
         is_paired = BASELINE in self.figures and len(self.figures) > 1
         key = f"the difference from {BASELINE} and its" if is_paired else "the"
         heading = f"{self.questions:,} questions; in brackets, {key} 95% interval"
-        return "\n".join([heading, *table, *self.notes])
+        return "\n".join([heading, table, *self.notes])
+
+    def word_counts(self) -> list[str]:
+        """The measures that count words. All others are percentages."""
+        return [words_at(cut) for cut in self.cuts]
+
+
+def words_at(cut: int) -> str:
+    return f"words@{cut}"
 
 
 def _cell(figure: Figure, digits: int) -> str:
@@ -90,7 +98,7 @@ def evaluate(
         }
         for strategy, by_measure in values.items()
     }
-    return Evaluation(len(labelled), notes, figures, curves)
+    return Evaluation(len(labelled), notes, figures, curves, list(cuts))
 
 
 def measures(
@@ -113,7 +121,7 @@ def measures(
         **{f"recall@{cut}": recall(cut) for cut in cuts},
         "R-precision": recall(len(gold)),
         f"nDCG@{deepest}": 100 * gain([gold.get(doc, 0) for doc in run[:deepest]]) / gain(ideal),
-        **{f"{WORDS}{cut}": sum(map(words, run[:cut])) for cut in cuts},
+        **{words_at(cut): sum(map(words, run[:cut])) for cut in cuts},
     }
 
 
