@@ -114,7 +114,9 @@ class _Characters:
         start, last = sorted(ends)
         if "\n" in self.text[start:last] or not self._is_level(start):
             return range(0)
-        return range(start, last + 1)
+        boxes = self._box(start), self._box(last)
+        width = max(box[2] for box in boxes) - min(box[0] for box in boxes)
+        return range(start, last + 1) if right - left > 0.8 * width else range(0)
 
     def _aligned(self) -> list[int]:
         indexes, units = [], 0

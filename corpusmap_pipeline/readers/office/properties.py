@@ -1,6 +1,7 @@
 """Takes a title, author and date from a file's properties, which are often a template's."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from corpusmap_pipeline.readers import dates, words
@@ -10,6 +11,7 @@ _PLACEHOLDERS = words.groups("properties")
 _NOBODY = frozenset(_PLACEHOLDERS["author"])
 _GENERATORS = tuple(_PLACEHOLDERS["generator"])
 _WORD = re.compile(r"[^\W_]+")
+_AND = re.compile(r";| (?:and|und|et|&) ")
 _OPENING_CHARS = 3000
 
 
@@ -29,8 +31,19 @@ def describe(record: Record, properties: Properties) -> None:
     # Such libraries copy their own template's author and dates into each file.
     if any(name in f"{properties.author} {properties.comment}".lower() for name in _GENERATORS):
         return
-    name = _WORD.findall(properties.author.casefold())
-    if len(name) > 1 and all(map(str.isalpha, name)) and _NOBODY.isdisjoint(name):
-        record.author = record.metadata["author"] = " ".join(properties.author.split())
+    if authors := [name for name in _names(properties.author) if _is_full_name(name)]:
+        record.author, record.metadata["author"] = authors[0], "\n".join(authors)
     if saved := dates.parse(properties.saved):
         record.metadata["saved"] = saved
+
+
+def _names(authors: str) -> Iterator[str]:
+    """A comma parts two full names, but not "Aske, Jon"."""
+    for group in _AND.split(" ".join(authors.split())):
+        parts = [each.strip() for each in group.split(",") if each.strip()]
+        yield from parts if all(" " in each for each in parts) else [", ".join(parts)]
+
+
+def _is_full_name(name: str) -> bool:
+    parts = _WORD.findall(name.casefold())
+    return 1 < len(parts) < 7 and all(map(str.isalpha, parts)) and _NOBODY.isdisjoint(parts)

@@ -127,6 +127,8 @@ def test_smartart_is_read_and_an_equation_is_reported(folder: Folder) -> None:
     [
         ("Harbour lease", "Jon Aske", ("Harbour lease", "Jon Aske", "2026-04-02T09:00:00")),
         ("Memo template", "Microsoft Office User", ("a", "", "2026-04-02T09:00:00")),
+        ("", "Jon Aske, Eva Soler and Al Roe", ("a", "Jon Aske", "2026-04-02T09:00:00")),
+        ("", "Aske, Jon", ("a", "Aske, Jon", "2026-04-02T09:00:00")),
         ("", "python-docx", ("a", "", "")),
     ],
 )
