@@ -51,7 +51,7 @@ class Session(ExitStack):
         return history.recordable(self.run, error)
 
     def serving(self, context: dg.InitResourceContext) -> "Session":
-        """Note which run writes the map. One that is left behind may have been cut short."""
+        """Record which run writes the map, and mark the last one as failed if it was killed."""
         note, instance = self.run.project.folder.internal / "writer", context.instance
         if instance and context.run:
             killed = instance.get_run_by_id(note.read_text()) if note.exists() else None
@@ -172,7 +172,7 @@ def _event_log(context: dg.AssetExecutionContext) -> Path | None:
 
 
 def _check_instance(run: Run, context: dg.AssetExecutionContext) -> None:
-    """An instance that predates the audiences lies in one map, and must not learn of the others."""
+    """Refuse to record a run in an instance that lies in another audience's map."""
     log = _event_log(context)
     inside = [each for each in (log.parents if log else ()) if each.name == ".corpusmap"]
     if inside and inside != [run.project.folder.internal]:

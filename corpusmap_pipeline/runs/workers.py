@@ -109,7 +109,7 @@ class Pool:
 
 
 def _start_worker() -> None:
-    """A killed build must not leave workers behind."""
+    """Set up a worker process, which exits when its parent has been killed."""
     collect_garbage_rarely()
     parent = os.getppid()
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -55,6 +56,20 @@ class Notes(msgspec.Struct, omit_defaults=True):
     passed_over: dict[str, int] = {}  # by reason: files and records left out by a stated rule
 
 
+class Entry(NamedTuple):
+    """A table or a step, or one source's partition of it. Its `str` is its key in the manifest."""
+
+    name: str
+    source: str = ""
+
+    @classmethod
+    def parse(cls, key: str) -> "Entry":
+        return cls(*key.split(":", 1))
+
+    def __str__(self) -> str:
+        return f"{self.name}:{self.source}" if self.source else self.name
+
+
 class Manifest(msgspec.Struct):
     """One consistent state of the map."""
 
@@ -62,7 +77,7 @@ class Manifest(msgspec.Struct):
     schemas: str = ""  # a digest of the tables' columns when it was written
     published_at: float = 0
     is_staged: bool = False
-    # File names under `data`, by entry. An entry is "TABLE", or "TABLE:SOURCE" if partitioned.
+    # File names under `data`, by `Entry`.
     files: dict[str, list[str]] = {}
     # By step: a digest of each entry that it read, and under "" of its code and settings.
     steps: dict[str, dict[str, str]] = {}
@@ -75,8 +90,12 @@ class Manifest(msgspec.Struct):
         return {
             entry: files
             for entry, files in sorted(self.files.items())
-            if name in (entry, entry.partition(":")[0])
+            if name in (entry, Entry.parse(entry).name)
         }
+
+    def sources(self, table: str) -> list[str]:
+        """The sources that have a partition of this table."""
+        return [Entry.parse(key).source for key in self.entries(table)]
 
     def file_names(self) -> set[str]:
         return {name for names in self.files.values() for name in names}

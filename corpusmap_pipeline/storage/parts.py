@@ -31,7 +31,7 @@ class Parts:
         self.names.clear()
 
     def keep(self, docs: pl.Series) -> None:
-        """Rewrite the parts that hold any other document. Small parts are joined on the way."""
+        """Drop the rows of all other documents. Only their parts, and small ones, are rewritten."""
         wanted = docs.implode()
         held = [self._docs(name).to_frame().with_columns(part=pl.lit(name)) for name in self.names]
         everything = pl.concat([pl.DataFrame(schema={"doc": pl.UInt64, "part": pl.String}), *held])

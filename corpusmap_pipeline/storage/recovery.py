@@ -11,7 +11,7 @@ import polars as pl
 
 from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.storage import tables
-from corpusmap_pipeline.storage.manifest import FORMAT, Revocation
+from corpusmap_pipeline.storage.manifest import FORMAT, Entry, Revocation
 from corpusmap_pipeline.storage.tables import (
     BASIS,
     CATALOG,
@@ -49,11 +49,11 @@ def repair(staging: Staging) -> None:
     manifest.steps = {}
     for entry in entries:
         manifest.files[entry] = [name for name in manifest.files[entry] if name not in lost]
-    for table, _, source in (entry.partition(":") for entry in entries):
+    for table, source in map(Entry.parse, entries):
         if source and table not in (MENTIONS.name, EXTRACTED.name):
             _read_again(staging, source)
         if source and table not in (each.name for each in READ_FROM_SOURCES):
-            manifest.files.pop(f"{EXTRACTED.name}:{source}", None)
+            manifest.files.pop(str(Entry(EXTRACTED.name, source)), None)
         # Without its old documents, a build cannot tell whether one of them has been revoked.
         if table == CONTENTS.name and staging.notes.partial:
             staging.notes.revoked = staging.notes.revoked or Revocation.POSSIBLE
@@ -77,8 +77,8 @@ def upgrade(staging: Staging) -> None:
         for entry, names in manifest.entries(table.name).items()
     }
     manifest.format, manifest.schemas, manifest.steps = FORMAT, schemas, {}
-    for entry in manifest.entries(CONTENTS.name):
-        _read_again(staging, entry.partition(":")[2])
+    for source in manifest.sources(CONTENTS.name):
+        _read_again(staging, source)
 
 
 def _digest_of_schemas() -> str:
@@ -111,8 +111,7 @@ def _column(old: pl.DataFrame, name: str, kind: pl.DataType) -> pl.Series:
 def _read_again(staging: Staging, source: str) -> None:
     """Make every digest differ from its file's. It still shows where a revoked file has moved."""
     staging.notes.reread = sorted({*staging.notes.reread, source})
-    for entry in staging.manifest.entries(f"{FILES.name}:{source}"):
-        names = staging.manifest.files[entry]
+    if names := staging.manifest.files.get(str(Entry(FILES.name, source))):
         names[:] = [_upgraded(staging, FILES, name) for name in names]
         files = staging.read(FILES, source)
         staging.write(FILES, files.with_columns(pl.col("digest") + "?"), source)

@@ -8,14 +8,14 @@ import duckdb
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.storage.integrity import is_whole
-from corpusmap_pipeline.storage.manifest import FORMAT, Manifest, MapFolder
+from corpusmap_pipeline.storage.manifest import FORMAT, Entry, Manifest, MapFolder
 
 
 @contextmanager
 def connect(folder: MapFolder) -> Iterator[duckdb.DuckDBPyConnection]:
     """One consistent state of the map. It can reach no other file, and download nothing."""
     manifest = folder.manifest()
-    tables = {entry.partition(":")[0] for entry in manifest.files}
+    tables = {Entry.parse(entry).name for entry in manifest.files}
     parquet = {
         table: [str(path) for path in paths]
         for table in tables

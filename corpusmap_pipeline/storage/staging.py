@@ -21,6 +21,7 @@ from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.storage import integrity, recovery
 from corpusmap_pipeline.storage.manifest import (
     DamagedManifest,
+    Entry,
     Manifest,
     MapFolder,
     Notes,
@@ -33,7 +34,7 @@ MODES = {"owner": 0o700, "group": 0o750, "everyone": 0o755}
 
 
 def entry(table: Table, source: str | None = None) -> str:
-    return f"{table.name}:{source}" if source else table.name
+    return str(Entry(table.name, source or ""))
 
 
 def claim(folder: MapFolder) -> None:
@@ -155,10 +156,10 @@ class Staging:
         self.manifest.files[entry(table, source)] = [part]
 
     def drop_partitions(self, keeping: Container[str]) -> None:
-        """Forget every source but these."""
+        """Drop the partitions and steps of every source but these."""
         for listed in self.manifest.files, self.manifest.steps:
             for name in list(listed):
-                if ":" in name and name.partition(":")[2] not in keeping:
+                if (source := Entry.parse(name).source) and source not in keeping:
                     del listed[name]
 
     def step(self, name: str, reads: Iterable[str], *depends_on: object) -> "Step":
@@ -174,12 +175,12 @@ class Staging:
         return [name for name, read in steps.items() if read | self._digests(read) != read]
 
     def save(self) -> None:
-        """Keep the work so far, should the run be killed."""
+        """Save the staged state, so that the next run can resume if this one is killed."""
         self.manifest.is_staged = True
         self._write_manifest(self.folder.staged, self.manifest)
 
     def publish(self, grace_seconds: float) -> None:
-        """Show readers the staged state. Old files get their grace."""
+        """Make the staged state the published one. Replaced files stay for the grace period."""
         before, now = read_manifest(self.folder.published) or Manifest(), time.time()
         current = self.manifest.file_names()
         replaced = before.retired | dict.fromkeys(before.file_names(), now)

@@ -72,6 +72,7 @@ def test_gold_that_the_map_lacks_is_reported(oddments: Map) -> None:
             "utf-16",
         ),
         ("My questions\n\nID;Question;Gold\nq1;Who ran the café, then?;a, b\n;;\n", "cp1252"),
+        ('```csv\n# saved today\nid,text,gold\nq1,"Who ran the café, then?",a;b\n```', "utf-8"),
         ("_id,text,doc ids\nq1,\"Who ran the café, then?\",\"['a', 'b']\"\n", "utf-8"),
     ],
 )

@@ -1,4 +1,4 @@
-"""What the agent may do. Every name is looked up in the index, so no other file can be reached."""
+"""The agent's tools. Every name is looked up in the index, so no other file can be reached."""
 
 import re
 from collections import Counter

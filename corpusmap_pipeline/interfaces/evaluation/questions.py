@@ -27,6 +27,7 @@ JUDGEMENT = {
     "document": ("corpusid", "docid", "documentid", "document"),
     "grade": ("score", "relevance", "rel", "grade"),
 }
+_REMARK = re.compile(r"^(?:```\w*|(?://|#) .*)$", re.MULTILINE)  # a code fence, or a comment
 _GRADE = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
 
 
@@ -121,7 +122,7 @@ def _ids(value: object) -> list[str]:
 
 def _text(path: Path) -> str:
     try:
-        return Content.of(SourceFile(path, path.name, Source(path="."))).text()
+        return _REMARK.sub("", Content.of(SourceFile(path, path.name, Source(path="."))).text())
     except OSError as error:
         raise CorpusMapError(f"{path}: {error.strerror}; check the path") from None
     except Unreadable as error:

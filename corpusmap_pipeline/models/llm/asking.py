@@ -156,6 +156,7 @@ def _record(ledger: Ledger, answer: object, usage: Usage) -> None:
     ledger.use["requests failed"] += isinstance(answer, Failed)
     ledger.use["input tokens"] += usage.prompt_tokens
     ledger.use["output tokens"] += usage.output_tokens
+    ledger.spent += usage.prompt_tokens + usage.output_tokens
     ledger.unanswered = ledger.unanswered + 1 if isinstance(answer, Unanswered) else 0
     if isinstance(answer, Unusable):
         ledger.stopped = str(answer)
