@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from corpusmap_pipeline.readers import access
 from corpusmap_pipeline.readers.content import Content, unix_lines
-from corpusmap_pipeline.readers.formats import read_inner
+from corpusmap_pipeline.readers.formats import format_of, read_inner
 from corpusmap_pipeline.readers.mail import discarded, quotes
 from corpusmap_pipeline.readers.mail.headers import ADDRESSES, Headers, first_id, sender
 from corpusmap_pipeline.readers.mail.mime import Attachment
@@ -55,14 +55,17 @@ def records(
         readers=readers,
         ignored=quotes.spans(text, subject),
     )
-    for name, data in attachments:
+    for name, data, is_text in attachments:
         name = re.split(r"[/\\]", name)[-1]
         if data is None:
             yield Skip(
                 "an attached link or embedded object is not read", f"{key}/{name}", readers=readers
             )
             continue
-        for item in read_inner(content.holding(name, data), f"{key}/{name}"):
+        attached = content.holding(name, data)
+        if is_text and format_of(name) is None:
+            attached = replace(attached, format="txt")
+        for item in read_inner(attached, f"{key}/{name}"):
             item.readers = access.both(item.readers, readers)
             if isinstance(item, Record) and item.kind == "document":
                 item.date = item.date or date

@@ -28,6 +28,7 @@ _WORD = re.compile(r"\w+")
 class Attachment(NamedTuple):
     name: str
     data: bytes | None  # None if it is only a link, or cannot be taken out
+    is_text: bool = False  # its sender says so, whatever it is called
 
 
 def stored(content: Content) -> bytes:
@@ -95,7 +96,7 @@ def body(part: Message, attachments: list[Attachment]) -> str:
         data = part.get_payload(decode=True)
         if isinstance(data, bytes) and data.strip():
             name = name or f"attachment{mimetypes.guess_extension(kind) or ''}"
-            attachments.append(Attachment(name, data))
+            attachments.append(Attachment(name, data, kind.startswith("text/")))
     return ""
 
 

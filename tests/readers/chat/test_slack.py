@@ -103,3 +103,101 @@ def test_a_day_depends_on_the_listings_that_are_not_links(folder: Folder, tmp_pa
 def test_other_json_named_by_its_day_is_no_slack(folder: Folder) -> None:
     record = folder.record("diary/2026-03-02.json", json.dumps([{"text": "Rain."}]))
     assert (record.format, record.readers) == ("json", None)
+
+
+def readers_by_file(folder: Folder, files: Mapping[str, object], packed: bool) -> dict[str, object]:
+    items = read_export(folder, files, packed)
+    return {name.removeprefix("export/").partition("#")[0]: each.readers for name, each in items}
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_file_is_as_restricted_as_the_messages_that_share_it(
+    folder: Folder, packed: bool
+) -> None:
+    files = {
+        "ops/2026-03-05.json": [said("See", files=[{"id": "F1"}])],
+        "hush/2026-03-05.json": [said("See", files=[{"id": "F1"}, {"id": "F2"}])],
+        **{f"__uploads/F{number}/a.txt": "words" for number in (1, 2, 3)},
+        **dict.fromkeys(["ops/a.txt", "notes.txt", "FC:F9:Plan/deep/er/a.txt"], "words"),
+    }
+    readers = readers_by_file(folder, EXPORT | files, packed)
+    assert [readers[name] for name in files if name.endswith(".txt")] == [
+        *(None, ["U1", "m@x.org", "mira"], []),
+        *(None, [], []),
+    ]
+
+
+def test_an_upload_is_withheld_once_its_public_message_is_gone(folder: Folder) -> None:
+    read_export(folder, EXPORT | {"ops/2026-03-05.json": [said("See", files=[{"id": "F1"}])]})
+    upload = folder.write("__uploads/F1/a.txt", "words")
+    assert [each.readers for each in read(upload)] == [None]
+    assert folder.root / "ops/2026-03-05.json" in companions(upload.path)
+    folder.write("ops/2026-03-05.json", "[]")
+    assert [each.readers for each in read(upload)] == [[]]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_the_text_export_shows_only_general_to_be_public(folder: Folder, packed: bool) -> None:
+    names = ["channels/general.txt", "channels/pay.txt", "dms/jon.txt", "files/a.txt"]
+    files = dict.fromkeys(names, "[2026-03-02 09:00:00] mira: Hello")
+    assert [*readers_by_file(folder, files, packed).values()] == [None, [], [], []]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_folders_and_listings_of_other_programs_are_read(folder: Folder, packed: bool) -> None:
+    files = {
+        "channels.json": [{"id": "C1", "name": "Retail", "description": "Shops sell Heron."}],
+        "groups.json": [{"id": "sales", "name": "Sales", "description": "Sells it."}],
+        "dms/manual.txt": "How to file a document.",
+        "Retail/plan.txt": "Open a shop.",
+    }
+    items = read_export(folder, files, packed)
+    assert [(type(each), each.readers) for _, each in items] == [(Record, None)] * 4
+    assert "Shops sell Heron." in repr(items)
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_grid_workspace_has_the_organisations_people(folder: Folder, packed: bool) -> None:
+    files = {
+        "org_users.json": EXPORT["users.json"],
+        "channels.json": [],
+        "teams/north/channels.json": [{"id": "C2", "name": "büro"}],
+        "teams/north/groups.json": EXPORT["groups.json"],
+        "teams/north/bu\u0308ro/2026-03-02.json": [said("Ask <@U2>")],
+        "teams/north/hush/2026-03-02.json": [said("hush")],
+    }
+    found = [each for _, each in read_export(folder, files, packed) if isinstance(each, Record)]
+    assert [(each.author, each.text, each.readers) for each in found if each.channel] == [
+        ("Mira Osei", "Ask @Jon Li", None),
+        ("Mira Osei", "hush", ["U1", "m@x.org", "mira"]),
+    ]
+
+
+def day(folder: Folder, *messages: object) -> list[Record | Skip]:
+    items = read_export(folder, EXPORT | {"ops/2026-03-09.json": list(messages)})
+    return [each for name, each in items if name == "ops/2026-03-09.json"]
+
+
+def test_an_apps_message_is_what_its_blocks_say(folder: Folder) -> None:
+    run = [{"type": "user", "user_id": "U2"}, {"type": "text", "text": ": level <3"}]
+    blocks = [
+        {"type": "section", "fields": [{"type": "mrkdwn", "text": "Alarm at the weir"}]},
+        {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": run}]},
+        {"type": "actions", "elements": [{"type": "button", "text": {"text": "Dismiss"}}]},
+    ]
+    (record,) = day(folder, said("Alarm", blocks=blocks))
+    assert record.text == "Alarm at the weir\n@Jon Li: level <3"
+
+
+def test_a_shared_message_is_read_only_from_a_public_channel(folder: Folder) -> None:
+    card = {"is_share": True, "author_name": "Jon Li", "text": "It leaks"}
+    record, skip = day(
+        folder, *(said("", attachments=[card | {"channel_id": id}]) for id in ("C1", "G1"))
+    )
+    assert record.text == "[shared from Jon Li]\nIt leaks"
+    assert (type(skip), skip.by_rule) == (Skip, False)
+
+
+def test_every_entry_of_a_day_is_accounted_for(folder: Folder) -> None:
+    items = day(folder, said(""), said("Old", subtype="message_deleted"), "stray")
+    assert [each.by_rule for each in items] == [True, True, False]

@@ -94,3 +94,40 @@ def test_a_mail_saved_by_an_editor_is_decoded(folder: Folder, encoding: str) -> 
 def test_a_mailbox_without_messages_is_reported(folder: Folder) -> None:
     old_mac = mbox(mail("a")).replace(b"\n", b"\r")
     assert folder.skip("a.mbox", old_mac).reason.startswith("holds no messages")
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("gb2312", "gbk", "朱镕基"),
+        ("shift_jis", "cp932", "①髙橋"),
+        ("ks_c_5601-1987", "cp949", "똠방"),
+        ("iso-8859-1", "cp1252", "“5 €”"),
+    ],
+)
+def test_a_charset_means_its_superset(folder: Folder, label: str, codec: str, text: str) -> None:
+    head = f"From: a@x.org\nContent-Type: text/plain; charset={label}\n\n"
+    assert folder.record("a.eml", head.encode() + text.encode(codec)).text == text
+
+
+@pytest.mark.parametrize(
+    "plain", ["Please open this in a browser.", "The weir opens on Monday at noon."]
+)
+def test_html_replaces_only_a_plain_placeholder(folder: Folder, plain: str) -> None:
+    message = EmailMessage()
+    message.set_content(plain)
+    message.add_alternative("<p>The weir opens on Monday at noon</p>", subtype="html")
+    text = folder.record("a.eml", message.as_bytes()).text
+    assert text == (plain if "weir" in plain else "The weir opens on Monday at noon")
+
+
+def test_a_readers_header_restricts_the_attachments_too(folder: Folder) -> None:
+    data = mail("Hello", {"a.txt": b"words", "b.exe": b"MZ\0"}, Readers="hr, legal")
+    assert [each.readers for each in folder.items("a.eml", data)] == [["hr", "legal"]] * 3
+
+
+def test_an_attachment_that_is_sent_as_text_is_read_under_any_name(folder: Folder) -> None:
+    message = EmailMessage()
+    message.set_content("See this.")
+    message.add_attachment("level = 3", filename="weir.setup")
+    assert folder.records("a.eml", message.as_bytes())[1].text.strip() == "level = 3"
