@@ -74,13 +74,7 @@ class Ocr:
         return xxhash.xxh3_128_hexdigest(self._data)
 
     def _recognise(self, image: "Image") -> str:
-        if self._engine is None:
-            os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # each worker has one core
-            from tesserocr import PyTessBaseAPI
-
-            models = self.models()
-            folder = (self._installed or {})[models.partition("+")[0]].parent
-            self._engine = PyTessBaseAPI(str(folder), models, variables={"debug_file": os.devnull})
+        self._engine = self._engine or self._start()
         for degrees in _TURNS:
             turned = image.rotate(degrees, expand=True)
             self._engine.SetImageBytes(turned.tobytes(), *turned.size, 1, turned.width)
@@ -90,3 +84,14 @@ class Ocr:
             if self._engine.MeanTextConf() >= _LEAST_CONFIDENCE:
                 return _BROKEN_WORD.sub("\ufffe", marks.resolve(text))
         return ""
+
+    def _start(self) -> Any:
+        os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # each worker has one core
+        from tesserocr import PyTessBaseAPI
+
+        models = self.models()
+        folder = (self._installed or {})[models.partition("+")[0]].parent
+        try:
+            return PyTessBaseAPI(str(folder), models, variables={"debug_file": os.devnull})
+        except RuntimeError:
+            raise OcrUnavailable(f"Tesseract cannot load its language file for {models}") from None

@@ -22,10 +22,12 @@ def installed_models() -> dict[str, Path] | None:
         folders = [Path(chosen)]
     else:
         folders = [each for pattern in _FOLDERS for each in sorted(Path("/").glob(pattern))]
-    return {file.stem: file for folder in folders for file in sorted(folder.glob("*.traineddata"))}
+    files = (file for folder in folders for file in folder.glob("*.traineddata"))
+    return {file.stem: file for file in files if file.is_file()}
 
 
-def fingerprint() -> list[str] | None:
+def fingerprint() -> list[tuple[str, int]] | None:
     """Changes when OCR or a language is installed, so that skipped scans are read again."""
-    models = installed_models()
-    return None if models is None else sorted(models)
+    if (models := installed_models()) is None:
+        return None
+    return sorted((name, file.stat().st_size) for name, file in models.items())

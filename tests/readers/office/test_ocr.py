@@ -1,5 +1,6 @@
 import io
 import random
+import shutil
 import sys
 
 import pypdfium2
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from PIL import Image
 from readers.office.office_samples import scan
 from readers.samples import Folder, pdf, zipped
+from sites import Site, holding, state
 
 from corpusmap_pipeline.readers import read
 from corpusmap_pipeline.readers.office import tessdata
@@ -15,7 +17,7 @@ from corpusmap_pipeline.readers.record import OcrContext
 
 SENTENCE = "The harbour crane needs oil"
 needs_tesseract = pytest.mark.skipif(
-    not {"eng", "deu"} <= set(tessdata.fingerprint() or ()),
+    not {"eng", "deu"} <= set(tessdata.installed_models() or ()),
     reason="needs the ocr extra, and Tesseract's files for English and German",
 )
 
@@ -93,3 +95,30 @@ def test_without_the_extra_scans_are_reported(folder: Folder, monkeypatch) -> No
 def test_a_logo_is_passed_over(folder: Folder) -> None:
     Image.new("L", (120, 40)).save(buffer := io.BytesIO(), "PNG")
     assert folder.skip("logo.png", buffer.getvalue()).by_rule
+
+
+@needs_tesseract
+def test_a_build_recognises_a_scan_once_and_forgets_it_with_its_file(
+    site: Site, monkeypatch, tmp_path
+) -> None:
+    english, model = tessdata.installed_models()["eng"], tmp_path / "models" / "eng.traineddata"
+    model.parent.mkdir()
+    monkeypatch.setenv("TESSDATA_PREFIX", str(model.parent))
+    site.write({"a.pdf": scan(SENTENCE), **{f"{n}.md": f"Note {n}." for n in range(5)}}).refresh()
+    assert "a.pdf" not in site.doc_ids()
+
+    shutil.copy(english, model)
+    site.refresh()
+    assert "a.pdf" in site.doc_ids()
+
+    model.write_bytes(b"broken")  # from here on, only the cache can give the text
+    site.move("a.pdf", "filed/b.pdf")
+    site.refresh()
+    assert "filed/b.pdf" in site.doc_ids()
+
+    shutil.copy(english, model)
+    assert state(site.map) == state(site.rebuilt())
+
+    (site.corpus / "filed/b.pdf").unlink()
+    site.refresh()
+    assert holding(site.map, "harbour") == []

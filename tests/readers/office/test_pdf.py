@@ -1,6 +1,7 @@
 import pytest
 from readers.office.office_samples import drawn
 from readers.samples import Folder, pdf, zipped
+from sites import Site, holding
 
 from corpusmap_pipeline.readers.record import SectionKind
 
@@ -92,3 +93,11 @@ def test_a_pdf_cut_anywhere_is_reported_as_truncated_for_now(folder: Folder) -> 
 def test_a_truncated_member_is_skipped_for_good(folder: Folder) -> None:
     skip = folder.skip("a.zip", zipped({"a.pdf": pdf("One")[:200]}))
     assert (skip.reason.startswith("truncated"), skip.transient) == (True, False)
+
+
+def test_a_pdf_that_arrives_truncated_keeps_its_last_text(site: Site) -> None:
+    site.write({"a.pdf": pdf("The harbour lease"), "b.md": "A note."}).refresh()
+    site.write({"a.pdf": pdf("The wharf lease")[:-60]}).refresh()
+    assert "a.pdf" in site.doc_ids()
+    assert holding(site.map, "harbour")
+    assert not holding(site.map, "wharf")
