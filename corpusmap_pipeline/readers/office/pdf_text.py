@@ -119,7 +119,8 @@ class _Characters:
         return range(start, last + 1) if right - left > 0.8 * width else range(0)
 
     def _aligned(self) -> list[int]:
-        indexes, units = [], 0
+        indexes: list[int] = []
+        units = 0
         for character in self.text:
             index = raw.FPDFText_GetCharIndexFromTextIndex(self._page, units)
             indexes.append(max(index, indexes[-1] if indexes else 0))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PIL import Image
 from readers.office.office_samples import scan
 from readers.samples import Folder, pdf, zipped
-from sites import Site, holding, state
+from sites import Site, state
 
 from corpusmap_pipeline.readers import read
 from corpusmap_pipeline.readers.office import tessdata
@@ -119,6 +119,9 @@ def test_a_build_recognises_a_scan_once_and_forgets_it_with_its_file(
     shutil.copy(english, model)
     assert state(site.map) == state(site.rebuilt())
 
+    data = (site.corpus / "filed/b.pdf").read_bytes()
     (site.corpus / "filed/b.pdf").unlink()
     site.refresh()
-    assert holding(site.map, "harbour") == []
+    model.write_bytes(b"broken")
+    site.write({"filed/b.pdf": data}).refresh()
+    assert "filed/b.pdf" not in site.doc_ids()
