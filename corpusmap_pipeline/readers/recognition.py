@@ -10,7 +10,7 @@ MAILBOX_SEPARATOR = re.compile(
     rb"From (?:[^\n]{0,300}? \d\d?:\d\d(?::\d\d)? [^\n]{0,20}?\d{4}[^\n]{0,80}|\S{0,300}[ \r]{0,9})"
     rb"\n[A-Za-z][\w.-]{0,80}:"
 )
-BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 _MAGIC = {b"%PDF-": "pdf", b"{\\rtf": "rtf", b"!BDN": "pst"}
 _OFFICE = {b"word/document": "docx", b"xl/workbook": "xlsx", b"ppt/presentation": "pptx"}
@@ -34,13 +34,18 @@ def sniff(head: bytes, suffix: str) -> str | None:
     if head.startswith(b"PK\3\4") and suffix in ("", "txt", "doc", "xls"):
         is_office = b"[Content_Types].xml" in head
         return next((found for part, found in _OFFICE.items() if is_office and part in head), None)
-    if head.startswith(BYTE_ORDER_MARKS):
-        encoding = "utf-8-sig" if head.startswith(codecs.BOM_UTF8) else "utf-16"
-        head = head.decode(encoding, "replace").encode()
-    head = head.lstrip()
+    head = normalised(head)
     if suffix in _HTML_IN_DISGUISE and _HTML.match(head):
         return "html"
     return None if suffix in _NEVER_MAIL else _mail_format(head, suffix)
+
+
+def normalised(data: bytes) -> bytes:
+    """Mail as parsers take it, though an editor has saved it in UTF-16 or with old Mac lines."""
+    if data.startswith(_BYTE_ORDER_MARKS):
+        encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-16"
+        data = data.decode(encoding, "replace").encode()
+    return (data if b"\n" in data else data.replace(b"\r", b"\n")).lstrip()
 
 
 def _mail_format(head: bytes, suffix: str) -> str | None:

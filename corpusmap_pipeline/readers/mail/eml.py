@@ -6,12 +6,12 @@ from email.message import Message
 
 from corpusmap_pipeline.readers.content import Content, Unreadable, encoding_of
 from corpusmap_pipeline.readers.mail import discarded, headers, mails, mime
-from corpusmap_pipeline.readers.recognition import MAILBOX_SEPARATOR
+from corpusmap_pipeline.readers.recognition import MAILBOX_SEPARATOR, normalised
 from corpusmap_pipeline.readers.record import Record, Skip
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
-    data = mime.stored(content)
+    data = normalised(content.data())
     if MAILBOX_SEPARATOR.match(data) and MAILBOX_SEPARATOR.search(data, 1):
         from corpusmap_pipeline.readers.mail import mbox
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from corpusmap_pipeline.readers.content import Allowance, Content, Unreadable, too_large
 from corpusmap_pipeline.readers.formats import guarded
 from corpusmap_pipeline.readers.limits import LIMITS
-from corpusmap_pipeline.readers.mail import discarded, eml, mime
-from corpusmap_pipeline.readers.recognition import MAILBOX_SEPARATOR
+from corpusmap_pipeline.readers.mail import discarded, eml
+from corpusmap_pipeline.readers.recognition import MAILBOX_SEPARATOR, normalised
 from corpusmap_pipeline.readers.record import Record, Skip
 
 _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
@@ -32,8 +32,6 @@ def read(content: Content) -> Iterator[Record | Skip]:
 def _parse(content: Content, data: bytearray) -> Iterator[Record | Skip]:
     if len(data) > LIMITS.file_bytes:
         raise too_large(LIMITS.file_bytes)
-    if data.startswith(b"From ") and b"\n" not in data.rstrip():
-        raise Unreadable('holds no messages: each needs a "From " line that ends in a line feed')
     # Each message has an allowance of its own, so that pieces read the same as the whole.
     own = replace(content, allowance=Allowance())
     yield from eml.parse(own if content.file else content, _ESCAPED_FROM.sub(rb"\n\1", bytes(data)))
@@ -45,8 +43,11 @@ def _messages(content: Content) -> Iterator[tuple[int, bytearray]]:
     position, end, number = (file.start, file.end, file.first_line) if file else (0, None, 1)
     first_line, message = number, bytearray()
     at_line_start = True
-    is_utf16 = content.head(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    with io.BytesIO(mime.stored(content)) if is_utf16 else content.open() as stream:
+    head = content.head(4096)
+    is_resaved = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or (
+        b"\r" in head and b"\n" not in head
+    )
+    with io.BytesIO(normalised(content.data())) if is_resaved else content.open() as stream:
         if position:
             stream.seek(position)
         line = stream.readline(LIMITS.piece_bytes)

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.mail import headers, mime
 from corpusmap_pipeline.readers.office import html
+from corpusmap_pipeline.readers.recognition import normalised
 from corpusmap_pipeline.readers.record import Record, Skip
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
     """The page and its frames. The other parts are images, styles and scripts."""
-    message = message_from_bytes(mime.stored(content))
+    message = message_from_bytes(normalised(content.data()))
     pages = [part for part in message.walk() if part.get_content_type() == "text/html"]
     if not pages:
         raise Unreadable("holds no web page")

@@ -7,9 +7,7 @@ from email import message_from_bytes
 from email.message import Message
 from typing import NamedTuple
 
-from corpusmap_pipeline.readers.content import Content, decode
 from corpusmap_pipeline.readers.mail import headers
-from corpusmap_pipeline.readers.recognition import BYTE_ORDER_MARKS
 
 _SIGNATURES = ("pgp-signature", "pkcs7-signature", "x-pkcs7-signature")
 _STUB_CHARS = 400
@@ -29,12 +27,6 @@ class Attachment(NamedTuple):
     name: str
     data: bytes | None  # None if it is only a link, or cannot be taken out
     is_text: bool = False  # its sender says so, whatever it is called
-
-
-def stored(content: Content) -> bytes:
-    """A mail's bytes. An editor may have saved it in UTF-16, which the parser cannot take."""
-    data = content.data()
-    return (decode(data).encode() if data.startswith(BYTE_ORDER_MARKS) else data).lstrip()
 
 
 def parsed(data: bytes) -> Message:

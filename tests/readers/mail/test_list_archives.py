@@ -13,7 +13,7 @@ def posted(body: str, number: int = 1, **headers: str) -> str:
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_an_archive_named_txt_is_its_messages(folder: Folder, encoding: str, newline: str) -> None:
     body = "Shut.\n\nFrom Monday 9:00 until spring 2016 it stays shut."
     archive = (posted(body) + posted("Open.", 2)).replace("\n", newline)

@@ -92,8 +92,7 @@ def test_a_mail_saved_by_an_editor_is_decoded(folder: Folder, encoding: str) -> 
 
 
 def test_a_mailbox_without_messages_is_reported(folder: Folder) -> None:
-    old_mac = mbox(mail("a")).replace(b"\n", b"\r")
-    assert folder.skip("a.mbox", old_mac).reason.startswith("holds no messages")
+    assert folder.skip("a.mbox", "\n\n").reason == "holds no messages"
 
 
 @pytest.mark.parametrize(
