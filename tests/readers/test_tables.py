@@ -1,7 +1,9 @@
+import io
 from datetime import date
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 from readers.samples import Folder, parquet, xlsx
 
 TICKETS = "Key,Summary,Description\nOPS-1,Outage,It is down\nOPS-2,Café,Slow\n"
@@ -13,7 +15,7 @@ TICKETS = "Key,Summary,Description\nOPS-1,Outage,It is down\nOPS-2,Café,Slow\n"
         TICKETS.replace(",", ";"),
         TICKETS.replace(",", "\t").encode("utf-16"),
         "sep=|\n" + TICKETS.replace(",", "|"),
-        "Ticket export,,\n\n" + TICKETS + ",,\n",
+        "\n,,\n" + TICKETS + ",,\n",
         TICKETS.replace(",", ", ").replace("\n", "\r\n"),
     ],
     ids=range(5),
@@ -63,3 +65,72 @@ def test_parquet_keeps_nested_values(folder: Folder, tmp_path: Path, name: str) 
     record = folder.record(name, parquet(query, tmp_path))
     assert (record.id, record.text, record.date) == ("x", "Hi", "2026-03-02")
     assert record.metadata["tags"] == "a\nb"
+
+
+@pytest.mark.parametrize("first", ["1", "one"])
+def test_a_row_of_data_is_not_taken_for_the_header(folder: Folder, first: str) -> None:
+    table = f"Ref,Title,Group\n{first},Keys,Admins\n{first},Desk,Readers\n{first},Van,Admins\n"
+    found = [(each.title, each.readers) for each in folder.records("a.csv", table)]
+    assert found == [("Keys", None), ("Desk", None), ("Van", None)]
+
+
+def test_what_stands_above_a_header_is_a_document(folder: Folder) -> None:
+    *tickets, top = folder.records("a.csv", "Drafts only,,\n\n" + TICKETS)
+    assert (len(tickets), top.text) == (2, "Drafts only")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Readers: hr\n" + TICKETS,
+        "Readers,hr\n" + TICKETS,
+        "Made,today\nReaders,hr\n\n" + TICKETS,
+        "Layoffs\ntitle,readers\na,hr\n",
+        "Pay,spring,draft\nwho,sum,Readers\na,1,hr\n",
+        "site,rent\nHull,4\n\ntitle,body,readers\na,b,hr\n",
+        "title,body,readers\na,b,hr\n\nkey,title\nc,d\n",
+    ],
+)
+def test_a_restriction_covers_all_that_stands_around_it(folder: Folder, table: str) -> None:
+    assert {tuple(each.readers or ["all"]) for each in folder.records("a.csv", table)} == {("hr",)}
+
+
+def test_a_second_table_has_its_own_header(folder: Folder) -> None:
+    rents, *tickets = folder.records("a.csv", "site,rent\nHull,4\n\n" + TICKETS)
+    assert (rents.text, [each.key for each in tickets]) == (
+        "site | rent\nHull | 4",
+        ["OPS-1", "OPS-2"],
+    )
+
+
+FORMATTED = [
+    (0.15, "0%", "15%"),
+    (0.1234, "0.0%", "12.3%"),
+    (42, "00000", "00042"),
+    (2.5, "0", "3"),
+    (1199.5, "#,##0.00\\ [$€-407]", "1,199.50 €"),
+    (1234.5, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)', "$1,234.50"),
+    (-5, "#,##0;(#,##0)", "(5)"),
+    (-5, "0.0;[Red]0.0", "-5.0"),
+    (5551234567, "000-000-0000", "555-123-4567"),
+    (12, '"INV-"0000', "INV-0012"),
+    (2500000, '0.0,,"M"', "2.5M"),
+    (0.5, "# ?/?", "0.5"),
+    (1500, "0.0E+00", "1500"),
+]
+
+
+def test_a_workbook_reads_as_it_is_shown(folder: Folder) -> None:
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+        figures, claims, hidden = map(book.add_worksheet, ("Sheet1", "Refused", "Margins"))
+        for row, (value, code, _) in enumerate(FORMATTED, 2):
+            figures.write(row, 1, value, book.add_format({"num_format": code}))
+        claims.write_row(1, 1, ["Customer", "Title"])
+        claims.merge_range(2, 1, 3, 1, "Heron Ltd")
+        claims.write_column(2, 2, ["Late", "Broken"])
+        hidden.write(0, 0, "hush")
+        hidden.hide()
+    skip, numbers, *rows = folder.items("a.xlsx", buffer.getvalue())
+    assert (skip.reason, skip.by_rule) == ("hidden sheets", True)
+    assert numbers.text.split("\n") == [shown for *_, shown in FORMATTED]
+    assert [each.metadata for each in rows] == [{"sheet": "Refused", "Customer": "Heron Ltd"}] * 2

@@ -1,10 +1,7 @@
 """From a mapping of fields to a Record, for JSON, tables and front matter alike."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 import xxhash
 from msgspec.structs import replace
@@ -12,14 +9,13 @@ from msgspec.structs import replace
 from corpusmap_pipeline.readers import access
 from corpusmap_pipeline.readers.dates import Dates
 from corpusmap_pipeline.readers.limits import LIMITS
-from corpusmap_pipeline.readers.record import Record, Section, Skip
-from corpusmap_pipeline.readers.records import directory, rich_text
+from corpusmap_pipeline.readers.record import Record, Skip
+from corpusmap_pipeline.readers.records import body, directory
 from corpusmap_pipeline.readers.records.fields import USUAL, Layout, first, layout_of, plain
-from corpusmap_pipeline.readers.records.flat import Comment, Flat, FlatRecord
-from corpusmap_pipeline.readers.records.people import Person, accounts_in
-from corpusmap_pipeline.readers.records.values import LONG, address_lines, is_prose
+from corpusmap_pipeline.readers.records.flat import Flat, FlatRecord
+from corpusmap_pipeline.readers.records.sample import Accounts, Parsed, Sample
+from corpusmap_pipeline.readers.records.values import address_lines
 from corpusmap_pipeline.readers.records.vendors import (
-    GENERIC,
     Raw,
     Vendor,
     may_be_special,
@@ -30,22 +26,12 @@ from corpusmap_pipeline.settings import Source
 Readers = list[str] | None
 PLUMBING = Skip("files' ids, time zones and other fields that only serve a program", key="fields")
 NOT_CONTENT = Skip("files' deleted records and system notices", key="notices")
-_LONGEST_CAPTION = 255
-
-
-class _Parsed(NamedTuple):
-    values: dict[str, str]
-    layout: Layout
-    readers: Readers
-    vendor: Vendor = GENERIC
-    flat: FlatRecord | None = None  # None for a record of plain strings
 
 
 class Records:
     """Makes the records of one file.
 
-    `again` goes through them anew, for what one record cannot tell: the order of day and month,
-    whose an account id is, and whether the rows are distinct people.
+    `again` goes through them anew, for what one record cannot tell (see `Sample`).
     """
 
     def __init__(
@@ -62,7 +48,8 @@ class Records:
         self._readers = readers  # a restriction on the whole file
         self._folder = folder  # names the channel of messages that name none
         self._layouts: dict[tuple[str, ...], tuple[Layout, bool]] = {}
-        self._dates = Dates(source.date_order, self._column)
+        self._sample = Sample(self._parse_again)
+        self._dates = Dates(source.date_order, self._sample.column)
         self._passed_over: dict[tuple[str, str], Skip] = {}
 
     def make(self, raw: Raw) -> Record:
@@ -105,7 +92,7 @@ class Records:
         yield from self._dates.skips()
         yield from self._passed_over.values()
 
-    def _parse(self, raw: Raw, vendor: Vendor | None = None, *, resolve: bool = True) -> _Parsed:
+    def _parse(self, raw: Raw, vendor: Vendor | None = None, *, resolve: bool = True) -> Parsed:
         for value in raw.values():
             if type(value) is not str:
                 break
@@ -113,17 +100,18 @@ class Records:
             layout, special = self._layout(tuple(raw))
             if not special and not vendor:
                 values = dict(raw)
-                return _Parsed(values, layout, self._readers_of(raw, values, layout, None))
+                return Parsed(values, layout, self._readers_of(raw, values, layout, None))
         vendor = vendor or vendor_of(raw)
         whole, raw = raw, _unwrapped(vendor.reshaped(raw))
         restriction = vendor.restriction(raw)
-        accounts = _Accounts(whole, partial(self._account, restriction) if resolve else {}.get)
+        allowed = [self._readers, access.both(self._readers, restriction)] if resolve else []
+        accounts = Accounts(whole, self._sample, allowed)
         flat = FlatRecord(raw, vendor, accounts.get)
         # A name that holds an empty object stays, for it may be the readers field.
         values = dict.fromkeys(raw, "") | flat.values
         layout, _ = self._layout(tuple(values))
         readers = access.both(self._readers_of(raw, values, layout, flat), restriction)
-        return _Parsed(values, layout, readers, vendor, flat)
+        return Parsed(values, layout, readers, vendor, flat)
 
     def _layout(self, names: tuple[str, ...]) -> tuple[Layout, bool]:
         if (found := self._layouts.get(names)) is None:
@@ -144,16 +132,16 @@ class Records:
             readers = []
         return readers
 
-    def _row(self, parsed: _Parsed) -> Record | None:
+    def _row(self, parsed: Parsed) -> Record | None:
         if parsed.flat and parsed.flat.comments:
             return None
         row = directory.row(parsed.values, parsed.layout, parsed.flat.prose if parsed.flat else ())
-        if row is None or not self._rows_are_distinct:
+        if row is None or not self._sample.are_distinct(parsed.layout):
             return None
         row.format, row.readers = self._format, parsed.readers
         return row
 
-    def _document(self, parsed: _Parsed) -> Record:
+    def _document(self, parsed: Parsed) -> Record:
         values, layout, readers, vendor, flat = parsed
         record = Record(text="", format=self._format, readers=readers)
         if layout.id:
@@ -161,18 +149,22 @@ class Records:
         if layout.key:
             record.key = first(values, layout.key).strip()
         if layout.title or layout.caption:
-            title = _take_title(values, layout)
+            title = body.take_title(values, layout)
             # Offsets into a record with an `_id` hold for the source too.
             record.title = title if record.id else " ".join(title.split())
         holds_thread = bool(layout.whole_thread) and bool(first(values, layout.whole_thread))
         if not record.id:
-            _convert_bodies(values, layout, flat)
-        record.text = _take_body(values, layout, flat.prose if flat else ())
+            body.convert_bodies(values, layout, flat)
+        record.text = body.take_body(values, layout, flat.prose if flat else ())
         self._describe(record, values, layout)
         if flat and flat.comments:
-            self._append_comments(record, flat.comments)
+            # The record's own dates show the order of day and month in those of its comments.
+            field = next(iter(layout.date), "")
+            body.append_comments(
+                record, flat.comments, lambda date: self._dates.read(date, field, readers) or ""
+            )
         if vendor.chat:
-            self._place_in_chat(record)
+            self._place_in_chat(record, vendor)
         elif record.channel and (layout.ticket or (record.title and not record.id)):
             record.channel = ""  # how a ticket came in, such as by mail or phone
         elif record.channel and record.date and record.author:
@@ -180,6 +172,7 @@ class Records:
         if not record.text and not record.title and not record.id:
             record.text = "\n".join(f"{name}: {each}" for name, each in record.metadata.items())
             record.ignored = [(0, len(record.text))]
+            record.title = record.key
         if not record.id and not record.key:
             fields = (f"{name}={each}" for name, each in sorted(record.metadata.items()))
             record.key = digest(record.title, record.text, *fields)
@@ -202,26 +195,6 @@ class Records:
                 record.date = date or ""
                 break
 
-    def _append_comments(self, record: Record, comments: list[Comment]) -> None:
-        """Each comment is a section under a label such as "Mira Osei, 2026-03-02 14:05:"."""
-        if not record.id and comments[0].text == record.text.strip():
-            record.text = ""  # a ticket's description repeats its first comment
-        parts, end = [record.text] * bool(record.text), len(record.text)
-        column = first({name: name for name in record.metadata}, self._date_fields(record))
-        for kind, author, written, text, internal in comments:
-            date = (written and self._dates.read(written, column, record.readers)) or ""
-            when = date[:16].replace("T", " ") or written
-            label = ", ".join(filter(None, [author, when, "internal note" * internal]))
-            start = end + 2 * bool(parts)
-            record.sections.append(Section(start, kind, (), author, date))
-            parts.append(f"{label}:\n{text}")
-            end = start + len(parts[-1])
-        record.text = "\n\n".join(parts)
-        record.date = record.date or record.sections[0].date
-
-    def _date_fields(self, record: Record) -> tuple[str, ...]:
-        return layout_of(tuple(record.metadata), self._fields).date
-
     def _restricted_comment(self, raw: Raw, parent: Record, vendor: Vendor) -> Record:
         parsed = self._parse(raw, vendor)
         readers = access.both(parent.readers, vendor.restriction(raw))
@@ -231,61 +204,20 @@ class Records:
         record.metadata["comment on"] = parent.id or parent.key
         return record
 
-    def _place_in_chat(self, record: Record) -> None:
+    def _place_in_chat(self, record: Record, vendor: Vendor) -> None:
         record.kind = "message"
         record.channel = record.channel or self._folder or "chat"
         if record.title:
             record.text, record.title = f"{record.title}\n{record.text}", ""
-        # Some products give every message a thread, even where nobody can reply in one.
-        if self._thread_sizes and max(self._thread_sizes) == 1:
+        if vendor.whole_threads and self._sample.thread_sizes[record.thread] == 1:
             record.thread = ""
 
-    def _sample(self) -> Iterator[tuple[Raw, _Parsed]]:
+    def _parse_again(self) -> Iterator[tuple[Raw, Parsed]]:
         for raw in islice(self._again(), LIMITS.date_sample):
             try:
                 yield raw, self._parse(raw, resolve=False)
             except RecursionError:
                 continue
-
-    def _column(self, field: str) -> Iterator[tuple[str, Readers]]:
-        return ((each.values.get(field, ""), each.readers) for _, each in self._sample())
-
-    @cached_property
-    def _rows_are_distinct(self) -> bool:
-        return directory.are_distinct((each.values, each.layout) for _, each in self._sample())
-
-    @cached_property
-    def _thread_sizes(self) -> set[int]:
-        threads = Counter(first(each.values, each.layout.thread) for _, each in self._sample())
-        return set(threads.values()) if threads.total() > 2 else set()
-
-    @cached_property
-    def _accounts(self) -> dict[tuple[str, str], Person]:
-        return {
-            (id_, repr(each.readers)): person
-            for raw, each in self._sample()
-            for id_, person in accounts_in(raw)
-        }
-
-    def _account(self, restriction: Readers, id_: str) -> Person | None:
-        """A restricted record explains no id to an open one, so that no map derives from it."""
-        allowed = (self._readers, access.both(self._readers, restriction))
-        return next(filter(None, (self._accounts.get((id_, repr(who))) for who in allowed)), None)
-
-
-class _Accounts:
-    """The people behind account ids: those in the record itself, else those elsewhere."""
-
-    def __init__(self, raw: Raw, elsewhere: Callable[[str], Person | None]) -> None:
-        self._raw = raw
-        self._elsewhere = elsewhere
-
-    @cached_property
-    def _own(self) -> dict[str, Person]:
-        return dict(accounts_in(self._raw))
-
-    def get(self, id_: str) -> Person | None:
-        return self._own.get(id_) or self._elsewhere(id_)
 
 
 def digest(*parts: str) -> str:
@@ -296,7 +228,7 @@ def _unwrapped(raw: Raw) -> Raw:
     """The record with the members of a wrapper such as Jira's "fields" as fields of its own."""
     lifted = dict(raw)
     for name, value in raw.items():
-        if type(value) is not dict:
+        if not isinstance(value, dict):
             continue
         if name == "_id" and len(value) == 1:  # MongoDB's {"$oid": "..."}
             (lifted[name],) = value.values()
@@ -304,39 +236,3 @@ def _unwrapped(raw: Raw) -> Raw:
             lifted[name] = {key: each for key, each in value.items() if key in lifted}
             lifted |= {key: each for key, each in value.items() if key not in lifted}
     return lifted
-
-
-def _take_title(values: dict[str, str], layout: Layout) -> str:
-    for name in layout.title:
-        if values.get(name, "").strip():
-            return values.pop(name)
-    for name in layout.caption:
-        if 0 < len(values.get(name, "").strip()) <= _LONGEST_CAPTION and "\n" not in values[name]:
-            return values.pop(name).strip()
-    return ""
-
-
-def _convert_bodies(values: dict[str, str], layout: Layout, flat: FlatRecord | None) -> None:
-    """Turns HTML into text, and sets a count of comments apart from the comments."""
-    for name in layout.body:
-        text = values.get(name, "")
-        if text[:1] == "<" and not (flat and name in flat.prose) and rich_text.is_html(text):
-            values[name] = rich_text.from_html(text, "account {}".format)
-        elif text.isdecimal() and name.endswith("s"):
-            values[f"number of {name}"] = values.pop(name)
-
-
-def _take_body(values: dict[str, str], layout: Layout, prose: Collection[str]) -> str:
-    """The main text as it is, and after it every other field of prose under its name."""
-    bodies = {name: values.pop(name) for name in layout.body if values.get(name)}
-    others = [
-        name
-        for name, value in values.items()
-        if ((name in prose and value) or (len(value) > LONG and is_prose(value)))
-        and name not in layout.never_prose
-    ]
-    main = [bodies.pop(next(iter(bodies)))] if bodies else []
-    if main and not bodies and not others:
-        return main[0]
-    bodies |= {name: values.pop(name) for name in others}
-    return "\n\n".join(main + [f"{name}:\n{value}" for name, value in bodies.items()])

@@ -12,7 +12,7 @@ from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.formats import suffix_of
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.record import Record, Skip
-from corpusmap_pipeline.readers.records.tables import read_table
+from corpusmap_pipeline.readers.records.tables import read_tables
 
 _DECLARED = re.compile(r'"?sep=(.)"?\n')
 _END = "\0end"
@@ -41,7 +41,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
             elif row != [_END]:
                 unclosed.add(before + 1)
 
-    yield from read_table(content, rows, "csv")
+    yield from read_tables(content, rows, "csv")
     for number in unclosed:
         yield Skip(
             "a quotation mark is never closed, so the rest of the file was not read",

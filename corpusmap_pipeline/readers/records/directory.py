@@ -1,13 +1,11 @@
 """Rows of a directory: tables and lists in which each entry is another person or organisation."""
 
 from collections.abc import Collection, Iterable
-from itertools import islice
 
 from corpusmap_pipeline.readers.record import Record
 from corpusmap_pipeline.readers.records.fields import Layout, first
 from corpusmap_pipeline.readers.records.values import is_prose
 
-_SAMPLE = 1000  # rows
 _LEAST_DISTINCT = 0.8  # a real directory lists a few people twice
 
 
@@ -24,7 +22,8 @@ def row(values: dict[str, str], layout: Layout, rich: Collection[str] = ()) -> R
     is_person = given or first(values, layout.row_address) or first(values, layout.login)
     remarks = layout.remark if is_person else ()
     has_body = any(values[each].strip() for each in layout.body if each not in remarks)
-    if key == first(values, layout.login).strip() and (" " not in name or name.islower()):
+    by_login = first(values, layout.login) and not (given or first(values, layout.row_address))
+    if by_login and not first(values, layout.row_id) and not is_full_name(name):
         return None  # settings, too, have a name and a user name
     if not name or not key or has_body or (prose and not is_person):
         return None
@@ -37,11 +36,15 @@ def are_distinct(entries: Iterable[tuple[dict[str, str], Layout]]) -> bool:
     """False for a ledger, whose differing rows name the same people again and again."""
     rows = {
         (first(values, layout.row_address).strip() or _key(values, layout), *values.values())
-        for values, layout in islice(entries, _SAMPLE)
-        if layout.directory
+        for values, layout in entries
     }
     keys = [key for key, *_ in rows if key]
     return len(set(keys)) >= _LEAST_DISTINCT * len(keys)
+
+
+def is_full_name(name: str) -> bool:
+    words = name.split()
+    return len(words) > 1 and not words[0].islower() and not words[-1].islower()
 
 
 def _key(values: dict[str, str], layout: Layout) -> str:

@@ -77,12 +77,17 @@ class FlatRecord(Flat):
         if vendor is not GENERIC:
             raw = self._without(dict(raw), vendor.left_out)
             for name, id_field in vendor.accounts.items():
-                if id_ := scalar(raw.pop(id_field, None)):
-                    raw[name] = raw.get(name) or str(account(id_) or f"account {id_}")
+                id_ = scalar(raw.get(id_field))
+                if person := raw.get(name) or (id_ and account(id_)):
+                    raw = self._without(raw, frozenset([plain(id_field)]))
+                    raw[name] = str(person) if isinstance(person, Person) else person
         super().__init__(raw)
 
     def _add(self, name: str, value: object, depth: int) -> None:
-        if isinstance(value, str):
+        noise = self._vendor.plumbing_values
+        if isinstance(value, str) and noise and re.fullmatch(noise, value):
+            self.left_out = True
+        elif isinstance(value, str):
             self._put(name, self._text(name, value) if self._vendor.is_wiki(name) else value)
         elif (text := rich_text.to_text(value, self._name_of)) is not None:
             self._put(name, text)
@@ -99,10 +104,10 @@ class FlatRecord(Flat):
                 return {}
             # A security level on a linked issue hides nothing here, as only its key is kept.
             self.restricted_within |= not self._issue_key(value)
-        if self._vendor.typed_values and (kind := scalar(value.get("type"))) in value:
-            if "name" not in value:
-                self._add("title" if kind == "title" else name, value[kind], depth + 1)
-                return {}
+        kind = scalar(value.get("type"))
+        if self._vendor.typed_values and kind in value and "name" not in value:
+            self._add("title" if kind == "title" else name, value[kind], depth + 1)
+            return {}
         if self._take_link(name, value):
             return {}
         value = self._without(value, self._vendor.left_out - {"id"})

@@ -3,22 +3,33 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from corpusmap_pipeline.readers import access
 from corpusmap_pipeline.readers.chat import slack
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.record import Record, Skip
-from corpusmap_pipeline.readers.records import jsonl
-from corpusmap_pipeline.readers.records.builder import Records
+from corpusmap_pipeline.readers.records import jsonl, roster
+from corpusmap_pipeline.readers.records.builder import PLUMBING, Records
 from corpusmap_pipeline.readers.records.fields import USUAL, layout_of, plain
 from corpusmap_pipeline.readers.records.flat import Flat
 from corpusmap_pipeline.readers.records.values import is_prose
+from corpusmap_pipeline.readers.records.vendors import GENERIC
 from corpusmap_pipeline.settings import Fields
 
 Readers = list[str] | None
 _VALUE_START = re.compile(r"[^\s,]")
+
+
+class _Part(NamedTuple):
+    """A list of records within an export, or the fields that stand beside its lists."""
+
+    path: str
+    items: list[Any]
+    beside: dict[str, Any]
+    readers: Readers  # those that its wrappers name
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
@@ -63,35 +74,72 @@ def values(text: str) -> Any:
 def _records(content: Content, value: object) -> Iterator[Record | Skip]:
     if value in ([], {}, None):
         raise Unreadable("holds no records")
-    if not _is_collection(value, content.source.fields):
-        records = Records(content.source, "json")
-        found = records.read(value if isinstance(value, dict) else {"text": value})
+    fields = content.source.fields
+    if isinstance(value, dict) and (listed := roster.of_mapping(content, value)):
+        yield from listed
+    elif _is_collection(value, fields):
+        yield from _collection(content, value)
+    else:
+        records = Records(content.source, "json", folder=content.folder(1))
+        found = records.read(_inner(value, fields) if isinstance(value, dict) else {"text": value})
         if found and found[0].kind == "document":
             found[0].key = ""
         yield from found
         yield from records.skips()
-        return
-    for listed, readers in _lists(value, content.source.fields, None):
-        yield from _listed(content, listed, readers)
 
 
-def _listed(content: Content, listed: list[Any], readers: Readers) -> Iterator[Record | Skip]:
-    objects = [each for each in listed if isinstance(each, dict)]
+def _inner(value: dict[str, Any], fields: Fields) -> dict[str, Any]:
+    """The record in a reply such as {"ticket": {...}}, unless the settings name its fields."""
+    inner, *others = value.values()
+    if others or not isinstance(inner, dict) or fields != Fields():
+        return value
+    layout = layout_of(tuple(inner), fields)
+    return inner if layout.title and layout.body else value
+
+
+def _collection(content: Content, value: object) -> Iterator[Record | Skip]:
+    parts = list(_parts(value, content.source.fields, None, ""))
+    for _, group in groupby(parts, lambda part: repr(part.readers)):
+        yield from _read_parts(content, list(group))
+
+
+def _read_parts(content: Content, parts: list[_Part]) -> Iterator[Record | Skip]:
+    """Parts with the same readers explain each other, as a list of users does one of tickets."""
+    readers = parts[0].readers
+    lists = sorted((part.items for part in parts), key=len)
+    objects = [each for items in lists for each in items if isinstance(each, dict)]
     records = Records(content.source, "json", lambda: objects, readers, content.folder(1))
-    for number, each in enumerate(listed, 1):
-        try:
-            if isinstance(each, dict):
-                yield from records.read(each)
-                continue
-            reason = "not a JSON object"
-        except RecursionError:
-            reason = f"nested too deeply: the limit is {LIMITS.nesting} levels"
-        yield Skip(reason, key=f"item {number}", readers=readers)
+    for path, items, beside, _ in parts:
+        for number, each in enumerate(items, 1):
+            try:
+                if isinstance(each, dict):
+                    yield from records.read(each)
+                    continue
+                reason = "not a JSON object"
+            except RecursionError:
+                reason = f"nested too deeply: the limit is {LIMITS.nesting} levels"
+            yield Skip(reason, key=f"item {number}", readers=readers)
+        if says := _without_paging(beside):
+            for record in records.read(says):
+                record.title = record.title or content.stem
+                record.key = record.key if record.kind == "row" else f"{path}about"
+                yield record
+        if any(each for name, each in beside.items() if plain(name) in USUAL["paging"]):
+            records.pass_over(PLUMBING, readers)
     yield from records.skips()
 
 
+def _without_paging(fields: dict[str, Any]) -> dict[str, Any]:
+    def says_something(name: str, value: object) -> bool:
+        values = Flat({name: value}).values
+        ends = {plain(path.rpartition(".")[2]) for path, text in values.items() if text}
+        return plain(name) not in USUAL["paging"] and not ends <= {"readers", *USUAL["paging"]}
+
+    return {name: each for name, each in fields.items() if says_something(name, each)}
+
+
 def _is_collection(value: object, fields: Fields) -> bool:
-    """Whether the value is a list of records, or an object that says nothing but wraps some."""
+    """Whether the value is a list of records, or an object that mainly wraps some."""
     if not isinstance(value, dict):
         return _holds_objects(value)
     inner = {name for name, each in value.items() if _holds_objects(each)}
@@ -101,25 +149,28 @@ def _is_collection(value: object, fields: Fields) -> bool:
         return False
     if any(isinstance(each, str) and is_prose(each) for each in others.values()):
         return False
+    if others and any(plain(name) in USUAL["addresses"] for name in inner):
+        return False  # a record, with its attendees or recipients
     is_usual = any(plain(name) in USUAL["collection"] for name in inner)
     is_alone = len(inner) == 1 and not any(isinstance(each, dict) for each in others.values())
     return (is_usual or is_alone) and all(_is_collection(value[name], fields) for name in inner)
 
 
-def _lists(value: Any, fields: Fields, readers: Readers) -> Iterator[tuple[list[Any], Readers]]:
-    """A collection's lists of records, each with the readers that its wrappers name."""
+def _parts(value: Any, fields: Fields, readers: Readers, path: str) -> Iterator[_Part]:
     if isinstance(value, list):
-        yield value, readers
+        yield _Part(path, value, {}, readers)
         return
     restricting = layout_of(tuple(value), fields).readers
     for name in restricting:
         readers = access.both(readers, access.groups(value[name]))
+    readers = access.both(readers, GENERIC.restriction(value))
     inner = {name: each for name, each in value.items() if _holds_objects(each)}
     others = {name: each for name, each in value.items() if name not in inner}
     if Flat(others).restricted_within:
         readers = []
-    for each in inner.values():
-        yield from _lists(each, fields, readers)
+    for name, each in inner.items():
+        yield from _parts(each, fields, readers, f"{path}{name}/")
+    yield _Part(path, [], {k: v for k, v in others.items() if k not in restricting}, readers)
 
 
 def _holds_objects(value: object) -> bool:

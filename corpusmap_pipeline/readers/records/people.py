@@ -63,7 +63,7 @@ def accounts_in(value: object, field: str = "") -> Iterator[tuple[str, Person]]:
             yield from accounts_in(each, field)
     if not isinstance(value, dict):
         return
-    if person := person_in(value, field):
+    if field and (person := person_in(value, field)):
         yield from (
             (str(each), person) for key, each in value.items() if plain(key) in _ACCOUNT_IDS
         )

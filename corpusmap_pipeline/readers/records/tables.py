@@ -1,7 +1,8 @@
 """A table of cells, from CSV, a sheet or Parquet: records if it holds them, else one document."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice, pairwise
 from typing import Any
 
 from corpusmap_pipeline.readers import access
@@ -9,82 +10,114 @@ from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records, digest
 from corpusmap_pipeline.readers.records.fields import Layout, layout_of
-from corpusmap_pipeline.readers.records.flat import Flat
+from corpusmap_pipeline.readers.records.header import (
+    HEADER_WITHIN,
+    Row,
+    banner_readers,
+    cell,
+    header_row,
+    holds_records,
+    is_filled,
+    table_starts,
+)
 from corpusmap_pipeline.readers.records.values import scalar
 from corpusmap_pipeline.readers.records.vendors import Raw
 from corpusmap_pipeline.settings import Fields
 
-Row = Sequence[Any]
 Rows = Callable[[], Iterable[Row]]
-_HEADER_WITHIN = 50  # rows
+Readers = list[str] | None
+
+
+class Table:
+    """Filled rows, of which one is the header."""
+
+    def __init__(self, rows: Rows, fields: Fields, header_at: int | None = None) -> None:
+        self._rows = rows
+        self.top = [[*map(cell, row)] for row in islice(rows(), HEADER_WITHIN)]
+        self._at = header_row(self.top, fields) if header_at is None else header_at
+        self.above, self.header = self.top[: self._at], self.top[self._at]
+        self.layout = layout_of(tuple(self.header), fields)
+
+    def below(self) -> Iterator[Row]:
+        return islice(self._rows(), self._at + 1, None)
+
+    def mappings(self) -> Iterator[Raw]:
+        # A header is repeated where tables were joined end to end.
+        rows = (row for row in self.below() if list(row) != self.header)
+        return (_mapping(self.header, row, self.layout) for row in rows)
+
+    def readers(self) -> set[str]:
+        """The groups that its readers column names in any row."""
+        named = (_readers(self.header, row, self.layout) for row in self.below())
+        return {group for groups in named for group in groups or ()}
+
+
+def read_tables(
+    content: Content, rows: Rows, format: str, sheet: str = ""
+) -> Iterator[Record | Skip]:
+    """`rows` gives the cells anew on each call. `sheet` names them among a workbook's several."""
+    fields = content.source.fields
+    starts = table_starts(rows(), fields)
+    if not starts:
+        return
+    if len(starts) == 1:
+        tables = [Table(lambda: filter(is_filled, rows()), fields)]
+    else:
+        filled = [*filter(is_filled, rows())]
+        tables = [Table(partial(iter, filled[a:b]), fields) for a, b in pairwise([*starts, None])]
+    # Whoever may read some row of a sheet may read what stands around the rows.
+    restricted = [table for table in tables if table.layout.readers]
+    around = sorted(set().union(*map(Table.readers, restricted))) if restricted else None
+    banner = None
+    for number, table in enumerate(tables, 1):
+        is_facts = number < len(tables) and not any(table.header[2:])
+        banner = access.both(banner, banner_readers(table.top if is_facts else table.above))
+        name = ", ".join(filter(None, [sheet, f"table {number}" * (number > 1)]))
+        yield from read_table(content, table, format, name, banner, around)
 
 
 def read_table(
-    content: Content, rows: Rows, format: str, sheet: str = ""
+    content: Content,
+    table: Table,
+    format: str,
+    name: str = "",
+    banner: Readers = None,
+    around: Readers = None,
 ) -> Iterator[Record | Skip]:
-    """`rows` gives the table anew on each call. `sheet` names it among a workbook's several."""
-    top = [[_cell(each) for each in row] for row in islice(_filled(rows()), _HEADER_WITHIN)]
-    if not top:
-        return
-    at = _header_row(top, content.source.fields)
-    header = top[at]
-    layout = layout_of(tuple(header), content.source.fields)
+    """`banner` restricts all of the table, and `around` whatever no readers column covers."""
+    header, layout = table.header, table.layout
+    readers = banner if layout.readers else access.both(banner, around)
 
-    def below() -> Iterator[Row]:
-        return islice(_filled(rows()), at + 1, None)
+    def document(lines: Iterable[Row], key: str, groups: Iterable[str] | None) -> Record:
+        return Record(
+            text="\n".join(map(line, lines)),
+            title=f"{content.stem}: {name}" if name else content.stem,
+            format=format,
+            key="/".join(filter(None, [name, key])),
+            readers=access.both(readers, None if groups is None else list(groups)),
+        )
 
-    def mappings() -> Iterator[Raw]:
-        # A header is repeated where tables were joined end to end.
-        return (_mapping(header, row, layout) for row in below() if list(row) != header)
-
-    if _holds_records(layout) and len(top) > at + 1:
-        records = Records(content.source, format, mappings)
-        for raw in mappings():
+    if holds_records(layout) and next(table.below(), None):
+        records = Records(content.source, format, table.mappings, readers)
+        for raw in table.mappings():
             yield from records.read(raw)
         yield from records.skips()
+        if table.above:
+            yield document(table.above, "top", around)
         return
-    parts: dict[tuple[str, ...] | None, list[str]] = {}
-    for row in below():
-        parts.setdefault(_readers(header, row, layout), []).append(line(row))
-    for readers, lines in (parts or {None: []}).items():
-        yield Record(
-            text="\n".join([*map(line, top[: at + 1]), *lines]),
-            title=f"{content.stem}: {sheet}" if sheet else content.stem,
-            format=format,
-            key="/".join(filter(None, [sheet, "" if readers is None else digest(*readers)])),
-            readers=None if readers is None else list(readers),
-        )
+    parts: dict[tuple[str, ...] | None, list[Row]] = {}
+    for row in table.below():
+        parts.setdefault(_readers(header, row, layout), []).append(row)
+    for groups, part in (parts or {None: []}).items():
+        key = "" if groups is None else digest(*groups)
+        yield document([*table.above, header, *part], key, groups)
 
 
 def line(row: Iterable[object]) -> str:
-    cells = [_cell(each) for each in row]
+    cells = [cell(each) for each in row]
     while cells and not cells[-1]:
         cells.pop()
     return " | ".join(cells)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, list | dict):
-        value = ", ".join(Flat({"": value}).values.values())
-    return " ".join(scalar(value).split())
-
-
-def _filled(rows: Iterable[Row]) -> Iterator[Row]:
-    return (row for row in rows if any(scalar(each).strip() for each in row))
-
-
-def _holds_records(layout: Layout) -> bool:
-    return bool(layout.title or layout.body or layout.listed)
-
-
-def _header_row(top: list[list[str]], fields: Fields) -> int:
-    """The row that names the columns. A title or a note above it fills fewer cells."""
-    layouts = [layout_of(tuple(row), fields) for row in top]
-    widths = [sum(map(bool, row)) for row in top]
-    widest = widths.index(max(widths))
-    wide = [at for at in range(widest + 1) if widths[at] * 2 > widths[widest]]
-    restricting = [at for at, layout in enumerate(layouts) if layout.readers]
-    return (restricting or [at for at in wide if _holds_records(layouts[at])] or wide)[0]
 
 
 def _mapping(header: list[str], row: Row, layout: Layout) -> Raw:

@@ -12,8 +12,8 @@ import msgspec
 from corpusmap_pipeline.readers.records.fields import USUAL, plain
 
 Raw = Mapping[str, Any]
-# Jira's restrictions hold in any record, for its exports are often cut down or reshaped.
-_RESTRICTED_BY = ("visibility.value", "visibility.identifier", "security.name")
+# These two of Jira's restrictions hold in any record, for its exports are often reshaped.
+_VISIBILITY = ("visibility.value", "visibility.identifier")
 _RESTRICTING_COLUMNS = frozenset(USUAL["security_level"])
 
 
@@ -25,6 +25,7 @@ class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
     move: dict[str, list[str]] = {}  # a field, and the paths that may hold its value, best first
     accounts: dict[str, str] = {}  # a field for a person, and the field with their account's id
     plumbing: str = ""  # fields that are left out, at any depth
+    plumbing_values: str = ""  # a pattern for values that are left out
     wiki_fields: list[str] = []  # fields that hold wiki markup, without the digits that end them
     restricted_by: list[str] = []  # paths that name who alone may read a record or a comment
     internal_if_false: list[str] = []  # a comment's fields that say whether customers see it
@@ -33,6 +34,7 @@ class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
     comment_cell: str = ""  # a pattern for those columns, with groups created, author and body
     typed_values: bool = False  # {"type": "date", "date": ...} stands for its inner value
     chat: bool = False  # its records are messages
+    whole_threads: bool = False  # a file holds whole threads, so a thread of one is no thread
 
     @cached_property
     def left_out(self) -> frozenset[str]:
@@ -58,7 +60,9 @@ class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
 
     def restriction(self, value: Raw) -> list[str] | None:
         """The levels, roles or groups to which the product limits a record or a comment."""
-        found = [at(value, path) for path in (*_RESTRICTED_BY, *self.restricted_by)]
+        found = [at(value, path) for path in self.restricted_by]
+        if at(value, "visibility.type") in ("role", "group"):
+            found += [value["visibility"], *(at(value, path) for path in _VISIBILITY)]
         found += [each for name, each in value.items() if plain(name) in _RESTRICTING_COLUMNS]
         holders = [each for one in found for each in (one if isinstance(one, list) else [one])]
         names = {_name(each) for each in holders if each and str(each).strip()}

@@ -5,8 +5,8 @@ from typing import Any
 
 from corpusmap_pipeline.readers import access
 from corpusmap_pipeline.readers.content import Content
-from corpusmap_pipeline.readers.record import Record, Skip
-from corpusmap_pipeline.readers.records import yaml_tree
+from corpusmap_pipeline.readers.record import Record, Section, SectionKind, Skip
+from corpusmap_pipeline.readers.records import roster, yaml_tree
 from corpusmap_pipeline.readers.records.builder import Records
 from corpusmap_pipeline.readers.text.plain import whole_file
 
@@ -21,12 +21,31 @@ def read(content: Content) -> Iterator[Record | Skip]:
     else:
         records = Records(content.source, "yaml")
         records.annotate(record, _fields(documents))
-        starts = [0, *(end for _, end in prose)]
-        ends = [*(start for start, _ in prose), len(record.text)]
-        record.ignored = [(a, b) for a, b in zip(starts, ends, strict=True) if a < b]
+        if people := roster.find(
+            content, documents[0] if len(documents) == 1 else documents, "yaml"
+        ):
+            _as_roster(record, people, records)
+            yield from people.rows(record.readers)
+        else:
+            starts = [0, *(end for _, end in prose)]
+            ends = [*(start for start, _ in prose), len(record.text)]
+            record.ignored = [(a, b) for a, b in zip(starts, ends, strict=True) if a < b]
         yield from records.skips()
     record.title = record.title or content.stem
     yield record
+
+
+def _as_roster(record: Record, people: roster.Roster, records: Records) -> None:
+    """The people's fields are their rows' and the text's, and no longer the document's metadata."""
+    readers = record.readers
+    record.title = record.author = record.date = record.url = ""
+    records.annotate(record, people.beside)
+    record.readers, end = readers, 0
+    for entry in people.entries:
+        if isinstance(entry.fields, yaml_tree.Mapping):
+            line_start = record.text.rfind("\n", end, entry.fields.start) + 1
+            end = max(line_start, end) if line_start or not record.sections else entry.fields.start
+            record.sections.append(Section(end, SectionKind.HEADING, (entry.name,)))
 
 
 def _fields(documents: list[Any]) -> dict[str, Any]:

@@ -17,6 +17,10 @@ _TYPED_SPACES = str.maketrans("\t\xa0", "  ")  # people type these where YAML wa
 Span = tuple[int, int]
 
 
+class Mapping(dict[str, Any]):
+    start = 0  # where it begins in the text, with its key if it has one
+
+
 def parse(text: str, prose: list[Span] | None = None) -> list[Any] | None:
     """The text's documents, or None if it is not YAML.
 
@@ -32,12 +36,14 @@ def _parse(text: str, prose: list[Span] | None) -> list[Any] | None:
     if prose:
         prose.clear()
     stack: list[list[Any]] = [[]]
+    opened: list[tuple[bool, int]] = [(False, 0)]  # whether each is a mapping, and its start
+    previous = 0
     try:
         for event in yaml.parse(text, _LOADER):
+            marks: Any = (event.start_mark, event.end_mark)
             if isinstance(event, yaml.ScalarEvent):
                 value = None if not event.style and event.value in _NULLS else event.value
                 if prose is not None and value and (is_prose(value) or "\n" in value.strip()):
-                    marks: Any = (event.start_mark, event.end_mark)
                     prose.append((marks[0].index, marks[1].index))
                     value = None
                 stack[-1].append(value)
@@ -45,20 +51,25 @@ def _parse(text: str, prose: list[Span] | None) -> list[Any] | None:
                 stack[-1].append(None)
             elif isinstance(event, yaml.CollectionStartEvent):
                 stack.append([])
+                start = previous if opened[-1][0] else marks[0].index
+                opened.append((isinstance(event, yaml.MappingStartEvent), start))
                 if len(stack) > LIMITS.nesting:
                     return None
             elif isinstance(event, yaml.CollectionEndEvent):
                 items = stack.pop()
-                is_mapping = isinstance(event, yaml.MappingEndEvent)
-                stack[-1].append(_mapping(items) if is_mapping else items)
+                is_mapping, start = opened.pop()
+                stack[-1].append(_mapping(items, start) if is_mapping else items)
+            previous = marks[0].index
     except (yaml.YAMLError, UnicodeError):
         return None
     return stack[0]
 
 
-def _mapping(items: list[Any]) -> dict[str, Any]:
+def _mapping(items: list[Any], start: int) -> Mapping:
     """A key that is given twice keeps both its values."""
     found: dict[str, list[Any]] = {}
     for key, value in zip(items[::2], items[1::2], strict=True):
         found.setdefault(str(key), []).append(value)
-    return {key: values[0] if len(values) == 1 else values for key, values in found.items()}
+    mapping = Mapping({key: each[0] if len(each) == 1 else each for key, each in found.items()})
+    mapping.start = start
+    return mapping
