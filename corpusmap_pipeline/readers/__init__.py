@@ -16,9 +16,6 @@ def read(file: SourceFile) -> Iterator[Record | Skip]:
     """The file's records, and a Skip for whatever cannot be read. A bad file never raises."""
     content, completion = Content.of(file), Completion(file)
     for item in read_content(content):
-        # Where the settings name a readers field, a document without it is for nobody.
-        if item.readers is None and file.source.fields.readers and isinstance(item, Record):
-            item.readers = []
         if isinstance(item, Record):
             completion.complete(item)
         yield item

@@ -1,14 +1,14 @@
-"""Fills in what every reader may leave out: a record's language, sections and date."""
+"""Fills in what every reader may leave out: restrictions, language, title, date and sections."""
 
-import re
 from collections import Counter, defaultdict
 
 from corpusmap_pipeline import language
+from corpusmap_pipeline.readers import access, dates, restrictions
 from corpusmap_pipeline.readers.record import Record, SourceFile
-from corpusmap_pipeline.readers.text import outline
-from corpusmap_pipeline.readers.text.headings import Syntax
+from corpusmap_pipeline.readers.text import structure
+from corpusmap_pipeline.readers.text.dating import Dating
+from corpusmap_pipeline.readers.text.headings import syntax_of
 
-_DAY = re.compile(r"(?<!\d)(?:19|20)\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?!\d)")
 _SHORT_MESSAGE = 500  # characters
 _SETTLED = 10  # texts that agree
 
@@ -18,21 +18,42 @@ class Completion:
 
     def __init__(self, file: SourceFile) -> None:
         self._file = file
+        self._source = file.source
+        self._setting = language.code_of(file.source.language) if file.source.language else ""
         # By channel and by readers, so that no map derives from records that it may not hold.
         self._languages: dict[tuple[object, ...], Counter[str]] = defaultdict(Counter)
 
     def complete(self, record: Record) -> None:
+        # Where the settings name a readers field, a document without it is for nobody.
+        if record.readers is None and self._source.fields.readers:
+            record.readers = []
         if record.kind == "row":
             return
-        setting = self._file.source.language
-        record.language = language.code_of(setting) if setting else self._language(record)
-        if record.kind != "document":
+        path = record.member or self._file.name
+        record.readers = access.both(record.readers, restrictions.of(record, path, self._source))
+        record.language = self._setting or self._language(record)
+        if record.date and dates.is_absurd(record.date, is_message=record.kind == "message"):
+            record.date = ""
+        if record.kind == "document":
+            self._describe(record, path)
+
+    def _describe(self, record: Record, path: str) -> None:
+        dating = Dating(record.language, self._source.date_order)
+        # A member's key is its place in the archive, and then its key within itself, if any.
+        if record.id or "#" in record.key or (record.key and not record.member):
+            structure.describe_record(record, dating)
             return
-        if not (record.date or record.key or record.id):
-            found = _DAY.search(self._file.name.rpartition("/")[2])
-            record.date = found[0] if found else ""
-        if not record.sections and "\n" in record.text and record.format != "yaml":
-            record.sections = outline.sections(record.text, Syntax.MARKDOWN, record.ignored)
+        if syntax := syntax_of(record.format, path):
+            structure.describe_file(record, syntax, dating, path)
+        elif "log" in path.lower().split(".")[-3:]:
+            structure.describe_log(record, dating)
+        # An old letter may have been saved today, so a file's own property comes last.
+        saved = dates.parse(record.metadata.get("saved", "")) or ""
+        record.date = (
+            record.date or dating.of_path(path) or ("" if dates.is_absurd(saved) else saved)
+        )
+        name = path.rpartition("/")[2].encode(errors="surrogateescape").decode(errors="replace")
+        record.title = record.title or name.rpartition(".")[0] or name
 
     def _language(self, record: Record) -> str:
         """A text that is too short to tell takes the language of those before it."""
@@ -41,11 +62,7 @@ class Completion:
             ((only, count),) = seen.items()
             if count >= _SETTLED:
                 return only
-        if (
-            found := language.detect(record.text)
-            or language.detect(record.title)
-            or record.language
-        ):
+        found = language.detect(record.text) or language.detect(record.title) or record.language
+        if found:
             seen[found] += 1
-            return found
-        return max(seen, key=seen.__getitem__, default="")
+        return found or max(seen, key=seen.__getitem__, default="")

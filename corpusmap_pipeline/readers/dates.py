@@ -5,15 +5,24 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
+from corpusmap_pipeline.readers import date_patterns
 from corpusmap_pipeline.readers.record import Skip
 
 _NUMERIC = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?!\d)")
+_DOTTED = re.compile(r"\D{0,15}\d\d?\. ?\d\d?\.")
 _EPOCH = re.compile(r"(\d{9,10})(?:\.\d+|\d{3}|\d{6})?")
 _CJK = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 _CLOCK = re.compile(r"\d:\d\d|\dT\d|\d ?[ap]m\b", re.IGNORECASE)
 _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5}
 _ZONE_HOURS |= {"MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2, "JST": 9}
-_LONGEST = 64
+_ZONE_HOURS |= {"BST": 1, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3, "SGT": 8, "HKT": 8}
+_ZONE_HOURS |= {"KST": 9, "AWST": 8, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "HST": -10}
+# dateutil reads "GMT+9" as POSIX does, as nine hours behind. People mean ahead.
+_NAMED_OFFSET = re.compile(r" ?\(?(?:GMT|UTC) ?([-+])(\d\d?):?(\d\d)?\b\)?(?: \(.*\))?$")
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?(?: [-+][\d:]+| [A-Z]{3,4}\b)?")
+# Where clocks and empty cells start counting.
+_ZERO_DAYS = ("1899-12-3", "1900-01-0", "1904-01-01", "1969-12-31", "1970-01-0", "1980-01-0")
+_LONGEST = 80
 # A spreadsheet's count of days, for 1982 to 2064, which a cell shows once it loses its format.
 _SERIAL = re.compile(r"[345]\d{4}(?:\.\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30)
@@ -37,6 +46,8 @@ class Dates:
         date = parse(value, self._order)
         if date is None:
             date = parse(value, self._column_order(field, readers))
+        if date is None and _DOTTED.match(value):
+            date = parse(value, "day-first")
         if date is None:
             self._doubted[_hashable(readers)] = readers
         elif not date and _SERIAL.fullmatch(value) and _NAMES_A_DAY.search(field):
@@ -98,6 +109,12 @@ def parse(value: str, order: str | None = None) -> str | None:
     return _written(value, order) if 6 <= len(value) <= _LONGEST else ""
 
 
+def is_absurd(date: str, *, is_message: bool = False) -> bool:
+    """Whether an ISO date comes from an unset clock or is a placeholder. Today plays no part."""
+    earliest, latest = ("1985", "2037") if is_message else ("1700", "2090")
+    return not earliest <= date < latest or date.startswith(_ZERO_DAYS)
+
+
 def stamp(moment: datetime) -> str:
     if moment.tzinfo:
         moment = moment.astimezone(UTC).replace(tzinfo=None)
@@ -109,6 +126,8 @@ def _written(value: str, order: str | None) -> str | None:
     from dateutil import parser
 
     value = _CJK.sub(r"\1-\2-\3 ", value)
+    if zone := _NAMED_OFFSET.search(value):
+        value = f"{value[: zone.start()]} {zone[1]}{zone[2]:0>2}{zone[3] or '00'}"
     if numeric := _NUMERIC.match(value):
         order = order_shown(value) or order
         if order is None and int(numeric[1]) != int(numeric[3]):
@@ -126,7 +145,17 @@ def _written(value: str, order: str | None) -> str | None:
             return ""
         return stamp(first) if _CLOCK.search(value) else first.date().isoformat()
     except (ValueError, ArithmeticError):
-        return ""
+        return _among_other_words(value, order)
+
+
+def _among_other_words(value: str, order: str | None) -> str:
+    """A date such as "Montag, 9. März 2026, 14:05 Uhr". Only a weekday may stand before it."""
+    for found in date_patterns.find(value, order=order)[:1]:
+        if re.fullmatch(r"(?:\w+(?:\.?, (?:den )?|\.? ))?", value[: found.start]):
+            time = _TIME_OF_DAY.search(value, found.end)
+            timed = f"{found.date} {time[0]}" if time else value
+            return (timed != value and _written(timed, None)) or found.date
+    return ""
 
 
 def _zone(name: str | None, offset: int | None) -> int:

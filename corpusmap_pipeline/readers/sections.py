@@ -4,9 +4,11 @@ from itertools import pairwise
 
 import msgspec
 
+from corpusmap_pipeline.digests import hash64
 from corpusmap_pipeline.readers.record import Record, Section, SectionKind
 
 PATH_SEPARATOR = " > "
+_LEAST_PROSE = 60  # characters
 
 
 class PlacedSection(msgspec.Struct, gc=False):
@@ -19,6 +21,7 @@ class PlacedSection(msgspec.Struct, gc=False):
     heading: str
     author: str
     date: str
+    digest: int  # shared by sections with the same words; 0 if repeating them shows nothing
 
 
 def placed(record: Record) -> list[PlacedSection]:
@@ -35,6 +38,14 @@ def placed(record: Record) -> list[PlacedSection]:
         heading = heading if each.heading is None else PATH_SEPARATOR.join(each.heading)
         author, date = each.author or record.author, each.date or record.date
         if start < end:
-            found.append(PlacedSection(start, end, line, each.kind, heading, author, date))
+            digest = 0 if each.kind is SectionKind.TURN else _digest(text[start:end])
+            found.append(PlacedSection(start, end, line, each.kind, heading, author, date, digest))
         line += text.count("\n", start, end)
     return found
+
+
+def _digest(text: str) -> int:
+    """A status or a list of attendees says something in each document, however often it recurs."""
+    words = text.split()
+    prose = sum(len(word) for word in words if word[0].isalpha() and not word[0].isupper())
+    return hash64(" ".join(words)) >> 1 if prose >= _LEAST_PROSE else 0

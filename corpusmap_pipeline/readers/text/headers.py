@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.records.fields import USUAL, plain
+from corpusmap_pipeline.readers.text.turns import has_given_name
 
 _FENCE = re.compile(r"\s*(---|\+\+\+)[ \t]*\n")
 _CLOSING = {
@@ -15,6 +16,7 @@ _FIELD = re.compile(
     r":?([^\W\d][\w-]{0,60}(?: [\w-]{1,20}){0,2}) ?:(?!//)(.*(?:\n[ \t]+\S.*)*)(?:\n|\Z)"
 )
 _NAME = re.compile(r"^[ \t\"']{0,8}([\w-]{1,60})[\"']? ?[:=]", re.MULTILINE)
+_ITEM = re.compile(r"\n[ \t]+[-*] ")
 _TITLE = re.compile(r"\s{0,9}# .{1,300}\n")
 _BLANK = re.compile(r"(?:[ \t]*\n)*")
 _KNOWN = {"readers"}.union(
@@ -78,7 +80,11 @@ def _block(text: str, start: int) -> Header | None:
     blank = _BLANK.match(text, start, LIMITS.header_chars)
     end = blank.end() if blank else start
     while line := _FIELD.match(text, end, LIMITS.header_chars):
-        name, value, end = line[1], " ".join(line[2].split()), line.end()
+        items = (" ".join(item.split()) for item in _ITEM.split(line[2]))
+        name, value, end = line[1], "\n".join(filter(None, items)), line.end()
+        if has_given_name(name) and plain(name) not in _KNOWN:  # the first speaker's turn
+            end = line.start()
+            break
         if plain(name) in USUAL["body"]:  # a ticket's "Description:" is its evidence
             continue
         fields.setdefault(name, []).append(value)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from corpusmap_pipeline.readers import words
 from corpusmap_pipeline.readers.text import markup
 
 
@@ -16,6 +17,13 @@ class Syntax(Enum):
     PLAIN = auto()  # any of the first three
 
 
+_BY_FORMAT = {"rst": Syntax.RST, "yaml": None}
+# Logs, settings and source code have no headings: a "#" there opens a comment.
+_BY_SUFFIX: dict[str, Syntax | None] = dict.fromkeys(words.load("text_suffixes"))
+_BY_SUFFIX |= dict.fromkeys(("txt", "text", "textile"), Syntax.PLAIN)
+_BY_SUFFIX |= dict.fromkeys(("adoc", "asciidoc", "wiki"), Syntax.ASCIIDOC) | {"org": Syntax.ORG}
+
+
 class Heading(NamedTuple):
     start: int
     end: int
@@ -25,11 +33,11 @@ class Heading(NamedTuple):
 
 _HASHES = r" {0,3}(?P<hashes>#{1,6}(?=[ \t])|#{2,6}(?=[^\W\d]))(?P<after_hashes>.{1,600})"
 _SIGNS = r"(?P<signs>{}{{1,6}})[ \t](?P<after_signs>.{{1,600}})"
-_SETEXT = r" {0,3}(?P<above>(?![-*+>] |\||<|\d+\. )\S.{0,300})\n(?P<rule>[=-])(?P=rule){2,}+[ \t]*"
+_SETEXT = r" {0,3}(?P<above>(?![-*+>] |\||<|\d+\. )\S.{0,300})\n(?P<rule>[=-])(?P=rule){2,}[ \t]*"
 _ADORNED = (
-    r"(?P<over>(?P<mark>[-=~^\"'*+#`_.:])(?P=mark){2,}+[ \t]*\n {0,40})?"
+    r"(?P<over>(?P<mark>[-=~^\"'*+#`_.:])(?P=mark){2,}[ \t]*\n {0,40})?"
     r"(?P<above>(?=.{0,20}\w)(?![-*+] |\.\. )\S.{0,300})\n"
-    r"(?P<rule>(?(over)(?P=mark)|[-=~^\"'*+#_]))(?P=rule){2,}+[ \t]*"
+    r"(?P<rule>(?(over)(?P=mark)|[-=~^\"'*+#_]))(?P=rule){2,}[ \t]*"
 )
 _PATTERNS = {
     syntax: re.compile(f"^(?:{'|'.join(forms)})$", re.MULTILINE)
@@ -47,11 +55,22 @@ _MOMENT = r"[\[(]*(?:\d\d?:)?\d\d?:\d\d[\])]*"
 _LINKED_MOMENT = re.compile(rf"\[[*_`]*{_MOMENT}[*_`]*\] ?\(\s*http[^()]*\)")
 
 
+def syntax_of(format: str, path: str) -> Syntax | None:
+    """How a record marks its headings, if it is prose. Readers of other formats write Markdown."""
+    if format != "text":
+        return _BY_FORMAT.get(format, Syntax.MARKDOWN)
+    _, *suffixes = path.rpartition("/")[2].lower().split(".")
+    known = (_BY_SUFFIX[suffix] for suffix in reversed(suffixes) if suffix in _BY_SUFFIX)
+    return next(known, Syntax.PLAIN)
+
+
 def find(text: str, syntax: Syntax, passed_over: markup.Spans) -> Iterator[Heading]:
     """The headings in order. An adornment's level is its rank by first use, as in rST."""
     adornments: dict[tuple[str, bool], int] = {}
     for match in _PATTERNS[syntax].finditer(text):
         if match.start() in passed_over:
+            continue
+        if syntax is Syntax.PLAIN and _is_in_a_comment(text, match):
             continue
         found = match.groupdict()
         if marks := found.get("hashes") or found.get("signs"):
@@ -63,9 +82,16 @@ def find(text: str, syntax: Syntax, passed_over: markup.Spans) -> Iterator[Headi
         else:
             style = (found["rule"], bool(found["over"]))
             level, line = adornments.setdefault(style, len(adornments) + 1), found["above"]
-        words = _CLOSING_MARKS.sub("", markup.strip(_LINKED_MOMENT.sub("", line))).strip(" :|-–")
-        if any(map(str.isalnum, words)):
-            yield Heading(*match.span(), level, words)
+        title = _CLOSING_MARKS.sub("", markup.strip(_LINKED_MOMENT.sub("", line))).strip(" :|-–")
+        if any(map(str.isalnum, title)) and not line.lstrip().startswith("|"):
+            yield Heading(*match.span(), level, title)
+
+
+def _is_in_a_comment(text: str, match: re.Match[str]) -> bool:
+    """In plain text, several lines that open with "#" are a script's or a list's comment."""
+    before = text.rfind("\n", 0, max(match.start() - 1, 0)) + 1
+    neighbours = (match.end() + 1, before) if match.start() else (match.end() + 1,)
+    return match["hashes"] == "#" and any(text.startswith(("# ", "#\n"), at) for at in neighbours)
 
 
 def _is_underlined_heading(text: str, match: re.Match[str]) -> bool:

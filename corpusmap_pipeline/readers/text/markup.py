@@ -8,7 +8,8 @@ from html import unescape
 Span = tuple[int, int]
 
 _BLOCK = re.compile(
-    r"^[ \t]{0,8}(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+(?=[ \t]*\w*$))(?s:.*?)"
+    r"^(?!(?<=\w\n)~{4})"  # tildes right under a word underline it
+    r"[ \t]{0,8}(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+(?=[ \t]*\w*$))(?s:.*?)"
     r"(?:\n[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
     r"|`[^`\n]{1,200}`|(?P<comment><!--(?s:.*?)(?:-->|\Z))",
     re.MULTILINE,

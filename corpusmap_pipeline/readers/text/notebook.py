@@ -6,7 +6,6 @@ from typing import Any
 from corpusmap_pipeline.readers.content import Content, Unreadable, unix_lines
 from corpusmap_pipeline.readers.record import Record
 from corpusmap_pipeline.readers.records.jsonl import loads
-from corpusmap_pipeline.readers.text.plain import first_heading
 
 
 def read(content: Content) -> Iterator[Record]:
@@ -14,7 +13,7 @@ def read(content: Content) -> Iterator[Record]:
     text = unix_lines("\n\n".join(block for cell in cells for block in _blocks(cell)))
     if not text:
         raise Unreadable("holds no text")
-    yield Record(text=text, title=first_heading(text) or content.stem, format="notebook")
+    yield Record(text=text, format="notebook")
 
 
 def _blocks(cell: dict[str, Any]) -> Iterator[str]:

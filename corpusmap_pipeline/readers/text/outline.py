@@ -1,30 +1,30 @@
 """Divides a text into sections, at its headings and at its speakers' turns."""
 
-from collections.abc import Collection, Iterable
-
 from corpusmap_pipeline.readers.record import Section, SectionKind
-from corpusmap_pipeline.readers.text import headings, markup, turns
-from corpusmap_pipeline.readers.text.headings import Heading, Syntax
+from corpusmap_pipeline.readers.text.dating import Dating
+from corpusmap_pipeline.readers.text.headings import Heading
+from corpusmap_pipeline.readers.text.turns import Turn
 
 
 def sections(
-    text: str, syntax: Syntax | None, ignored: Iterable[markup.Span], speakers: Collection[str] = ()
+    headings: list[Heading], turns: list[Turn], dating: Dating, title: str
 ) -> list[Section]:
-    """Nothing in code, a comment or an `ignored` span starts a section."""
-    code, comments = markup.code_and_comments(text) if syntax is Syntax.MARKDOWN else ([], [])
-    passed_over = markup.Spans([*code, *comments, *ignored])
-    found = list(headings.find(text, syntax, passed_over)) if syntax else []
-    passed_over = markup.Spans([*passed_over.merged, *((each.start, each.end) for each in found)])
-    marks = sorted([*found, *turns.find(text, passed_over, speakers)], key=lambda each: each.start)
+    """A heading's date holds for all that stands under it. The title's is the document's."""
     divided: list[Section] = []
-    above: list[Heading] = []
-    for mark in marks:
+    above: list[tuple[Heading, str]] = []
+    for mark in sorted([*headings, *turns], key=lambda each: each.start):
         if isinstance(mark, Heading):
-            above = [*(each for each in above if each.level < mark.level), mark]
-            path = tuple(each.text for each in above)
-            divided.append(Section(mark.start, SectionKind.HEADING, path))
+            above = [each for each in above if each[0].level < mark.level]
+        date = above[-1][1] if above else ""
+        if isinstance(mark, Heading):
+            if mark.text != title:
+                date = dating.of_heading(mark.text) or date
+            above.append((mark, date))
+            path = tuple(heading.text for heading, _ in above)
+            divided.append(Section(mark.start, SectionKind.HEADING, path, date=date))
         elif mark.speaker:
-            divided.append(Section(mark.start, SectionKind.TURN, author=mark.speaker))
+            date = dating.of_heading(mark.day) or date
+            divided.append(Section(mark.start, SectionKind.TURN, None, mark.speaker, date))
         elif divided[-1].kind is SectionKind.TURN:
-            divided.append(Section(mark.start, SectionKind.TEXT))
+            divided.append(Section(mark.start, SectionKind.TEXT, date=date))
     return divided

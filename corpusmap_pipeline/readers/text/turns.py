@@ -6,7 +6,7 @@ by their layout, and a layout counts only if most of its lines show a person or 
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import pairwise
@@ -26,21 +26,23 @@ _URL = r"\(\s?http[^()\n]{0,300}\)"
 _STAMP = rf"[\[(]?(?:(?P<day>\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}),?[ T])?{_TIME}Z?[\])]?(?:{_URL})?"
 _PART = r"[^\W_](?:[\w'’.-]{0,30}[^\W_])?\.?"
 _LINE = re.compile(
-    rf"""^[ \t]{{0,3}}(?P<bullet>[-*+>][ ]{{1,3}})?(?:{_STAMP}[ \t]{{1,8}}(?:-[ ])?)?
+    rf"""^(?:[ \t]{{0,12}}(?P<bullet>[-*+>][ ]{{1,3}})|[ \t]{{0,3}})
+    (?:{_STAMP}[ \t]{{1,8}}(?:-[ ])?)?
     (?:<[ @+%]?(?P<nick>[^\W\d][\w|^`.\[\]-]{{0,30}})>:?[ \t]
     | (?P<bold>\[?(?:\*\*|__)[ ]?\[?)?(?:From[ \t]{{1,3}})?@?
-      (?P<name>(?!\d){_PART}(?:,?[ ](?!to[ ]|\d+:\d){_PART}){{0,4}}+)
+      (?P<name>(?!\d){_PART}(?:,?[ ](?!to[ ]|\d+:\d){_PART}){{0,4}})
       (?P<tail>(?:
           [ \t]{{0,4}}(?P<time>[\[(_`]{{0,3}}{_TIME}[\])_`]{{0,3}})
         | \]?{_URL} | [ ]?\([^()\n]{{1,60}}\) | [ ]?\[[^\[\]\n]{{1,40}}\]
         | [ ]{{1,2}}to[ ]{{1,2}}Everyone
-        | (?(bold)[ ][-–][ ][^*\n]{{0,40}}(?=\*\*)|(?!))
+        | (?(bold)[ ][-–][^*\n]{{0,40}}(?=\*\*)|(?!))
         | (?P<closed>(?P<inner>[ ]?:)?[ ]?(?:\*\*|__))
-      ){{0,6}}+)
+      ){{0,6}})
       (?P<end>[ ]?:(?=\s|\Z)|[ \t]*$|[ ]?[-–—][ ])?
     )""",
     re.MULTILINE | re.VERBOSE,
 )
+_SPEECH_BELOW = re.compile(r"\n\s{0,20}(?:[-*+] )?(?:(?:[^\s(#]{1,30} ){4}|[^\n(#]{1,99}[.?!]\s)")
 _HTML_TAG = re.compile(r"br|hr|[abipu]|h\d|li|[ou]l|t[dhr]|div|span|pre|code|details|summary")
 
 
@@ -49,6 +51,12 @@ class Layout(Enum):
     BOLD = auto()  # **Mira** words
     COLON = auto()  # Mira: words
     BULLET = auto()  # - Mira: words
+    DASH = auto()  # Mira - words
+    ALONE = auto()  # Mira, with her words on the next line
+
+
+# Lists of attendees and of roles look the same, but name nobody twice.
+_LIST_LIKE = (Layout.DASH, Layout.ALONE)
 
 
 class Turn(NamedTuple):
@@ -67,20 +75,20 @@ class _Line(NamedTuple):
     day: str
 
 
-def find(text: str, passed_over: Spans, known: Collection[str] = ()) -> list[Turn]:
-    """The turns in order. `known` holds names that are speakers for certain."""
+def find(text: str, passed_over: Spans) -> list[Turn]:
+    """The turns in order."""
     lines = [line for line in _lines(text) if line.start not in passed_over]
     layouts: dict[Layout, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for line, following in pairwise([*lines, None]):
-        if line and (line.name in known or may_be_name(line.name)):
+        if line and may_be_name(line.name):
             end = min(line.end + _SAID_CHARS, following.start if following else len(text))
             is_spoken = not line.runs_on and (line.is_timed or _is_spoken(text[line.end : end]))
             layouts[line.layout][line.name].append(is_spoken)
-    speakers = {layout: _speakers(names, known) for layout, names in layouts.items()}
+    speakers = {layout: _speakers(names, layout) for layout, names in layouts.items()}
     everyone = set[str]().union(*speakers.values())
     turns: list[Turn] = []
     for line in lines:
-        if line.name in everyone:
+        if line.name in (speakers.get(line.layout, ()) if line.layout in _LIST_LIKE else everyone):
             turns.append(Turn(line.start, line.name, line.day))
         elif turns and turns[-1].speaker and _interrupts(text, line, speakers):
             turns.append(Turn(line.start, ""))
@@ -101,29 +109,39 @@ def _lines(text: str) -> Iterator[_Line]:
             runs_on = runs_on and not (match["inner"] or is_timed)
         elif end == ":" or (is_timed and match["end"] is not None):
             layout = Layout.BULLET if match["bullet"] else Layout.COLON
+        elif end:
+            layout = Layout.DASH
+        elif match["end"] is not None and _SPEECH_BELOW.match(text, match.end()):
+            layout = Layout.ALONE
         else:
             continue
         name = match["nick"] or match["name"].removesuffix(".")
         yield _Line(*match.span(), name, layout, is_timed, runs_on, match["day"] or "")
 
 
-def _speakers(spoken: dict[str, list[bool]], known: Collection[str]) -> set[str]:
+def _speakers(spoken: dict[str, list[bool]], layout: Layout) -> set[str]:
     """The speakers among one layout's names; `spoken` says which of a name's lines are speech."""
-    people = {name for name in spoken if name in known or _has_given_name(name)}
+    people = {name for name in spoken if has_given_name(name)}
     shown = sum(len(lines) if name in people else sum(lines) for name, lines in spoken.items())
     total = sum(map(len, spoken.values()))
     is_dialogue = len(spoken) > 1 and shown >= max(2, 0.4 * total)
+    if layout in _LIST_LIKE and not (is_dialogue and sum(len(spoken[n]) > 1 for n in people) > 1):
+        return set()
     # Once each, uncommon words over sentences with "I" are as likely a list of topics.
     if not is_dialogue or not (people or total > len(spoken) or shown == total):
-        return {name for name in people if name in known or any(spoken[name])}
+        return {name for name in people if any(spoken[name])}
+    # In a verbatim transcript, a name that recurs or is a full name needs no more.
+    is_verbatim = sum(map(sum, spoken.values())) > 2
     return people | {
-        name for name, lines in spoken.items() if any(lines) or len(lines) > 2 or " " in name
+        name
+        for name, lines in spoken.items()
+        if any(lines) or (is_verbatim and (len(lines) > 2 or " " in name))
     }
 
 
 def _interrupts(text: str, line: _Line, speakers: dict[Layout, set[str]]) -> bool:
     """A minute-taker's "Decision: ..." between turns is not the last speaker's words."""
-    if line.runs_on or not speakers.get(line.layout):
+    if line.runs_on or line.layout in _LIST_LIKE or not speakers.get(line.layout):
         return False
     return not _WORDS["label"].isdisjoint(_WORD.findall(line.name.lower()))
 
@@ -140,12 +158,12 @@ def may_be_name(name: str) -> bool:
     if any(part in _WORDS["label"] for part in lowered[:1] + [p for p in lowered if len(p) > 2]):
         return False
     is_capitalised = not any(part[0].islower() for part in parts)
-    if _has_given_name(name):
+    if has_given_name(name):
         return is_capitalised or (len(parts) <= 2 and not any(map(lexicon.is_common, lowered[1:])))
     return (is_capitalised or len(parts) == 1) and not all(map(lexicon.is_common, lowered))
 
 
-def _has_given_name(name: str) -> bool:
+def has_given_name(name: str) -> bool:
     first = name.rpartition(", ")[2].partition(" ")[0].lower()
     return first in lexicon.GIVEN_NAMES or bool(_NUMBERED.fullmatch(name))
 

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from corpusmap_pipeline.names.filenames import make_unique, slug
-from corpusmap_pipeline.stages.documents import sections, threads
+from corpusmap_pipeline.stages.documents import sections, threads, titles
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, SECTIONS
 
@@ -33,7 +33,7 @@ def place(contents: pl.LazyFrame, locations: dict[str, tuple[str, str]]) -> pl.D
         .rename({"given_id": "doc_id"})
         .collect()
     )
-    frame = make_unique(frame, "doc_id", by="doc", mark="~")
+    frame = make_unique(titles.distinct(frame), "doc_id", by="doc", mark="~")
     frame = threads.joined(frame)
     is_message = pl.col("kind") == "message"
     singles = frame.filter(~is_message).with_columns(unit="doc", line=pl.col("head_lines") + 1)

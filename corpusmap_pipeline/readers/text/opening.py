@@ -1,0 +1,99 @@
+"""A document's opening: its title, and labelled lines such as `**Chair:** Mira Osei`."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from corpusmap_pipeline.readers import words
+from corpusmap_pipeline.readers.text import markup, turns
+from corpusmap_pipeline.readers.text.headings import Heading
+
+WORDS = {group: frozenset(members) for group, members in words.groups("opening").items()}
+_FIELD_WORDS = WORDS["field"] | WORDS["date"] | WORDS["changed"] | WORDS["author"]
+_MOST_LINES = 30
+_UNLABELLED_LINES = 3  # a title, a subtitle and a date line may stand among the fields
+_LONGEST_LINE = 600
+_PROSE_WORDS = 15
+_WORD = re.compile(r"[^\W\d_]+")
+_LINE = re.compile(r"^[ \t]*(\S(?:.*\S)?).*", re.MULTILINE)
+_MARKS = re.compile(r"[ \t]*(?:(?P<heading>#+|=+ )|[-*+>|] |:(?=\w))?[ \t]*")
+_LABELLED = re.compile(
+    r"([^\W\d_][\w()/&'.-]*(?: [\w()/&'.-]+){0,3}) ?(?::(?!//|\d\d\b)| \|) ?(.*)"
+)
+_ONLY_LINK = re.compile(r"[*_]*(?:\[.*\] ?\(.*\)|<.*>|https?://\S+)[*_\s]*")
+
+
+class Field(NamedTuple):
+    label: str
+    value: str
+    span: markup.Span
+
+
+class Opening(NamedTuple):
+    fields: list[Field]
+    lines: list[str]  # the others, without markup
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def of(text: str, passed_over: markup.Spans) -> Opening:
+    """The opening ends at the first paragraph, the first speaker or a run of unlabelled lines."""
+    opening = Opening([], [])
+    follows_field = False
+    for line in islice(_lines(text, passed_over), _MOST_LINES):
+        marks = _MARKS.match(line[0])
+        rest = line[0][marks.end() if marks else 0 :][:_LONGEST_LINE]
+        plain, heading = markup.strip(rest).strip("|# "), marks["heading"] if marks else None
+        is_title = bool(heading) and len(heading or "") < 3 and not opening.lines
+        labelled = None if is_title else _LABELLED.fullmatch(plain)
+        if labelled and _is_field(
+            labelled[1], labelled[2], follows_field and not heading and " | " not in plain
+        ):
+            opening.fields.append(Field(labelled[1], labelled[2].strip(" |"), line.span()))
+            follows_field = True
+        elif labelled and turns.has_given_name(labelled[1]):
+            break
+        elif words_in(plain) or any(map(str.isdigit, plain)):
+            if opening.lines and _ONLY_LINK.fullmatch(rest):
+                continue
+            if len(opening.lines) == _UNLABELLED_LINES or plain.count(" ") > _PROSE_WORDS:
+                break
+            opening.lines.append(plain)
+            follows_field = False
+    return opening
+
+
+def title(text: str, headings: list[Heading], passed_over: markup.Spans) -> str:
+    """The first heading, unless it only opens the first of the text's parts."""
+    if not headings:
+        return ""
+    first = headings[0]
+    has_peers = any(each.level <= first.level for each in headings[1:])
+    if has_peers and WORDS["generic_heading"].issuperset(words_in(first.text) or [""]):
+        return ""
+    above = _lines(text[: first.start], passed_over)
+    if (has_peers or first.level > 1) and any(_is_prose(line[0]) for line in above):
+        # A notice or a warning often stands above a title, which then has the top level.
+        return first.text if first.level == 1 and first.start < _LONGEST_LINE else ""
+    return first.text
+
+
+def _lines(text: str, passed_over: markup.Spans) -> Iterator[re.Match[str]]:
+    for line in _LINE.finditer(text):
+        if line.start(1) not in passed_over or line.end(1) - 1 not in passed_over:
+            yield line
+
+
+def _is_prose(line: str) -> bool:
+    return line.lstrip()[0].isalpha() and line.count(" ") > _PROSE_WORDS / 2
+
+
+def _is_field(label: str, value: str, follows_field: bool) -> bool:
+    if not value or turns.has_given_name(label) or any(map(str.isdigit, label)):
+        return False
+    if not _FIELD_WORDS.isdisjoint(words_in(label)):
+        return value.count(" ") < _PROSE_WORDS + 3 * value.count(",")
+    return follows_field and value.count(" ") < _PROSE_WORDS / 2 and not turns.may_be_name(label)

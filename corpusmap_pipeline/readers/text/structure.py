@@ -1,0 +1,66 @@
+"""Gives a document what its text shows: fields, a title, a date, sections and ignored spans."""
+
+from msgspec.structs import replace
+
+from corpusmap_pipeline.readers.record import Record, SectionKind
+from corpusmap_pipeline.readers.text import furniture, headings, markup, opening, outline, turns
+from corpusmap_pipeline.readers.text.dating import Dating
+from corpusmap_pipeline.readers.text.headings import Syntax
+
+_LOG_SAMPLE = 20_000  # characters
+
+
+def describe_file(record: Record, syntax: Syntax, dating: Dating, path: str) -> None:
+    """For a document that is a whole file. What its reader has found stays."""
+    text = record.text
+    skipped = _mark_furniture(record, syntax)
+    start = opening.of(text, markup.Spans(skipped))
+    for label, value, _ in start.fields:
+        record.metadata.setdefault(label, value)
+        if not record.author and opening.WORDS["author"] & {label.lower().removesuffix("(s)")}:
+            record.author = value
+    skipped += (field.span for field in start.fields)
+    passed_over = markup.Spans(skipped)
+    found = list(headings.find(text, syntax, passed_over))
+    record.title = record.title or opening.title(text, found, passed_over)
+    record.date = record.date or dating.of_document(start, record.metadata, record.title, path)
+    _divide(record, found, skipped, dating)
+
+
+def describe_log(record: Record, dating: Dating) -> None:
+    """A log has no headings, but may be a chat's."""
+    if turns.find(record.text[:_LOG_SAMPLE], markup.Spans(())):
+        _divide(record, [], record.ignored, dating)
+
+
+def describe_record(record: Record, dating: Dating) -> None:
+    """For one of a file's many records, which has fields of its own."""
+    if "\n" in record.text:
+        skipped = _mark_furniture(record, Syntax.MARKDOWN)
+        found = list(headings.find(record.text, Syntax.MARKDOWN, markup.Spans(skipped)))
+        _divide(record, found, skipped, dating)
+
+
+def _mark_furniture(record: Record, syntax: Syntax) -> list[markup.Span]:
+    """Adds to `record.ignored`, and returns the spans in which no section starts."""
+    code, ignored = furniture.find(record.text, syntax)
+    if ignored:
+        record.ignored = markup.Spans([*record.ignored, *ignored]).merged
+    return [*code, *record.ignored]
+
+
+def _divide(
+    record: Record, found: list[headings.Heading], skipped: list[markup.Span], dating: Dating
+) -> None:
+    """A reader's own sections stay. If they are comments, the text before them is divided."""
+    own = record.sections
+    if own and own[0].kind is not SectionKind.COMMENT:
+        return
+    end = own[0].start if own else len(record.text)
+    passed_over = markup.Spans([*skipped, *((each.start, each.end) for each in found)])
+    spoken = turns.find(record.text[:end], passed_over)
+    found = [each for each in found if each.start < end]
+    divided = outline.sections(found, spoken, dating, record.title if record.date else "")
+    if own and found and own[0].heading is None:
+        own = [replace(own[0], heading=()), *own[1:]]
+    record.sections = divided + own
