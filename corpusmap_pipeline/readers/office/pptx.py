@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from corpusmap_pipeline.readers.content import Content, Unreadable
+from corpusmap_pipeline.readers.content import Content, Damaged, Unreadable
 from corpusmap_pipeline.readers.office import drawings, ooxml
 from corpusmap_pipeline.readers.office.layout import Layout
 from corpusmap_pipeline.readers.office.package import (
@@ -23,7 +23,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
     layout, title, unread = Layout(), "", 0
     parts = package.relationships(_MAIN)
     if not parts:
-        raise Unreadable("damaged, or not a presentation")
+        raise Damaged("damaged, or not a presentation")
     authors = {
         each.get("id"): each.get("name", "")
         for root in package.related(_MAIN, "commentAuthors", "authors")
