@@ -109,7 +109,7 @@ def test_a_backfill_from_the_browser_is_followed_exactly_once(site: Site) -> Non
             page.goto("/assets/entity_pages?view=checks")
             shows("is_fresh", "keys_are_unique")
             page.goto("/assets/documents")
-            shows("Row count", "Column name", "drive/old.md")
+            shows("Row count", "Column name", "files skipped")
             page.get_by_role("button", name="Materialize").first.click()
             page.get_by_text("Select a partition").click()
             for name in "drive", "notes":
