@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from email.errors import CloseBoundaryNotFoundDefect
-from email.message import Message
 
-from corpusmap_pipeline.readers.content import Content, Unreadable, encoding_of
+from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.mail import discarded, headers, mails, mime
 from corpusmap_pipeline.readers.recognition import MAILBOX_SEPARATOR, normalised
 from corpusmap_pipeline.readers.record import Record, Skip
@@ -22,12 +21,14 @@ def read(content: Content) -> Iterator[Record | Skip]:
 def parse(content: Content, data: bytes) -> Iterator[Record | Skip]:
     """A message, which may open with its mailbox's "From " line, and then its attachments."""
     message = mime.parsed(data)
-    given = _headers(content, message, data)
+    given = mails.headers_of(message, content.source, data)
     if reason := discarded.by_headers(given):
         yield Skip(reason, by_rule=True)
         return
     if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
-        raise Unreadable("encrypted, or signed in an opaque envelope")
+        readers = mails.readers_of(given, content.source)
+        yield Skip("encrypted, or signed in an opaque envelope", readers=readers)
+        return
     attachments: list[mime.Attachment] = []
     body = mime.body(message, attachments)
     if not (given or body.strip() or attachments):
@@ -41,15 +42,3 @@ def parse(content: Content, data: bytes) -> Iterator[Record | Skip]:
     if any(isinstance(each, CloseBoundaryNotFoundDefect) for each in message.defects):
         reason = "truncated: the mail's last part may be incomplete"
         yield Skip(reason, key=f"{first.key}/end", readers=first.readers)
-
-
-def _headers(content: Content, message: Message, data: bytes) -> headers.Headers:
-    wanted = mails.wanted_headers(content.source)
-    raw: dict[str, list[str]] = {}
-    for name, value in message.raw_items():
-        if name.lower() in wanted:
-            raw.setdefault(name.lower(), []).append(value)
-    # One header is too short to show its encoding, so raw bytes are judged with the whole mail.
-    is_ascii = all(each.isascii() for values in raw.values() for each in values)
-    encoding = None if is_ascii else encoding_of(data)
-    return {name: headers.decoded(name, values, encoding) for name, values in raw.items()}

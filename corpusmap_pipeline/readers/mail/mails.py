@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from email.message import Message
+from functools import reduce
 
 from msgspec.structs import replace
 
-from corpusmap_pipeline.readers import access
-from corpusmap_pipeline.readers.content import Content, unix_lines
+from corpusmap_pipeline.readers import access, restrictions
+from corpusmap_pipeline.readers.content import Content, encoding_of, unix_lines
 from corpusmap_pipeline.readers.formats import format_of, read_inner
 from corpusmap_pipeline.readers.mail import discarded, quotes
-from corpusmap_pipeline.readers.mail.headers import ADDRESSES, Headers, first_id, sender
+from corpusmap_pipeline.readers.mail.headers import ADDRESSES, Headers, decoded, first_id, sender
 from corpusmap_pipeline.readers.mail.mime import Attachment
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import digest
@@ -24,8 +26,25 @@ _WANTED = {
 }
 
 
-def wanted_headers(source: Source) -> set[str]:
-    return _WANTED | _restricting_headers(source)
+def headers_of(message: Message, source: Source, data: bytes = b"") -> Headers:
+    """The headers that matter. `data` is the whole mail, which shows their encoding better."""
+    restricting = _restricting_headers(source)
+    raw: dict[str, list[str]] = {}
+    for name, value in message.raw_items():
+        if name.lower() in _WANTED or name.lower() in restricting:
+            raw.setdefault(name.lower(), []).append(value)
+    is_ascii = all(each.isascii() for values in raw.values() for each in values)
+    encoding = encoding_of(data) if data and not is_ascii else None
+    found = {name: decoded(name, values, encoding) for name, values in raw.items()}
+    for name in restricting & raw.keys():  # each of several restrictions holds
+        found[name] = "\n".join(decoded(name, [each], encoding) for each in raw[name])
+    return found
+
+
+def readers_of(headers: Headers, source: Source) -> list[str] | None:
+    names = _restricting_headers(source) & headers.keys()
+    lines = (line for name in names for line in headers[name].split("\n"))
+    return reduce(access.both, map(access.groups, lines), None)
 
 
 def records(
@@ -38,9 +57,8 @@ def records(
     key = first_id(headers.get("message-id", "")) or digest(author, date, subject, text)
     root = first_id(headers.get("references", "")) or first_id(headers.get("in-reply-to", ""))
     metadata = {name: people.get(name.lower(), "") for name in (*ADDRESSES, "Date")}
-    readers = None
-    for name in _restricting_headers(content.source) & headers.keys():
-        readers = access.both(readers, access.groups(headers[name]))
+    stated = (restrictions.stated(each, content.source) for each in (subject, text))
+    readers = reduce(access.both, stated, readers_of(headers, content.source))
     yield Record(
         text=text,
         title=subject,

@@ -137,10 +137,8 @@ def _headers(content: Content, message: Item, page: int) -> headers.Headers:
     block = message.text(Tag.TRANSPORT_HEADERS, page).lstrip()
     if block.startswith("Microsoft Mail Internet Headers"):
         block = block.partition("\n")[2]
-    sent = HeaderParser().parsestr(block)
-    for name in mails.wanted_headers(content.source):
-        if values := sent.get_all(name):
-            found[name] = headers.decoded(name, [*map(str, values)])
+    sent = mails.headers_of(HeaderParser().parsestr(block), content.source)
+    found |= {name: value for name, value in sent.items() if value or name not in found}
     # In a .pst file, two characters before the subject may give the length of its "Re: ".
     subject = message.text(Tag.SUBJECT, page)
     found["subject"] = subject[2:] if subject[:1] == "\x01" else subject or found.get("subject", "")

@@ -130,3 +130,9 @@ def test_an_attachment_that_is_sent_as_text_is_read_under_any_name(folder: Folde
     message.set_content("See this.")
     message.add_attachment("level = 3", filename="weir.setup")
     assert folder.records("a.eml", message.as_bytes())[1].text.strip() == "level = 3"
+
+
+def test_every_restriction_in_the_header_and_the_opening_holds(folder: Folder) -> None:
+    data = mail("Readers: hr, it, legal\n\nHello", {"a.txt": b"words"}, Readers="hr, it, pay")
+    data = b"Readers: hr, legal, pay\n" + data
+    assert [each.readers for each in folder.items("a.eml", data)] == [["hr"]] * 2
