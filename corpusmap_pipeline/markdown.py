@@ -10,6 +10,26 @@ _LIVE = re.compile(
     r"[`*\\~\[\]<>]|://|www\.|[\w.+:/-]@[\w.-]|(?<!\w)[#_]|&#?\w+;|%%|==|\$.*\$|\{[{%]",
     re.IGNORECASE,
 )
+# The start of a tag that runs, loads or hides something by its name, or has an attribute that may.
+_ACTIVE_TAG = re.compile(
+    r"""<(?=(?:script|style|img|image|picture|source|svg|math|video|audio|iframe|frame|frameset
+              |object|embed|applet|link|meta|base|form|input|button|textarea|plaintext|xmp|title
+              |noscript|noembed|noframes|template)(?:[\s/>]|\Z)
+          | [a-z][a-z0-9-]*+[\s/](?:\n[ >]*+|[^<>=])*+=)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_IMAGE = re.compile(r"!\[")
+# Without a definition to refer to, "![word]" is no image. Code is full of these.
+_INLINE_IMAGE = re.compile(r"!\[(?![^\[\]\\`<]{0,200}\](?!\())")
+
+
+def disarm(text: str) -> str:
+    """The text with no live tag or image. Only their opening brackets change, to look-alikes."""
+    if "<" in text:
+        text = _ACTIVE_TAG.sub("‹", text)
+    if "![" in text:
+        text = (_IMAGE if "]:" in text else _INLINE_IMAGE).sub("!［", text)
+    return text
 
 
 def escape(text: str, longest: int = 100) -> str:

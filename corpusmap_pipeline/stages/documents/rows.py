@@ -15,8 +15,8 @@ import msgspec
 from msgspec.structs import replace
 
 from corpusmap_pipeline import readers
-from corpusmap_pipeline.digests import hash64, of_source
-from corpusmap_pipeline.readers import secrets, sections
+from corpusmap_pipeline.digests import hash64, of_code, of_source
+from corpusmap_pipeline.readers import secrets, sections, words
 from corpusmap_pipeline.readers.record import Record, Skip, SourceFile
 from corpusmap_pipeline.readers.secrets import mask
 from corpusmap_pipeline.runs.access import Gate, admits
@@ -98,21 +98,19 @@ def _doc(gate: Gate, file: SourceFile, record: Record) -> int:
 
 
 @cache
-def _recipe() -> tuple[str, ...]:
-    """All that goes into a row besides its record."""
-    return (
+def _recipe() -> int:
+    """A digest of all that goes into a row besides its record."""
+    return hash64(
         of_source(__file__),
-        of_source(secrets.__file__),
+        of_code("readers.secrets"),
+        words.lines("secrets"),
         of_source(sections.__file__),
     )
 
 
 def _row(doc: int, source: str, file: SourceFile, record: Record) -> tuple[object, ...]:
-    text = mask(record.text)
-    clean = text == record.text
-    labels = (*_labels_of(record), *record.metadata, *record.metadata.values())
-    if mask(joined := "\n".join(labels)) != joined:
-        clean, record = False, _with_labels_masked(record)
+    record, clean = _masked(record)
+    text = record.text
     # A file whose name is not UTF-8 cannot be linked to, so it is copied.
     in_place = record.in_place and clean and record.kind == "document" and "\\" not in file.name
     given_id = record.id or (f"{file.name}#{record.key}" if record.key else file.name)
@@ -138,14 +136,33 @@ def _row(doc: int, source: str, file: SourceFile, record: Record) -> tuple[objec
     return doc, *values
 
 
-def _with_labels_masked(record: Record) -> Record:
-    labels = {name: mask(getattr(record, name)) for name in _LABELS}
-    metadata = {mask(name): mask(value) for name, value in record.metadata.items()}
-    return replace(record, metadata=metadata, **labels)
+def _masked(record: Record) -> tuple[Record, bool]:
+    """The record with the secrets in all its parts masked, and whether it held none."""
+    fields = secrets.in_fields(record.metadata)
+    hide = partial(mask, known=list(fields.values()))
+    text = hide(record.text)
+    labels = [*_labels_of(record), *record.metadata, *record.metadata.values()]
+    for section in record.sections:
+        labels += [section.author, *(section.heading or ())]
+    joined = "\n".join(labels)
+    if text == record.text and not fields and mask(joined) == joined:
+        return record, True
+    metadata = {
+        mask(name): secrets.blank(value) if name in fields else hide(value)
+        for name, value in record.metadata.items()
+    }
+    parts = [
+        replace(
+            each, author=hide(each.author), heading=each.heading and (*map(hide, each.heading),)
+        )
+        for each in record.sections
+    ]
+    own = {name: hide(getattr(record, name)) for name in _LABELS}
+    return replace(record, text=text, metadata=metadata, sections=parts, **own), False
 
 
 def _sections(record: Record) -> str:
-    return mask(msgspec.json.encode(sections.placed(record)).decode()) if record.sections else ""
+    return msgspec.json.encode(sections.placed(record)).decode() if record.sections else ""
 
 
 def _opening(text: str, ignored: list[tuple[int, int]]) -> str:

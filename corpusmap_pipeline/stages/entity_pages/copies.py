@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from corpusmap_pipeline import markdown
+from corpusmap_pipeline.digests import hash64, of_source
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS
 
@@ -12,12 +14,17 @@ MESSAGES_AT_ONCE = 100_000
 
 
 def wanted(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
-    placed = pl.struct("doc", "line").hash(seed)
+    placed = pl.struct("doc", "line").hash(hash64(seed, of_source(markdown.__file__)))
     copied = documents.filter(~pl.col("in_place")).with_columns(digest=placed)
     return copied.group_by("path").agg(pl.col("digest").bitwise_xor())
 
 
 def texts(staging: Staging, documents: pl.DataFrame, due: pl.Series) -> Iterator[tuple[str, str]]:
+    """The path and text of each copy that is due. No viewer runs or fetches anything in one."""
+    return ((path, markdown.disarm(text)) for path, text in _joined(staging, documents, due))
+
+
+def _joined(staging: Staging, documents: pl.DataFrame, due: pl.Series) -> Iterator[tuple[str, str]]:
     chosen = documents.filter(pl.col("path").is_in(due.implode()), ~pl.col("in_place"))
     chosen = chosen.select("doc", "path", "line", "unit", message=pl.col("kind") == "message")
     singles, messages = chosen.filter(~pl.col("message")), chosen.filter("message")
