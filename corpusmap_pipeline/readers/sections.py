@@ -6,6 +6,7 @@ import msgspec
 
 from corpusmap_pipeline.digests import hash64
 from corpusmap_pipeline.readers.record import Record, Section, SectionKind
+from corpusmap_pipeline.readers.text.markup import Spans
 
 PATH_SEPARATOR = " > "
 _LEAST_PROSE = 60  # characters
@@ -32,20 +33,24 @@ def placed(record: Record) -> list[PlacedSection]:
     if sections[0].start > 0:
         sections = [Section(0, SectionKind.TEXT), *sections]
     found: list[PlacedSection] = []
-    heading, line = "", 0
+    heading, line, ignored = "", 0, Spans(record.ignored)
     for each, following in pairwise([*sections, Section(len(text), SectionKind.TEXT)]):
         start, end = each.start, following.start
         heading = heading if each.heading is None else PATH_SEPARATOR.join(each.heading)
         author, date = each.author or record.author, each.date or record.date
         if start < end:
-            digest = 0 if each.kind is SectionKind.TURN else _digest(text[start:end])
+            digest = _digest(text, start, end, each.kind, ignored)
             found.append(PlacedSection(start, end, line, each.kind, heading, author, date, digest))
         line += text.count("\n", start, end)
     return found
 
 
-def _digest(text: str) -> int:
-    """A status or a list of attendees says something in each document, however often it recurs."""
-    words = text.split()
+def _digest(text: str, start: int, end: int, kind: SectionKind, ignored: Spans) -> int:
+    """What a person said, a short answer or a list of names is evidence each time it recurs."""
+    if kind in (SectionKind.TURN, SectionKind.COMMENT):
+        return 0
+    body = start if kind is SectionKind.TEXT else text.find("\n", start, end) + 1 or end
+    words = " ".join(text[a:b] for a, b in ignored.gaps(body, end)).split()
+    words = words or text[body:end].split()  # a template's hint that nobody has answered
     prose = sum(len(word) for word in words if word[0].isalpha() and not word[0].isupper())
     return hash64(" ".join(words)) >> 1 if prose >= _LEAST_PROSE else 0

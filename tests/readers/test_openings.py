@@ -82,6 +82,8 @@ def test_a_speaker_right_under_a_header_is_no_field(folder):
         ("# **Depot** [plan](https://x.example) <!-- omit -->", "Depot plan"),
         ("# The `__init__` of snake_case_names", "The __init__ of snake_case_names"),
         ("---\ntitle: The *depot*\n---\n", "The depot"),
+        ("**Depot meeting 12**\n\nWe met.", "Depot meeting 12"),
+        ("### [Our agenda page](https://x.example)\n\nWe met.", "roof"),
         ("# Status: the depot", "Status: the depot"),
         ("# Summary\n\nIt leaks.\n\n# Cost", "roof"),
         ("It leaks whenever the wind is in the north or the east.\n\n## Repairs", "roof"),

@@ -6,6 +6,11 @@ NOTICE = (
     "## Notice\n\n"
     "This paper follows the usual form, and binds nobody until the board has signed it.\n"
 )
+ANSWER = (
+    "## Does this change the insurance, the lease or any other agreement that binds the depot?\n"
+    "<!-- Say which agreements change, and who must be told about it before the work starts. -->\n"
+    "No.\n\n"
+)
 TOPICS = ("roof", "doors", "crane", "yard", "gate")
 
 
@@ -27,9 +32,7 @@ def test_a_shared_heading_is_no_title_and_a_readme_is_named_for_its_folder(site)
 
 
 def test_text_that_many_different_documents_repeat_is_no_evidence(site):
-    papers = {
-        f"{topic}.md": f"# The {topic}\n\n## Status\n\nAccepted\n\n{NOTICE}" for topic in TOPICS
-    }
+    papers = {f"{topic}.md": f"# The {topic}\n\n{ANSWER}{NOTICE}" for topic in TOPICS}
     query = "SELECT heading FROM sections WHERE NOT is_evidence"
     site.write({f"copies/{n}.md": papers["roof.md"] for n in range(5)})
     site.write(

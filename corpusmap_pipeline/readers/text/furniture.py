@@ -10,6 +10,9 @@ _LINKED_CONTENTS = re.compile(rf"^(?:{_ENTRY}\n?){{3,}}", re.MULTILINE)
 _DOTTED_CONTENTS = re.compile(
     r"^(?:(?>.{1,200}?(?:\.{5}|(?:\. ){4}))[. ]*+\d{1,4}[ \t]*\n\n?){3,}", re.MULTILINE
 )
+_FOR_THE_RENDERER = re.compile(
+    r"^(?:<style[^<>]*>[^<]*</style>|\[\[_TOC_\]\]|\[TOC\]|__TOC__)", re.MULTILINE
+)
 # Explicit markup that is no directive, target, footnote or substitution is a comment.
 _RST = re.compile(
     r"^\.\.(?: (?:contents|toctree)::.*|(?: (?![_\[|]|\S+ ?::).*)?)$(?:\n++[ \t]+.*)*",
@@ -27,6 +30,8 @@ def find(text: str, syntax: Syntax) -> tuple[list[markup.Span], list[markup.Span
     is_markdown = syntax in (Syntax.MARKDOWN, Syntax.PLAIN)
     code, furniture = markup.code_and_comments(text) if is_markdown else ([], [])
     patterns = [_LINE_COMMENTS[syntax]] if syntax in _LINE_COMMENTS else []
+    if "<style" in text or "TOC" in text:
+        patterns.append(_FOR_THE_RENDERER)
     if "](#" in text:
         patterns.append(_LINKED_CONTENTS)
     if "....." in text or ". . . ." in text:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import unescape
 
 Span = tuple[int, int]
@@ -43,6 +43,16 @@ class Spans:
     def __contains__(self, offset: int) -> bool:
         index = bisect_right(self._starts, offset)
         return index > 0 and offset < self.merged[index - 1][1]
+
+    def gaps(self, start: int, end: int) -> Iterator[Span]:
+        """The parts of a range that no span covers."""
+        first = max(bisect_right(self._starts, start) - 1, 0)
+        for covered_from, covered_to in self.merged[first : bisect_right(self._starts, end)]:
+            if start < covered_from:
+                yield start, covered_from
+            start = max(start, covered_to)
+        if start < end:
+            yield start, end
 
 
 def code_and_comments(text: str) -> tuple[list[Span], list[Span]]:

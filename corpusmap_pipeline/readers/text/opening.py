@@ -21,6 +21,7 @@ _MARKS = re.compile(r"[ \t]*(?:(?P<heading>#+|=+ )|[-*+>|] |:(?=\w))?[ \t]*")
 _LABELLED = re.compile(
     r"([^\W\d_][\w()/&'.-]*(?: [\w()/&'.-]+){0,3}) ?(?::(?!//|\d\d\b)| \|) ?(.*)"
 )
+_ALL_BOLD = re.compile(r"\*\*[^*\s]+ [^*]{1,100}[^*.:!]\*\*")
 _ONLY_LINK = re.compile(r"[*_]*(?:\[.*\] ?\(.*\)|<.*>|https?://\S+)[*_\s]*")
 
 
@@ -67,18 +68,31 @@ def of(text: str, passed_over: markup.Spans) -> Opening:
 
 
 def title(text: str, headings: list[Heading], passed_over: markup.Spans) -> str:
-    """The first heading, unless it only opens the first of the text's parts."""
-    if not headings:
-        return ""
+    """The heading that names the whole text, else a first line that is all in bold."""
+    if headings and _is_title(text, headings, passed_over):
+        return headings[0].text
+    line = next(_lines(text, passed_over), None)
+    name = markup.strip(line[1]) if line and _ALL_BOLD.fullmatch(line[1]) else ""
+    return "" if turns.has_given_name(name) or _is_generic(name) else name
+
+
+def _is_title(text: str, headings: list[Heading], passed_over: markup.Spans) -> bool:
+    """The first heading is the title, unless it only opens the first of the text's parts."""
     first = headings[0]
+    if first.level > 2 and _ONLY_LINK.fullmatch(text[first.start : first.end].lstrip("# ")):
+        return False
     has_peers = any(each.level <= first.level for each in headings[1:])
-    if has_peers and WORDS["generic_heading"].issuperset(words_in(first.text) or [""]):
-        return ""
+    if has_peers and _is_generic(first.text):
+        return False
     above = _lines(text[: first.start], passed_over)
     if (has_peers or first.level > 1) and any(_is_prose(line[0]) for line in above):
         # A notice or a warning often stands above a title, which then has the top level.
-        return first.text if first.level == 1 and first.start < _LONGEST_LINE else ""
-    return first.text
+        return first.level == 1 and first.start < _LONGEST_LINE
+    return True
+
+
+def _is_generic(heading: str) -> bool:
+    return WORDS["generic_heading"].issuperset(words_in(heading) or [""])
 
 
 def _lines(text: str, passed_over: markup.Spans) -> Iterator[re.Match[str]]:
