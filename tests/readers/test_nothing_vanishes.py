@@ -82,9 +82,14 @@ class Words(random.Random):
 
 def assert_kept(folder: Folder, name: str, data, said: str) -> None:
     items = folder.items(name, data)
-    assert all(isinstance(each, Record) for each in items), (said, items)
-    held = repr([(each.title, each.text, each.metadata) for each in items])
-    assert set(WORD.findall(said)) - set(WORD.findall(held)) == set(), said
+    records = [each for each in items if isinstance(each, Record)]
+    held = repr([(each.title, each.text, each.metadata) for each in records])
+    missing = set(WORD.findall(said)) - set(WORD.findall(held))
+    for skip in (each for each in items if not isinstance(each, Record)):
+        assert skip.by_rule and "empty columns" in skip.reason, said
+        headers = (line for line in said.splitlines() if set(line.split(",")) & set(NAMES))
+        missing -= set(WORD.findall(" ".join(headers)))
+    assert missing == set(), said
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])

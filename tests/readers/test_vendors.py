@@ -27,7 +27,9 @@ def comment(author, body, **more) -> dict:
 
 def test_each_comment_is_a_section_under_its_authors_label(folder: Folder) -> None:
     comments = [comment(MIRA, "Seal it."), comment(JON, "Done, [~mosei]."), comment(None, "Me too")]
+    comments.append({"author": JON, "created": "2026-03-04"})
     (record,) = read(folder, issue(description="It drips.", comment={"comments": comments}))
+    assert list(record.metadata) == ["key"]
     authors = ["Mira Osei (@mosei)", "Jon Li", "anonymous"]
     assert [(each.kind, each.author, each.date) for each in record.sections] == [
         (SectionKind.COMMENT, author, "2026-03-03T10:00:00") for author in authors
@@ -71,6 +73,7 @@ def test_an_issue_keeps_names_and_links_and_counts_its_plumbing(folder: Folder) 
             "## Cause\n- very old `seal_ring`\n  1. two",
         ),
         ("a{code:java}\nx[0] *= *y*;\n{code}b", "a\n```java\nx[0] *= *y*;\n```\nb"),
+        ("{quote}{code:a.js}x{code}{quote}mine", "a.js\n```\nx\n```\nmine"),
         ("{noformat}h1. raw", "```\nh1. raw\n```"),
         (
             "[the *plan*|http://x.org/a_b_c] [http://x.org]",

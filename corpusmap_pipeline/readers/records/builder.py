@@ -60,6 +60,8 @@ class Records:
     def read(self, raw: Raw) -> list[Record]:
         """A mapping's row or document, or both, and a document for each restricted comment."""
         parsed = self._parse(raw)
+        if not parsed.flat and not parsed.layout.directory:
+            return [self._document(parsed)]
         if any(map(raw.get, parsed.vendor.passed_over_if)):
             self.pass_over(NOT_CONTENT, parsed.readers)
             return []
@@ -70,8 +72,8 @@ class Records:
         if parsed.flat:
             if parsed.flat.left_out:
                 self.pass_over(PLUMBING, parsed.readers)
-            for each in parsed.flat.restricted_comments:
-                records.append(self._restricted_comment(each, records[0], parsed.vendor))
+            for each in parsed.flat.restricted_parts:
+                records.append(self._restricted_part(each, records[0], parsed.vendor))
         return records
 
     def annotate(self, record: Record, raw: Raw) -> None:
@@ -97,10 +99,13 @@ class Records:
             if type(value) is not str:
                 break
         else:
-            layout, special = self._layout(tuple(raw))
+            names = tuple(raw)
+            layout, special = self._layouts.get(names) or self._layout(names)
             if not special and not vendor:
-                values = dict(raw)
-                return Parsed(values, layout, self._readers_of(raw, values, layout, None))
+                values, readers = dict(raw), self._readers
+                if layout.readers or self._fields.readers:
+                    readers = self._readers_of(raw, values, layout, None)
+                return Parsed(values, layout, readers)
         vendor = vendor or vendor_of(raw)
         whole, raw = raw, _unwrapped(vendor.reshaped(raw))
         restriction = vendor.restriction(raw)
@@ -142,7 +147,7 @@ class Records:
         return row
 
     def _document(self, parsed: Parsed) -> Record:
-        values, layout, readers, vendor, flat = parsed
+        values, layout, readers, flat = parsed.values, parsed.layout, parsed.readers, parsed.flat
         record = Record(text="", format=self._format, readers=readers)
         if layout.id:
             record.id = values.pop(layout.id[0]).strip()
@@ -163,8 +168,8 @@ class Records:
             body.append_comments(
                 record, flat.comments, lambda date: self._dates.read(date, field, readers) or ""
             )
-        if vendor.chat:
-            self._place_in_chat(record, vendor)
+        if parsed.vendor.chat:
+            self._place_in_chat(record, parsed.vendor)
         elif record.channel and (layout.ticket or (record.title and not record.id)):
             record.channel = ""  # how a ticket came in, such as by mail or phone
         elif record.channel and record.date and record.author:
@@ -187,18 +192,22 @@ class Records:
         if not metadata:
             return
         for part, name in layout.copied:
-            if name in metadata:
-                setattr(record, part, metadata[name].replace("\n", ", "))
+            if text := metadata.get(name, ""):
+                setattr(record, part, text.replace("\n", ", "))
         for name in layout.date:
             date = name in metadata and self._dates.read(metadata[name], name, record.readers)
             if date or date is None:
                 record.date = date or ""
                 break
 
-    def _restricted_comment(self, raw: Raw, parent: Record, vendor: Vendor) -> Record:
+    def _restricted_part(self, raw: Raw, parent: Record, vendor: Vendor) -> Record:
         parsed = self._parse(raw, vendor)
         readers = access.both(parent.readers, vendor.restriction(raw))
-        record = self._document(parsed._replace(readers=readers))
+        if parsed.flat and (parsed.flat.restricted_within or parsed.flat.restricted_parts):
+            readers = []
+        if parsed.layout.readers:
+            readers = access.both(readers, parsed.readers)
+        record = self._document(replace(parsed, readers=readers))
         record.title, record.id = parent.title, ""
         record.key = f"{parent.id or parent.key}/comment-{record.key}"
         record.metadata["comment on"] = parent.id or parent.key

@@ -72,7 +72,7 @@ class FlatRecord(Flat):
         self._account = account
         self.prose: set[str] = set()  # the fields that hold rich text or unsigned comments
         self.comments: list[Comment] = []
-        self.restricted_comments: list[Raw] = []
+        self.restricted_parts: list[Raw] = []  # such as comments that only a role may read
         self.left_out = False  # some plumbing had a value
         if vendor is not GENERIC:
             raw = self._without(dict(raw), vendor.left_out)
@@ -85,7 +85,7 @@ class FlatRecord(Flat):
 
     def _add(self, name: str, value: object, depth: int) -> None:
         noise = self._vendor.plumbing_values
-        if isinstance(value, str) and noise and re.fullmatch(noise, value):
+        if noise and isinstance(value, str | bool) and re.fullmatch(noise, scalar(value)):
             self.left_out = True
         elif isinstance(value, str):
             self._put(name, self._text(name, value) if self._vendor.is_wiki(name) else value)
@@ -99,11 +99,13 @@ class FlatRecord(Flat):
     def _take_object(self, name: str, value: dict[str, Any], depth: int) -> dict[str, Any]:
         bodies = self._bodies(value)
         if self._vendor.restriction(value) is not None:
-            if bodies:
-                self.restricted_comments.append(value)
-                return {}
             # A security level on a linked issue hides nothing here, as only its key is kept.
-            self.restricted_within |= not self._issue_key(value)
+            if not self._issue_key(value):
+                self.restricted_parts.append(value)
+                return {}
+        if not bodies and self._is_empty_comment(name, value):
+            self.left_out = True
+            return {}
         kind = scalar(value.get("type"))
         if self._vendor.typed_values and kind in value and "name" not in value:
             self._add("title" if kind == "title" else name, value[kind], depth + 1)
@@ -141,6 +143,10 @@ class FlatRecord(Flat):
     def _issue_key(self, value: Raw) -> str:
         key = scalar(value.get("key"))
         return key if self._vendor is not GENERIC and _ISSUE_KEY.fullmatch(key) else ""
+
+    def _is_empty_comment(self, name: str, value: Raw) -> bool:
+        in_comments = plain(name.rpartition(".")[2]) == "comments"
+        return self._vendor is not GENERIC and in_comments and bool(_spelled(value, "author"))
 
     def _bodies(self, value: Raw) -> list[str]:
         return [

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+
+import msgspec
 
 from corpusmap_pipeline.readers.records import directory
 from corpusmap_pipeline.readers.records.fields import Layout, Names, first
@@ -14,7 +15,7 @@ from corpusmap_pipeline.readers.records.vendors import GENERIC, Raw, Vendor
 Readers = list[str] | None
 
 
-class Parsed(NamedTuple):
+class Parsed(msgspec.Struct, gc=False):
     values: dict[str, str]
     layout: Layout
     readers: Readers
@@ -36,9 +37,9 @@ class Sample:
     @cached_property
     def _distinct(self) -> dict[Names, bool]:
         tables: dict[Names, list[tuple[dict[str, str], Layout]]] = {}
-        for _, (values, layout, *_) in self._records():
-            if layout.directory:
-                tables.setdefault(layout.row_id + layout.row_name, []).append((values, layout))
+        for _, each in self._records():
+            if (layout := each.layout).directory:
+                tables.setdefault(layout.row_id + layout.row_name, []).append((each.values, layout))
         return {names: directory.are_distinct(rows) for names, rows in tables.items()}
 
     @cached_property

@@ -26,6 +26,7 @@ from corpusmap_pipeline.settings import Fields
 
 Rows = Callable[[], Iterable[Row]]
 Readers = list[str] | None
+_EMPTY_COLUMNS = Skip("tables' empty columns", key="columns")
 
 
 class Table:
@@ -99,8 +100,12 @@ def read_table(
 
     if holds_records(layout) and next(table.below(), None):
         records = Records(content.source, format, table.mappings, readers)
+        unused = set(header) - {""}
         for raw in table.mappings():
+            unused = unused and {name for name in unused if not raw[name]}
             yield from records.read(raw)
+        if unused - {*layout.readers}:
+            records.pass_over(_EMPTY_COLUMNS, access.both(banner, around))
         yield from records.skips()
         if table.above:
             yield document(table.above, "top", around)

@@ -12,9 +12,9 @@ _VERBATIM = re.compile(
     r"(?<![{\\])\{(code|noformat)(?::([^{}\n]{0,200}))?\}(.*?)(?:\{\1\}|\Z)|(^```.*?(?:```|\Z))",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
-_QUOTE = re.compile(r"\{quote\}(.*?)(?:\{quote\}|\Z)", re.DOTALL)
+_QUOTE = re.compile(r"\{quote\}(.*?)\{quote\}", re.DOTALL)
 _PANEL = re.compile(r"\{(?:panel|info|note|tip|warning)(?::([^{}\n]{0,300}))?\}")
-_TITLE = re.compile(r"(?:^|\|)title=([^|]+)")
+_TITLE = re.compile(r"(?i)(?:^|\|) *(?:title *[=:] *|(?=[^|=]*[./][^|=]*$))([^|]+)")
 _STYLE = re.compile(r"\{(?:color|anchor)(?::[^{}\n]{0,60})?\}|\{([*_+-])\}")
 _LINE_START = re.compile(
     r"^[ \t]*(?:[hH](?P<level>[1-6])\.[ \t]*|(?P<quote>bq\.)[ \t]+|(?P<item>[*#]{1,6}|-)[ \t]+)",
@@ -66,7 +66,8 @@ def _prose(text: str, name_of: NameOf) -> str:
     text = _inline(_LINE_START.sub(_line_mark, text), name_of)
     text = _ROW.sub(_row, text)
     text = _QUOTE.sub(lambda quote: "\n> " + quote[1].strip().replace("\n", "\n> ") + "\n", text)
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+    # A quotation around a code block has its two marks in different stretches of prose.
+    return re.sub(r"\n{3,}", "\n\n", text.replace("{quote}", "\n")).strip()
 
 
 def _line_mark(start: re.Match[str]) -> str:
