@@ -18,6 +18,6 @@ def define(wiring: Wiring) -> dg.AssetsDefinition:
     )
     def documents(run: Run, context: dg.AssetExecutionContext) -> Report:
         wiring.clean_history(run, context)
-        return stage.refresh(run, {*wiring.sources(run, context), *run.staging.notes.reread})
+        return stage.refresh(run, wiring.sources(run, context))
 
     return documents

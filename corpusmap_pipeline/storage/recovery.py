@@ -22,6 +22,7 @@ from corpusmap_pipeline.storage.tables import (
     MENTIONS,
     NAMES,
     PAGES,
+    PASSED_OVER,
     REGISTRY,
     SKIPPED,
     WRITTEN,
@@ -31,10 +32,12 @@ from corpusmap_pipeline.storage.tables import (
 if TYPE_CHECKING:
     from corpusmap_pipeline.storage.staging import Staging
 
-READ_FROM_SOURCES = (CONTENTS, FILES, SKIPPED)
+READ_FROM_SOURCES = (CONTENTS, FILES, SKIPPED, PASSED_OVER)
 # What a build cannot derive again: the last documents, which the guards compare with, the frozen
 # catalog, the entities' ids, and which files in the map's folder are its own.
 CARRIED_OVER = (*READ_FROM_SOURCES, CATALOG, BASIS, REGISTRY, NAMES, WRITTEN)
+# New columns that older ones imply, by table. Any other starts blank.
+IMPLIED = {FILES.name: [pl.col("digest").str.split(".").list.first().alias("content")]}
 GUIDES = ("AGENTS.md", "index.md")
 WRITTEN_SUFFIXES = (".md", ".tsv")
 
@@ -92,6 +95,8 @@ def _upgraded(staging: Staging, table: Table, name: str) -> str:
         return name
     if old.is_empty():
         return staging.put_part(table, table.empty())
+    implied = old.select(IMPLIED.get(table.name, []))
+    old = old.with_columns(implied.drop(old.columns, strict=False))
     columns = {column: _column(old, column, kind) for column, kind in table.schema.items()}
     return staging.put_part(table, pl.DataFrame(columns))
 
@@ -109,7 +114,7 @@ def _column(old: pl.DataFrame, name: str, kind: pl.DataType) -> pl.Series:
 
 
 def _read_again(staging: Staging, source: str) -> None:
-    """Make every digest differ from its file's. It still shows where a revoked file has moved."""
+    """Mark the source to be read, and each of its files as changed."""
     staging.notes.reread = sorted({*staging.notes.reread, source})
     if names := staging.manifest.files.get(str(Entry(FILES.name, source))):
         names[:] = [_upgraded(staging, FILES, name) for name in names]

@@ -147,3 +147,12 @@ def test_a_table_of_any_older_shape_gets_the_declared_columns(
     assert found.schema == changed.schema
     assert sorted(found["anchor"]) == sorted(anchors)
     assert found["digest"].is_unique().all()
+
+
+def test_the_first_build_sees_a_file_that_was_renamed_behind_a_restriction() -> None:
+    Path("corpus/letters/loan.md").replace("corpus/notes/deal.md")
+    shutil.rmtree("corpus/letters")
+    restrict_the_deal()
+    with pytest.raises(CorpusMapError, match="revoked documents were removed"):
+        build()
+    assert holding(MAP, "The loan was approved") == []
