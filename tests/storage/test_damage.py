@@ -54,13 +54,13 @@ def ids(site: Site) -> list[tuple[object, ...]]:
 
 def test_a_refresh_mends_every_stored_file(site: Site, whole: Site) -> None:
     chance, expected = random.Random(0), state(whole.map)
-    names = sorted(MapFolder(site.map).manifest().file_names())
-    chance.shuffle(names)
+    entries = sorted(MapFolder(site.map).manifest().files)
+    chance.shuffle(entries)
     for turn in range(6):
-        for name in names[turn::6]:
-            chance.choice([cut, alter, Path.unlink])(MapFolder(site.map).data / name)
+        for path in sorted({path for entry in entries[turn::6] for path in files(site, entry)}):
+            chance.choice([cut, alter, Path.unlink])(path)
         site.refresh()
-        assert state(site.map) == expected, names[turn::6]
+        assert state(site.map) == expected, entries[turn::6]
         assert ids(site) == ids(whole)
 
 
