@@ -167,8 +167,8 @@ def _judgements(path: Path) -> Iterator[tuple[str, str, str]]:
             yield _cell(question), _cell(document), "1" if grade is None else _cell(grade)
         return
     # With no header that is known, the columns are TREC's, whose second is unused, or BEIR's.
-    for nth, row in enumerate(_cells(path, _text(path))):
-        cells = row[0].split() if len(row) == 1 else row
+    for nth, line in enumerate(_cells(path, _text(path))):
+        cells = line[0].split() if len(line) == 1 else line
         question, document, grade = (
             cells[:1] + cells[2:] if len(cells) == 4 else [*cells, "1", ""]
         )[:3]
