@@ -26,6 +26,11 @@ def test_four_languages_work_as_installed(code, text, forms, stop_word, march):
     assert language.month_names(code)[march] == 3
 
 
+def test_markup_is_not_taken_for_a_rare_language():
+    assert language.detect("### Navigation <<GlobalTOC()>>") in ("", "en")
+    assert language.detect("Dach magazynu przecieka i trzeba go naprawić przed zimą.") == "pl"
+
+
 def test_a_language_without_data_is_left_alone():
     assert language.stemmer("zu")("roofs") == "roofs"
     assert not language.stop_words("zu")

@@ -4,9 +4,11 @@ import re
 from functools import cache
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.language.vocabulary import STOP_LISTS
 
 _SAMPLE_CHARS = 1_000
 _SAMPLES = 3
+_SURE_PERCENT, _SURE_BYTES = 90, 100
 # The detector refuses control characters and non-characters, and takes addresses for words.
 _NOT_WORDS = re.compile(r"://\S+|[^ -~\xa0-\ud7ff]+")
 _RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "nb": "no", "un": ""}
@@ -19,9 +21,15 @@ def detect(text: str) -> str:
     if len(text) > _SAMPLES * _SAMPLE_CHARS:
         starts = (len(text) * part // _SAMPLES for part in range(_SAMPLES))
         text = " ".join(text[start : start + _SAMPLE_CHARS] for start in starts)
-    _, _, ranked = pycld2.detect(_NOT_WORDS.sub(" ", text), isPlainText=True)
-    code: str = _RENAMED.get(ranked[0][1], ranked[0][1])
-    return code if len(code) == 2 else ""
+    sample = _NOT_WORDS.sub(" ", text)
+    _, size, found = pycld2.detect(sample, isPlainText=True)
+    for _, name, percent, _ in sorted(found, key=lambda each: -each[2] * each[3]):
+        code: str = _RENAMED.get(name, name)
+        # Code and identifiers pass for rare languages, such as Latin or Faroese.
+        is_sure = percent >= _SURE_PERCENT and size >= _SURE_BYTES
+        if len(code) == 2 and (code in STOP_LISTS or is_sure or not sample.isascii()):
+            return code
+    return ""
 
 
 @cache

@@ -8,7 +8,7 @@ from importlib.util import find_spec, module_from_spec
 from types import ModuleType
 
 DEFAULT = "en"
-_STOP_LISTS = {
+STOP_LISTS = {
     "da": "DANISH",
     "de": "GERMAN",
     "en": "EN_PLUS",
@@ -48,7 +48,7 @@ def stemmer(language: str) -> Callable[[str], str]:
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """The language's function words, in lower case and with their accents; may be empty."""
-    name = _STOP_LISTS.get(language or DEFAULT)
+    name = STOP_LISTS.get(language or DEFAULT)
     return frozenset(getattr(_stop_lists(), f"STOPWORDS_{name}") if name else ())
 
 

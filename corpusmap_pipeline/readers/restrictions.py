@@ -20,8 +20,9 @@ _OPENING_CHARS = 50_000
 _LONGEST_LINE = 500
 _WORDS_IN_A_GROUP = 4
 _WORDED_LINE = re.compile(r"^[^\w\n]*\w.*", re.MULTILINE)
+_INVISIBLE = re.compile("[\xa0\u2009\u200b\u202f\ufeff]")
 _TAG = re.compile(r"</?[a-zA-Z]\w*(?:\s[^<>]*)?/?>")
-_SEPARATOR = re.compile(r"(?:\(s\))?[*_`\"'\])]*[ \xa0]*(?P<mark>[:：=|\t]|[-–—] |$)[*_:| \t\xa0]*")
+_SEPARATOR = re.compile(r"(?:\(s\))?[*_`\"'\])]* *(?P<mark>[:：=|\t]|[-–—] |$)[*_:| \t]*")
 _COMMENT = re.compile(r"#|//|/\*|--|[;%*]|\"\"\"")
 _VALUE_END = re.compile(r"-->|\*/|[|\t]| [#·•]| \w+:")
 _ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d+\.)[ \t]|[ \t]+\S")
@@ -51,7 +52,7 @@ def stated(
     text: str, source: Source, uncounted: list[markup.Span] | None = None, *, is_code: bool = False
 ) -> list[str] | None:
     """The groups that every restriction in the text's opening admits, or None if it has none."""
-    text = text[:_OPENING_CHARS]
+    text = _INVISIBLE.sub(" ", text[:_OPENING_CHARS])
     label = _label(source.fields.readers)
     if not label.search(text):
         return None

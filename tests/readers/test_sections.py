@@ -20,7 +20,7 @@ def speakers(record):
         ("a.md", "# Depot\n## Roof\nx\n### Cost ###\n```sh\n# no\n```\n<!--\n# no\n-->\n##Doors\n"),
         (
             "a.md",
-            "Depot\n=====\n\n**Roof**\n------\n\n### [Cost](https://x.example/a_(b))\n## Doors {#d}",
+            "Depot\n=====\n\n**Roof**\n------\n\n### [Cost](https://x.test/a_(b))\n## Doors {#d}",
         ),
         ("a.md", "# Depot\n## Roof [4:05](https://x.example)\n### `Cost`\n## _Doors_ <a id=d></a>"),
         (
@@ -77,6 +77,11 @@ def test_a_turn_has_its_speakers_bare_name(folder, layout):
     record = folder.record("a.md", f"# Depot\n\n{turns}\n")
     assert speakers(record) == names
     assert {each.heading for each in placed(record)} == {"Depot"}
+
+
+def test_a_no_break_space_is_a_space(folder):
+    record = folder.record("a.md", "#\xa0Depot\nAnna\xa0Vargas: I\xa0pay.\nPeter:\xa0Good.")
+    assert (paths(record), speakers(record)) == (["Depot"], ["Anna\xa0Vargas", "Peter"])
 
 
 def test_a_chat_logs_lines_have_nicks_and_days(folder):

@@ -67,7 +67,7 @@ def syntax_of(format: str, path: str) -> Syntax | None:
 def find(text: str, syntax: Syntax, passed_over: markup.Spans) -> Iterator[Heading]:
     """The headings in order. An adornment's level is its rank by first use, as in rST."""
     adornments: dict[tuple[str, bool], int] = {}
-    for match in _PATTERNS[syntax].finditer(text):
+    for match in _PATTERNS[syntax].finditer(text.replace("\xa0", " ")):
         if match.start() in passed_over:
             continue
         if syntax is Syntax.PLAIN and _is_in_a_comment(text, match):

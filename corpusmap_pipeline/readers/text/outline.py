@@ -12,7 +12,8 @@ def sections(
     """A heading's date holds for all that stands under it. The title's is the document's."""
     divided: list[Section] = []
     above: list[tuple[Heading, str]] = []
-    for mark in sorted([*headings, *turns], key=lambda each: each.start):
+    marks: list[Heading | Turn] = [*headings, *turns]
+    for mark in sorted(marks, key=lambda each: each.start):
         if isinstance(mark, Heading):
             above = [each for each in above if each[0].level < mark.level]
         date = above[-1][1] if above else ""

@@ -8,9 +8,9 @@ from corpusmap_pipeline.readers.formats import suffix_of
 from corpusmap_pipeline.readers.mail import quotes
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records
-from corpusmap_pipeline.readers.text import headings, markup, opening
+from corpusmap_pipeline.readers.text import markup
 from corpusmap_pipeline.readers.text.headers import header_of
-from corpusmap_pipeline.readers.text.headings import Syntax, syntax_of
+from corpusmap_pipeline.readers.text.headings import syntax_of
 
 _MARKUP = dict.fromkeys(("md", "markdown", "mdx", "mdown", "qmd", "rmd"), "markdown")
 _MARKUP |= {"rst": "rst", "rest": "rst"}
@@ -40,9 +40,3 @@ def whole_file(content: Content, format: str) -> Record:
     same_lines = "\r" not in text or text.count("\r") == text.count("\r\n")
     in_place = content.file is not None and same_bytes and same_lines
     return Record(text=unix_lines(text), format=format, in_place=in_place)
-
-
-def first_heading(text: str) -> str:
-    """The title of a text whose headings are written as in Markdown; may be empty."""
-    passed_over = markup.Spans(span for spans in markup.code_and_comments(text) for span in spans)
-    return opening.title(text, list(headings.find(text, Syntax.MARKDOWN, passed_over)), passed_over)

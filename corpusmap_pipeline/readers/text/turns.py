@@ -77,6 +77,7 @@ class _Line(NamedTuple):
 
 def find(text: str, passed_over: Spans) -> list[Turn]:
     """The turns in order."""
+    written, text = text, text.replace("\xa0", " ")
     lines = [line for line in _lines(text) if line.start not in passed_over]
     layouts: dict[Layout, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for line, following in pairwise([*lines, None]):
@@ -89,7 +90,8 @@ def find(text: str, passed_over: Spans) -> list[Turn]:
     turns: list[Turn] = []
     for line in lines:
         if line.name in (speakers.get(line.layout, ()) if line.layout in _LIST_LIKE else everyone):
-            turns.append(Turn(line.start, line.name, line.day))
+            at = text.index(line.name, line.start)
+            turns.append(Turn(line.start, written[at : at + len(line.name)], line.day))
         elif turns and turns[-1].speaker and _interrupts(text, line, speakers):
             turns.append(Turn(line.start, ""))
     return turns

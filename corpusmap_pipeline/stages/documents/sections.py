@@ -7,7 +7,7 @@ from corpusmap_pipeline.readers.sections import PlacedSection
 from corpusmap_pipeline.storage.tables import SECTIONS
 
 BOILERPLATE_DOCUMENTS = 5
-_TYPES = {**SECTIONS.schema, "digest": pl.Int64}
+_TYPES = {**SECTIONS.schema, "digest": pl.Int64()}
 _PLACED = pl.List(pl.Struct({name: _TYPES[name] for name in PlacedSection.__struct_fields__}))
 
 
