@@ -102,7 +102,7 @@ def test_a_truncated_file_keeps_its_text_unless_restrictions_forbid(site, is_res
     site.configure(sources(all=".") + 'restrict = { "loan.md" = ["hr"] }' * is_restricted)
     site.write({"a.zip": whole}).refresh()
     site.write({"a.zip": whole[:40]}).refresh()
-    site.refresh()
+    site.write({"a.zip": b""}).refresh()
     assert ("a.zip#a.md" in site.doc_ids()) != is_restricted
     assert skipped(site)["a.zip"].endswith("its earlier text is kept") != is_restricted
     site.write({"a.zip": zipped({"b.md": b"Ask Tomas Novak."})}).refresh()

@@ -11,7 +11,8 @@ import polars as pl
 
 from corpusmap_pipeline import digests, readers
 from corpusmap_pipeline.batching import batched
-from corpusmap_pipeline.readers.formats import needs_own_process
+from corpusmap_pipeline.readers import archives, office
+from corpusmap_pipeline.readers.formats import format_of, is_plain, needs_own_process
 from corpusmap_pipeline.readers.record import OcrContext, Skip, SourceFile
 from corpusmap_pipeline.runs.access import Gate
 from corpusmap_pipeline.runs.run import Run
@@ -161,8 +162,9 @@ def _note_omissions(outcome: Outcome, reading: Reading) -> None:
 
 
 def _is_newly_damaged(outcome: Outcome, name: str, skip: Skip) -> bool:
-    """If the bytes are as before, it is the settings or the reader that changed."""
-    recorded = outcome.recorded.get(name, Version())
-    return skip.damaged and not (
-        recorded.content and recorded.content == outcome.files[name].content
-    )
+    """Whether the file arrived damaged. If its bytes are as before, only its reader changed."""
+    # People empty a text file on purpose, but no program saves a PDF or an archive of no bytes.
+    is_binary = format_of(name) in (*office.FORMATS, *archives.FORMATS) and not is_plain(name)
+    is_damaged = skip.damaged or (is_binary and _size(outcome.listing.readable[name]) == 0)
+    recorded = outcome.recorded.get(name, Version()).content
+    return is_damaged and not (recorded and recorded == outcome.files[name].content)

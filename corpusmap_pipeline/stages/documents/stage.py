@@ -27,7 +27,7 @@ from corpusmap_pipeline.storage.tables import CONTENTS, FILES, PASSED_OVER, SKIP
 
 def refresh(run: Run, chosen: Collection[str]) -> Report:
     """Stage `contents` for the chosen sources, and `documents` and `sections` for all."""
-    chosen = {*chosen, *_rearranged(run), *run.staging.notes.reread}
+    chosen = {*chosen, *_rearranged(run), *_outdated(run)}
     _check_formats(run)
     gates = {name: gate_of(run.project, name) for name in run.project.sources}
     idle = list(idle_restrictions(run.project))
@@ -66,6 +66,13 @@ def _rearranged(run: Run) -> set[str]:
     changed = {name for name in notes.access if notes.layouts.get(name) != now.get(name, "gone")}
     new = now.keys() - notes.access.keys()
     return (changed | new) & now.keys() if changed else set()
+
+
+def _outdated(run: Run) -> Collection[str]:
+    """The sources that are damaged, or were read before the map was to be opened to others."""
+    notes = run.staging.notes
+    is_opening = run.project.readable_by not in ("owner", notes.readable_by)
+    return {*notes.reread, *(notes.access if is_opening else ())}
 
 
 def _excused(outcome: Outcome, outcomes: list[Outcome], revoked: pl.Series) -> int:
