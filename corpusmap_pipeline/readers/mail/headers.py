@@ -28,8 +28,6 @@ _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _LIST_TAG = re.compile(r"\[([^\[\]]{1,60})\]")
 _MESSAGE_ID = re.compile(r"<([^<>\s]+)>")
 _PYTHON_ONLY = ("utf-7", "iso-2022-kr", "cp932", "cp949", "cp950", "cp874", "cp850", "cp437")
-# A clock that was never set shows 1970 or 1980, and Outlook writes 1601 or 4501 for "none".
-_PLAUSIBLE_YEARS = range(1981, 2100)
 
 
 def decoded(name: str, values: list[str], encoding: str | None = None) -> str:
@@ -84,7 +82,7 @@ def date_of(written: str, delivered: Iterable[str] = ()) -> str:
             date = dates.stamp(parsedate_to_datetime(value))
         except (ValueError, OverflowError):
             date = dates.parse(value) or ""
-        if date and int(date[:4]) in _PLAUSIBLE_YEARS:
+        if date and not dates.is_absurd(date, is_message=True):
             return date
     return ""
 
