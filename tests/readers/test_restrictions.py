@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from readers.samples import jsonl, zipped
+from readers.samples import docx, jsonl, mail, paragraph, pdf, zipped
 
 BODY = "\n\nThe depot closes in May.\n"
 
@@ -95,3 +95,11 @@ def test_a_line_in_the_text_never_widens_access(folder):
     assert folder.record("a.json", note).readers == ["hr"]
     unlabelled = json.dumps({"text": f"acl: sales{BODY}"})
     assert folder.record("a.json", unlabelled, fields={"readers": "acl"}).readers == []
+
+
+def test_office_files_and_a_mails_attachments_are_restricted_too(folder):
+    word = docx("".join(map(paragraph, ["Depot", "Readers: hr", "It closes."])))
+    assert folder.record("a.docx", word).readers == ["hr"]
+    assert folder.record("a.pdf", pdf("Readers: hr")).readers == ["hr"]
+    letter = mail(f"Readers: hr{BODY}", {"plan.txt": b"It closes."})
+    assert [each.readers for each in folder.records("a.eml", letter)] == [["hr"], ["hr"]]
