@@ -118,6 +118,17 @@ def test_a_security_level_restricts_an_issue(folder: Folder, level, readers) -> 
     assert [each.readers for each in read(folder, issue(security=level))] == [readers]
 
 
+def test_a_security_level_holds_within_another_record(folder: Folder) -> None:
+    secret = issue(description="hush", security={"name": "Board"})
+    outer, apart = read(folder, {"title": "Sprint 4", "issues": [issue("OPS-2"), secret]})
+    assert "hush" not in repr(outer) and (apart.text, apart.readers) == ("hush", ["Board"])
+
+
+def test_a_restriction_beside_a_list_covers_its_records(folder: Folder) -> None:
+    found = read(folder, {"notice": "Readers: hr", "items": [{"text": "a"}]})
+    assert [each.readers for each in found] == [["hr"], ["hr"]]
+
+
 def test_a_security_that_is_traded_restricts_nothing(folder: Folder) -> None:
     assert read(folder, {"title": "Buy", "security": {"name": "Gilts"}})[0].readers is None
 

@@ -33,7 +33,12 @@ def convert_bodies(values: dict[str, str], layout: Layout, flat: FlatRecord | No
 
 def take_body(values: dict[str, str], layout: Layout, prose: Collection[str]) -> str:
     """The main text as it is, and after it every other field of prose under its name."""
-    bodies = {name: values.pop(name) for name in layout.body if values.get(name)}
+    bodies = {}
+    for name in layout.body:
+        if values.get(name):
+            bodies[name] = values.pop(name)
+    if len(bodies) == 1 and not prose and len("".join(values.values())) <= LONG:
+        return bodies.popitem()[1]  # the usual case, which millions of messages take
     others = [
         name
         for name, value in values.items()

@@ -16,6 +16,7 @@ from corpusmap_pipeline.readers.records.flat import Flat, FlatRecord
 from corpusmap_pipeline.readers.records.sample import Accounts, Parsed, Sample
 from corpusmap_pipeline.readers.records.values import address_lines
 from corpusmap_pipeline.readers.records.vendors import (
+    GENERIC,
     Raw,
     Vendor,
     may_be_special,
@@ -201,6 +202,7 @@ class Records:
                 break
 
     def _restricted_part(self, raw: Raw, parent: Record, vendor: Vendor) -> Record:
+        vendor = vendor_of(raw) if vendor is GENERIC else vendor
         parsed = self._parse(raw, vendor)
         readers = access.both(parent.readers, vendor.restriction(raw))
         if parsed.flat and (parsed.flat.restricted_within or parsed.flat.restricted_parts):
@@ -208,9 +210,9 @@ class Records:
         if parsed.layout.readers:
             readers = access.both(readers, parsed.readers)
         record = self._document(replace(parsed, readers=readers))
-        record.title, record.id = parent.title, ""
-        record.key = f"{parent.id or parent.key}/comment-{record.key}"
-        record.metadata["comment on"] = parent.id or parent.key
+        record.title, record.id = record.title or parent.title, ""
+        record.key = f"{parent.id or parent.key}/{record.key}"
+        record.metadata["part of"] = parent.id or parent.key
         return record
 
     def _place_in_chat(self, record: Record, vendor: Vendor) -> None:

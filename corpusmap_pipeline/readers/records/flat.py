@@ -10,7 +10,7 @@ from corpusmap_pipeline.readers.records import rich_text, wiki
 from corpusmap_pipeline.readers.records.fields import USUAL, layout_of, plain
 from corpusmap_pipeline.readers.records.people import Person, is_opaque, person_in
 from corpusmap_pipeline.readers.records.values import scalar
-from corpusmap_pipeline.readers.records.vendors import GENERIC, Raw, Vendor, at
+from corpusmap_pipeline.readers.records.vendors import GENERIC, Raw, Vendor, at, vendor_of
 from corpusmap_pipeline.settings import Fields
 
 _ISSUE_KEY = re.compile(r"[A-Z][A-Z0-9_]+-\d+")
@@ -98,11 +98,11 @@ class FlatRecord(Flat):
 
     def _take_object(self, name: str, value: dict[str, Any], depth: int) -> dict[str, Any]:
         bodies = self._bodies(value)
-        if self._vendor.restriction(value) is not None:
-            # A security level on a linked issue hides nothing here, as only its key is kept.
-            if not self._issue_key(value):
-                self.restricted_parts.append(value)
-                return {}
+        vendor = vendor_of(value) if self._vendor is GENERIC else self._vendor
+        # A security level on a linked issue hides nothing here, as only its key is kept.
+        if vendor.restriction(value) is not None and not self._issue_key(value):
+            self.restricted_parts.append(value)
+            return {}
         if not bodies and self._is_empty_comment(name, value):
             self.left_out = True
             return {}

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from corpusmap_pipeline.readers import access
 from corpusmap_pipeline.readers.records.fields import Layout, layout_of
 from corpusmap_pipeline.readers.records.flat import Flat
 from corpusmap_pipeline.readers.records.values import scalar
@@ -14,7 +13,6 @@ Row = Sequence[Any]
 HEADER_WITHIN = 50  # rows
 _FIGURE = re.compile(r"[-+($€£]*\d[\d\s.,:/T%)€-]*")
 _NO_COLUMN_NAME = re.compile(r"[\d@<]|^.{60}")
-_RESTRICTION = re.compile(r"readers\s*(?::(.*))?", re.IGNORECASE)
 
 
 def cell(value: object) -> str:
@@ -66,7 +64,8 @@ def header_row(top: list[list[str]], fields: Fields) -> int:
         if at == usual or _is_known_header(top[at], fields, known=3):
             return True
         if at < usual:
-            return widths[at] > 1 and banner_readers(top[at : at + 1]) is None
+            # A row that opens with that word names the readers of the table below it.
+            return next(filter(None, top[at])) not in layouts[at].readers
         below = _figures(top[at + 1]) if at + 1 < len(top) else []
         heads_figures = any(
             b and a is False for a, b in zip(_figures(top[at]), below, strict=False)
@@ -74,15 +73,6 @@ def header_row(top: list[list[str]], fields: Fields) -> int:
         return not holds_records(layouts[usual]) and (heads_figures or at == widest)
 
     return next((at for at, each in enumerate(layouts) if each.readers and is_header(at)), usual)
-
-
-def banner_readers(rows: list[list[str]]) -> list[str] | None:
-    """The groups that a row such as "Readers: hr" above the header names."""
-    readers = None
-    for cells in ([*filter(None, row)] for row in rows):
-        if found := _RESTRICTION.fullmatch(cells[0]):
-            readers = access.both(readers, access.groups(",".join([found[1] or "", *cells[1:]])))
-    return readers
 
 
 def _only_words(row: list[str]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from corpusmap_pipeline.readers import access
+from corpusmap_pipeline.readers import access, restrictions
 from corpusmap_pipeline.readers.chat import slack
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.limits import LIMITS
@@ -17,7 +17,7 @@ from corpusmap_pipeline.readers.records.fields import USUAL, layout_of, plain
 from corpusmap_pipeline.readers.records.flat import Flat
 from corpusmap_pipeline.readers.records.values import is_prose
 from corpusmap_pipeline.readers.records.vendors import GENERIC
-from corpusmap_pipeline.settings import Fields
+from corpusmap_pipeline.settings import Fields, Source
 
 Readers = list[str] | None
 _VALUE_START = re.compile(r"[^\s,]")
@@ -98,7 +98,7 @@ def _inner(value: dict[str, Any], fields: Fields) -> dict[str, Any]:
 
 
 def _collection(content: Content, value: object) -> Iterator[Record | Skip]:
-    parts = list(_parts(value, content.source.fields, None, ""))
+    parts = list(_parts(value, content.source, None, ""))
     for _, group in groupby(parts, lambda part: repr(part.readers)):
         yield from _read_parts(content, list(group))
 
@@ -156,20 +156,21 @@ def _is_collection(value: object, fields: Fields) -> bool:
     return (is_usual or is_alone) and all(_is_collection(value[name], fields) for name in inner)
 
 
-def _parts(value: Any, fields: Fields, readers: Readers, path: str) -> Iterator[_Part]:
+def _parts(value: Any, source: Source, readers: Readers, path: str) -> Iterator[_Part]:
     if isinstance(value, list):
         yield _Part(path, value, {}, readers)
         return
-    restricting = layout_of(tuple(value), fields).readers
+    restricting = layout_of(tuple(value), source.fields).readers
     for name in restricting:
         readers = access.both(readers, access.groups(value[name]))
     readers = access.both(readers, GENERIC.restriction(value))
     inner = {name: each for name, each in value.items() if _holds_objects(each)}
     others = {name: each for name, each in value.items() if name not in inner}
-    if Flat(others).restricted_within:
-        readers = []
+    beside = Flat(others)
+    stated = restrictions.stated("\n".join(beside.values.values()), source)
+    readers = [] if beside.restricted_within else access.both(readers, stated)
     for name, each in inner.items():
-        yield from _parts(each, fields, readers, f"{path}{name}/")
+        yield from _parts(each, source, readers, f"{path}{name}/")
     yield _Part(path, [], {k: v for k, v in others.items() if k not in restricting}, readers)
 
 

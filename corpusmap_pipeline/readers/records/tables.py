@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import Any
 
-from corpusmap_pipeline.readers import access
+from corpusmap_pipeline.readers import access, restrictions
 from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records, digest
@@ -13,7 +13,6 @@ from corpusmap_pipeline.readers.records.fields import Layout, layout_of
 from corpusmap_pipeline.readers.records.header import (
     HEADER_WITHIN,
     Row,
-    banner_readers,
     cell,
     header_row,
     holds_records,
@@ -72,7 +71,8 @@ def read_tables(
     banner = None
     for number, table in enumerate(tables, 1):
         is_facts = number < len(tables) and not any(table.header[2:])
-        banner = access.both(banner, banner_readers(table.top if is_facts else table.above))
+        opening = "\n".join(map(line, table.top if is_facts else table.above))
+        banner = access.both(banner, restrictions.stated(opening, content.source))
         name = ", ".join(filter(None, [sheet, f"table {number}" * (number > 1)]))
         yield from read_table(content, table, format, name, banner, around)
 
