@@ -53,12 +53,8 @@ class Export:
         users = [each for name in USER_LISTINGS for each in self.entries(name) or ()]
         if any(_USER_ID.fullmatch(each["id"]) and "profile" in each for each in users):
             return True
-        return any(
-            _CHANNEL_ID.fullmatch(each["id"])
-            and (each.keys() & _CHANNEL_FIELDS or self.days(str(each.get("name") or each["id"])))
-            for listing in CHANNEL_LISTINGS
-            for each in self.entries(listing) or ()
-        )
+        channels = (each for listing in CHANNEL_LISTINGS for each in self.entries(listing) or ())
+        return any(map(self._is_slack_channel, channels))
 
     @cached_property
     def is_text_export(self) -> bool:
@@ -152,6 +148,16 @@ class Export:
                 for file_id in set(self.files_shared(day)):
                     found.setdefault(file_id, []).append(day)
         return found
+
+    def _is_slack_channel(self, entry: Entry) -> bool:
+        """It has Slack's id, and Slack's fields, a folder of days, or no field that is foreign."""
+        if not _CHANNEL_ID.fullmatch(entry["id"]):
+            return False
+        if entry.keys() <= {"id", "name", "members"} and len(self.listings) > 1:
+            return True
+        return bool(
+            entry.keys() & _CHANNEL_FIELDS or self.days(str(entry.get("name") or entry["id"]))
+        )
 
     def _is_chat(self, path: str) -> bool:
         try:
