@@ -136,3 +136,8 @@ def test_records_read_the_same_however_they_were_saved(
     folder: Folder, name: str, data: str | bytes
 ) -> None:
     assert [{"_id": each.id, "text": each.text} for each in folder.records(name, data)] == PAIR
+
+
+def test_a_file_that_ends_within_a_line_is_damaged(folder: Folder) -> None:
+    record, skip = folder.items("a.jsonl", '{"text": "a"}\n{"text": "b')
+    assert (record.text, skip) == ("a", Skip("cut short in line 2", damaged=True))

@@ -34,7 +34,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
     for number, line in enumerate(_lines(content, start, end), first_line):
         if line.isspace():
             continue
-        blank = False
+        blank = is_cut = False
         try:
             value = loads(line)
             if type(value) is dict and value:
@@ -43,12 +43,16 @@ def read(content: Content) -> Iterator[Record | Skip]:
             reason = "not a JSON object with fields"
         except UnicodeError:
             reason = "not UTF-8 like the start of the file; set encoding for this source"
+            is_cut = not line.rstrip().endswith(b"}")
         except ValueError:
-            reason = "not valid JSON"
+            reason, is_cut = "not valid JSON", True
         except RecursionError:
             reason = f"nested too deeply: the limit is {LIMITS.nesting} levels"
         readers = access.if_mentioned(line.decode("utf-8", "replace"), content.source)
-        yield Skip(reason, key=f"line {number}", readers=readers)
+        if is_cut and not line.endswith(b"\n"):
+            yield Skip(f"cut short in line {number}", damaged=True, readers=readers)
+        else:
+            yield Skip(reason, key=f"line {number}", readers=readers)
     if blank and start == 0 and end is None:
         yield Skip("empty file")
     yield from records.skips()
