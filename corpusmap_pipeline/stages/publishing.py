@@ -21,7 +21,6 @@ from corpusmap_pipeline.storage.tables import (
     REGISTRY,
     SKIPPED,
     WRITTEN,
-    Table,
 )
 
 UPSTREAM = ("documents", "catalog", "mentions", "registry", "links", "search_index")
@@ -35,11 +34,6 @@ def check_agreement(staging: Staging, stage: str = "entity_pages") -> None:
     late = {name.partition(":")[0] for name in undone}
     if names := [name for name in takewhile(stage.__ne__, UPSTREAM) if name in late]:
         raise CorpusMapError(f"materialise {', '.join(names)} before {stage}")
-
-
-def published(run: Run, table: Table) -> pl.LazyFrame:
-    """A table as readers see it now."""
-    return run.staging.published(table)
 
 
 def publish(run: Run, report: dict[str, int]) -> Report:

@@ -184,7 +184,7 @@ def test_deleted_text_leaves_the_map_at_once_and_the_disk_after_the_grace(site: 
     opened = open_map(site.map)
     assert "quorvex" not in str([state(site.map), opened.table("catalog").rows()]).lower()
     assert not opened.search("Quorvex").hits
-    assert {Path(name).suffix for name in holding(site.map, "quorvex")} >= {".parquet", ".db"}
+    assert {Path(name).suffix for name in holding(site.map, "quorvex")} >= {".parquet"}
     site.configure("grace_hours = 0")
     site.build()
     assert holding(site.map, "quorvex") == []

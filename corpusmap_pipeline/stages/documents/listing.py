@@ -129,7 +129,8 @@ def _may_hold_files(entry: Entry) -> bool:
 
 def _can_read(map_readers: MapReaders, entry: Entry) -> bool:
     """What a file's companions say goes into its documents, so they must be readable too."""
-    return all(map(map_readers.can_read, (entry.path, *readers.companions(Path(entry.path)))))
+    path = Path(entry.path)
+    return all(map(map_readers.can_read, (path, *readers.companions(path))))
 
 
 def idle_restrictions(project: Project) -> Iterator[str]:
