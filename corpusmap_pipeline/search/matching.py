@@ -1,10 +1,11 @@
-"""How well each unit matches each term of a question."""
+"""BM25's parts, and the counts of a question's terms in units and in ranges of passages."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.arrays import Array, offsets, values_at
+from corpusmap_pipeline.search.store.outline import Spans
 from corpusmap_pipeline.search.store.index import Index, Postings
 
 
@@ -34,6 +35,40 @@ def bm25_tf(counts: Array, length: Array, k1: float = 1.2, b: float = 0.75) -> A
 
 
 def worth(index: Index, postings: Postings) -> Match:
-    counts = np.bincount(index.passage_unit[postings.passages], postings.counts)
+    counts = np.bincount(index.passages.unit[postings.passages], postings.counts)
     units = np.flatnonzero(counts)
     return Match(units, bm25_tf(counts[units], index.unit_length[units] / index.mean_length))
+
+
+class TermCounts:
+    """Counts some terms in any ranges of passages."""
+
+    def __init__(self, postings: list[Postings]) -> None:
+        self.postings = postings
+        self._before = [offsets(each.counts) for each in postings]
+
+    def within(self, spans: Spans) -> Array:
+        """By term and range."""
+        counts = np.empty((len(self.postings), len(spans.first)), np.float32)
+        for row, (passages, _), before in zip(counts, self.postings, self._before, strict=True):
+            row[:] = before[passages.searchsorted(spans.end)]
+            row -= before[passages.searchsorted(spans.first)]
+        return counts
+
+    def at(self, passages: Array) -> Array:
+        """By term and passage. A passage of -1 holds nothing."""
+        rows = [values_at(*each, passages) for each in self.postings]
+        return np.array(rows, np.float32).reshape(len(rows), len(passages))
+
+    def summed(self, weights: Array, passages: int) -> Array:
+        """For every passage, the weights of the terms that it holds."""
+        scores = np.zeros(passages, np.float32)
+        for weight, each in zip(weights.tolist(), self.postings, strict=True):
+            scores[each.passages] += weight
+        return scores
+
+
+def weighted(weights: Array, table: Array) -> Array:
+    """`weights @ table`, without waking BLAS's threads, which takes longer than the sums."""
+    scores: Array = np.einsum("...t,tp->...p", weights, table)
+    return scores

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import regex
 
 from corpusmap_pipeline.names.keys import fold
 from corpusmap_pipeline.search.store import words
@@ -11,31 +12,43 @@ from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.segment import TITLE
 
 MOST_READ = 8 << 20  # characters
+_WORD = regex.compile(rf"{words.WORD.pattern}(?:\+\+|#)?")
 
 
 def holding(index: Index, phrases: list[str], allowed: Array) -> tuple[Array, bool]:
     """Whether each unit has every phrase, and whether all that might were read."""
-    terms = list(dict.fromkeys(term for phrase in phrases for term in words.asked(phrase)))
-    possible, together = allowed.copy(), np.zeros(len(index.passage_unit), np.uint8)
+    terms = list(dict.fromkeys(term for phrase in phrases for term in _indexed(index, phrase)))
+    possible, together = allowed.copy(), np.zeros(len(index.passages), np.uint8)
     for passages, _ in index.postings(terms):
-        possible &= np.bincount(index.passage_unit[passages], minlength=index.units) > 0
+        possible &= np.bincount(index.passages.unit[passages], minlength=index.units) > 0
         together[passages] += 1
     # The units with all the terms in one passage are the likeliest, and are read first.
-    likely = np.bincount(index.passage_unit[together == len(terms)], minlength=index.units) > 0
+    likely = np.bincount(index.passages.unit[together == len(terms)], minlength=index.units) > 0
     patterns, has, read = [*map(_pattern, phrases)], np.zeros(index.units, bool), 0
     for unit in np.concatenate([np.flatnonzero(possible & each) for each in (likely, ~likely)]):
         if read > MOST_READ:
             return has, False
-        text = fold("\n".join(index.stored(doc, TITLE) for doc in index.docs(unit)))
+        text = _plain("\n".join(index.stored(doc, TITLE) for doc in index.docs(unit)))
         has[unit] = all(pattern.search(text) for pattern in patterns)
         read += len(text) + 1000  # opening a unit costs as much as reading a short one
     return has, True
 
 
+def _indexed(index: Index, phrase: str) -> list[str]:
+    """The words of a phrase that are a stop word in none of the map's languages."""
+    each = [words.asked(phrase, code) for code in index.summary.languages]
+    # A phrase matches across any punctuation, which a grouped number does not.
+    return [w for w in each[0] if not w[0].isdigit() and all(w in other for other in each)]
+
+
+def _plain(text: str) -> str:
+    return fold(words.normalize(text))
+
+
 def _pattern(phrase: str) -> re.Pattern[str]:
     """Words are matched whole, except in scripts that put no space between them."""
     parts = [
-        word[0] if word[1] else rf"{word[0]}(?<![a-z0-9]{word[0]})(?![a-z0-9])"
-        for word in words.WORD.finditer(fold(phrase))
+        word[0] if word[1] else "{0}(?<![a-z0-9]{0})(?![a-z0-9])".format(re.escape(word[0]))
+        for word in _WORD.finditer(_plain(phrase))
     ]
     return re.compile(r"[\W_]*".join(parts))

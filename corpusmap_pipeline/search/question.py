@@ -1,67 +1,86 @@
-"""Reads a question: its terms, its quoted phrases, and the names that the map knows."""
+"""Reads a question: its terms, its quoted phrases, its dates, and the names that the map knows."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from corpusmap_pipeline.names import keys, lexicon
-from corpusmap_pipeline.search import spelling
+from corpusmap_pipeline import language
+from corpusmap_pipeline.search import cues, name_spotting, periods, spelling
+from corpusmap_pipeline.search.cues import Cue
+from corpusmap_pipeline.search.name_spotting import Name
+from corpusmap_pipeline.search.periods import Period
 from corpusmap_pipeline.search.store import words
-from corpusmap_pipeline.search.store.arrays import Array, highest
-from corpusmap_pipeline.search.store.index import Index, Postings
+from corpusmap_pipeline.search.store.arrays import highest
+from corpusmap_pipeline.search.store.index import Index, Postings, merged
 
 LONGEST_QUESTION = 2000  # characters; the start of a pasted document says enough of it
-LONGEST_NAME = 12  # words, or characters of an unspaced script
-MOST_ALIASES = 6  # of an entity, that are looked for in text
 MOST_TERMS = 64
 ENOUGH_POSTINGS = 1_500_000
-_MARKS = re.compile("[+#]+")  # that end "C++" and "C#"
 _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
-
-
-@dataclass(frozen=True)
-class Name:
-    """A span of the question, and the entities that it may stand for."""
-
-    surface: str
-    entities: Array
-    terms: list[str]
-    is_attribute: bool = False  # a role or an office, which stands for all who have it
 
 
 @dataclass(frozen=True)
 class Question:
     text: str
-    terms: list[str]  # each once; only those that the map holds
+    language: str
+    terms: list[str]  # one word for each stem; only those that the map holds
     postings: list[Postings]  # of each term
     names: list[Name]
     phrases: list[str]
-    respelt: dict[str, str]
+    period: Period | None
+    cues: frozenset[Cue]
+    notes: list[str]  # where it was not taken literally
+    absent: list[str]  # its words that the map lacks
 
     @property
     def insists_on_phrases(self) -> bool:
         """In a real question, quotation marks set off a title or a term, and rule nothing out."""
         return bool(self.phrases) and not self.text.endswith(("?", "？"))
 
+    def places(self, text: str) -> list[int]:
+        """The places among the terms of those that `text` has, in its order."""
+        places = {_stem(term, self.language): at for at, term in enumerate(self.terms)}
+        stems = (_stem(word, self.language) for word in words.asked(text, self.language))
+        return [places[stem] for stem in stems if stem in places]
+
 
 def read(index: Index, text: str) -> Question:
     text = " ".join(text[:LONGEST_QUESTION].encode("utf-8", "replace").decode().split())
     quoted = [phrase for phrase in _QUOTED.findall(text) if words.WORD.search(phrase)]
-    whole = index.entity_by_key[keys.key(text)] if text else ()
-    respelt = {} if len(whole) else spelling.corrections(index, _QUOTED.sub(" | ", text))
-    for wrong, right in respelt.items():
-        text = re.sub(
-            rf"(?<![a-zA-Z0-9]){re.escape(wrong)}(?![a-zA-Z0-9])", right.replace("\\", " "), text
-        )
-    names = (
-        [Name(text, np.asarray(whole, np.int64), words.asked(text))]
-        if len(whole)
-        else list(_names(index, text))
+    code, notes = _language(index, text), []
+    if whole := name_spotting.whole(index, text, code):
+        names = [whole]
+    else:
+        text, notes = spelling.corrected(index, text, _QUOTED.sub(" | ", text), code)
+        names = list(name_spotting.within(index, text, code))
+    asked = [word for each in words.asked(text, code) for word in _decompounded(index, each, code)]
+    distinct = list({_stem(word, code): word for word in reversed(asked)}.values())[::-1]
+    postings = dict(zip(terms := _affordable(index, distinct), index.postings(terms), strict=True))
+    _add_compounds(index, asked, postings)
+    return Question(
+        text,
+        code,
+        list(postings),
+        list(postings.values()),
+        names,
+        quoted,
+        periods.in_question(text, index.summary.months),
+        cues.found_in(text),
+        notes,
+        absent=[distinct[at] for at in np.flatnonzero(index.frequencies(distinct) == 0)],
     )
-    terms = _affordable(index, list(dict.fromkeys(words.asked(text))))
-    return Question(text, terms, index.postings(terms), names, quoted, respelt)
+
+
+def _stem(word: str, code: str) -> str:
+    return words.terms(word, code)[0]
+
+
+def _language(index: Index, text: str) -> str:
+    """That of the map's languages whose stop words the text has most of; else the commonest."""
+    said = set(re.findall(r"\w\w+", text.lower()))
+    return max(index.summary.languages, key=lambda code: len(said & language.stop_words(code)))
 
 
 def _affordable(index: Index, terms: list[str]) -> list[str]:
@@ -72,42 +91,20 @@ def _affordable(index: Index, terms: list[str]) -> list[str]:
     return [terms[at] for at in sorted(rarest[before < ENOUGH_POSTINGS])]
 
 
-def _names(index: Index, text: str) -> Iterator[Name]:
-    """The longest known names, from the left."""
-    spans = [
-        span
-        for word in words.WORD.finditer(text)
-        for span in ([(at, at + 1) for at in range(*word.span())] if word[1] else [word.span()])
-    ]
-    at, seen, uncased = 0, set(), text[1:].islower()
-    while at < len(spans):
-        for last in range(min(at + LONGEST_NAME, len(spans)) - 1, at - 1, -1):
-            surface = text[spans[at][0] : spans[last][1]]
-            marks = _MARKS.match(text, spans[last][1])
-            if name := _name(index, surface + marks[0] if marks else surface, uncased):
-                if (meaning := name.entities.tobytes()) not in seen:
-                    seen.add(meaning)
-                    yield name
-                at = last
-                break
-        at += 1
+def _decompounded(index: Index, word: str, code: str) -> list[str]:
+    """A long word that the map hardly has, with the two words that it is made of."""
+    if not (word.isalpha() and 8 <= len(word) <= 40) or index.frequencies([word])[0] > 2:
+        return [word]
+    if code == words.ENGLISH:  # which seldom joins words, so most splits would be by chance
+        return [word]
+    splits = [(word[:at], word[at:]) for at in range(4, len(word) - 3)]
+    counts = index.frequencies([part for split in splits for part in split]).reshape(-1, 2)
+    return [word, *splits[counts.min(axis=1).argmax()]] if counts.min(axis=1).any() else [word]
 
 
-def _name(index: Index, surface: str, uncased: bool) -> Name | None:
-    key = keys.key(surface)
-    entities = index.entity_by_key[key]
-    holders = max(
-        (index.entity_by_attribute[each] for each in dict.fromkeys([key, lexicon.singular(key)])),
-        key=len,
-    )
-    if is_attribute := len(holders) > 0:
-        entities = np.concatenate([entities, holders])
-    if not len(entities) or not (terms := words.asked(surface)):
-        return None
-    # "the" is folded out of keys, and is no part of what the reader meant.
-    surface = surface.removeprefix("the ")
-    if surface.islower() and not is_attribute:
-        is_everyday = all(map(lexicon.is_common, surface.split()))
-        if not len(index.entity_by_distinctive_key[key]) and (is_everyday or not uncased):
-            return None
-    return Name(surface, np.asarray(entities, np.int64), terms, is_attribute)
+def _add_compounds(index: Index, asked: list[str], postings: dict[str, Postings]) -> None:
+    """Two words of the question are also found where they are written as one."""
+    pairs = [pair for pair in pairwise(asked[:MOST_TERMS]) if "".join(pair).isalnum()]
+    for pair, joined in zip(pairs, index.postings([*map("".join, pairs)]), strict=True):
+        for word in pair if len(joined.passages) and min(map(len, pair)) > 2 else ():
+            postings[word] = merged([joined, postings[word]] if word in postings else [joined])

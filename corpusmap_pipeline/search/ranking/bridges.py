@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpusmap_pipeline.search.ranking.needs import QueryFeatures
+from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import MENTION, SUBJECT
 
@@ -10,10 +10,10 @@ WORTH_NAMING = 0.3  # the strength of the weakest bridge that is shown
 
 
 class Bridges:
-    def __init__(self, needs: QueryFeatures, units: Array) -> None:
-        index, self._count = needs.index, len(units)
+    def __init__(self, query: QueryFeatures, units: Array) -> None:
+        index, self._count = query.index, len(units)
         links = index.links(units)
-        kept = (links.roles <= MENTION) & needs.followed(links.entities)
+        kept = (links.roles <= MENTION) & query.followed(links.entities)
         owners, entities, roles, starts = (each[kept] for each in links)
         # What a text names first is likeliest to matter in it.
         nth = np.empty(len(owners))

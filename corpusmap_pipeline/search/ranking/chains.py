@@ -16,7 +16,7 @@ import numpy as np
 from corpusmap_pipeline.search.matching import Scores
 from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.ranking import candidates, signals
-from corpusmap_pipeline.search.ranking.needs import QueryFeatures
+from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.pool import Pool
 from corpusmap_pipeline.search.ranking.weights import TUNING, Tuning
 from corpusmap_pipeline.search.store.arrays import Array, highest
@@ -36,12 +36,11 @@ class Step:
     chances: Array  # by chain and candidate
 
 
-def scores(index: Index, question: Question, allowed: Array, tuning: Tuning = TUNING) -> Scores:
-    needs = QueryFeatures(index, question)
-    rough = needs.rough_scores(allowed)
+def scores(query: QueryFeatures, allowed: Array, tuning: Tuning = TUNING) -> Scores:
+    rough = query.rough_scores(allowed)
     if not rough.any():
         return Scores(rough, {})
-    pool = Pool(needs, candidates.choose(needs, rough, allowed))
+    pool = Pool(query, candidates.choose(query, rough, allowed))
     steps = follow(pool, tuning)
     shares = np.array(
         [_on_chain(step) * np.exp(-tuning.discount * n) for n, step in enumerate(steps)]

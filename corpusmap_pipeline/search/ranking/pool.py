@@ -1,120 +1,91 @@
-"""A close look at the candidates' text. In each table the last axis runs over the candidates."""
+"""A close look at the candidate units. In each table the last axis runs over the candidates."""
 
 import re
 from functools import cached_property
 
 import numpy as np
 
-from corpusmap_pipeline.search.matching import bm25_tf
+from corpusmap_pipeline.search.matching import bm25_tf, weighted
 from corpusmap_pipeline.search.ranking.bridges import Bridges
-from corpusmap_pipeline.search.ranking.needs import QueryFeatures
+from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.weights import TUNING
-from corpusmap_pipeline.search.store import words
-from corpusmap_pipeline.search.store.arrays import Array, among, numbers, values_at
-from corpusmap_pipeline.search.store.segment import TEXT, TITLE
+from corpusmap_pipeline.search.store.arrays import Array, among, ranges, values_at
+from corpusmap_pipeline.search.store.outline import Spans
 
-USUAL_PASSAGE = 65  # terms
+WINDOW = 4  # passages
+USUAL_WINDOW = 65  # terms
 _CLAUSE_END = re.compile(r"[,;:?.!] |[，；：？。！、]")
 
 
 class Pool:
-    def __init__(self, needs: QueryFeatures, units: Array) -> None:
-        self.needs, self.units, self.weights = needs, units, needs.weights
-        index, names = needs.index, needs.names
+    def __init__(self, query: QueryFeatures, units: Array) -> None:
+        self.query, self.units, self.weights = query, units, query.weights
+        index, names = query.index, query.names
         # By term: BM25's worth of it in the whole unit.
-        self.worth = self._table([values_at(*each, units) for each in needs.matches])
+        self.worth = self._table([values_at(*each, units) for each in query.matches])
         # By name: whether the unit has it, and whether the unit is about it.
         self.named = self._table([each.units[units] for each in names])
         self.about = self._table([among(each.subjects, units) for each in names])
-        self.bridges = Bridges(needs, units)
+        self.bridges = Bridges(query, units)
 
-        docs, doc_owner = index.docs_of(units)
-        passages, doc = index.passages(docs)
-        nth, owner = passages - index.doc_passage[docs][doc], doc_owner[doc]
-        found = self._found(passages)
-        titles = np.flatnonzero((nth == TITLE) & (docs == index.unit_doc[units][doc_owner])[doc])
-        body = self._best(np.flatnonzero(nth >= TEXT), owner, found)
+        titles = index.doc_passage[index.unit_doc[units]]
         # By term: whether the title has it.
-        self.in_title = self._table([among(at, titles) for at, _ in found])
-        self.title_tokens, self.title_owner = index.tokens(passages[titles])
+        self.in_title = (query.counts.at(titles) > 0).astype(float)
+        self.title_tokens, self.title_owner = index.tokens(Spans(titles, titles + 1))
 
-        self.tokens, passage = index.tokens(passages[body])
-        self.token_owner = owner[body][passage]
-        self.first_passage = np.searchsorted(owner[body], np.arange(len(units)))
-        counts = np.reshape([values_at(at, n, body) for at, n in found], (-1, len(body)))
-        length = np.bincount(passage, minlength=len(body)) / USUAL_PASSAGE
-        # By term and passage: its worth there. The title counts as part of every passage.
-        self.in_passage = bm25_tf(counts + self.in_title[:, owner[body]], length, k1=0.6, b=0.4)
+        windows, owner = self._best_windows()
+        self.tokens, window = index.tokens(windows)
+        self.token_owner = owner[window]
+        self.first_window = np.searchsorted(owner, np.arange(len(units)))
+        counts = query.counts.within(windows) + self.in_title[:, owner]
+        # By term and window: its worth there. The title counts as part of every window.
+        self.in_window = bm25_tf(counts, index.passages.length(windows) / USUAL_WINDOW, 0.6, 0.4)
 
     def _table(self, rows: list[Array]) -> Array:
         return np.array(rows, float).reshape(-1, len(self.units))
 
-    def _found(self, passages: Array) -> list[tuple[Array, Array]]:
-        """For each term, the places in `passages` that hold it, in order, and how often."""
-        place = np.zeros(len(self.needs.index.passage_unit), np.int32)
-        place[passages] = np.arange(1, len(passages) + 1)
-        found = []
-        for holding, counts in self.needs.question.postings:
-            here = np.flatnonzero(at := place[holding])
-            here = here[np.argsort(at[here])]
-            found.append((at[here] - 1, counts[here]))
-        return found
+    def _best_windows(self) -> tuple[Spans, Array]:
+        """Of each unit, its first few passages, and the runs of passages that match best."""
+        docs, doc_owner = self.query.index.docs_of(self.units)
+        first, end = self.query.index.doc_text.take(docs)
+        nth, doc = ranges(np.zeros_like(first), -((first - end) // WINDOW))
+        starts, owner = first[doc] + nth * WINDOW, doc_owner[doc]
+        ends = np.minimum(starts + WINDOW, end[doc])
+        held = self.query.passage_scores
+        scores = sum(held[np.minimum(starts + at, ends - 1)] for at in range(WINDOW))
+        opening = np.searchsorted(owner, owner)
+        scores = np.where(opening == np.arange(len(owner)), np.inf, scores)
+        ranked = np.lexsort((-scores, owner))
+        best = np.sort(ranked[np.arange(len(owner)) - opening < TUNING.windows])
+        return Spans(starts[best], ends[best]), owner[best]
 
-    def _best(self, body: Array, owner: Array, found: list[tuple[Array, Array]]) -> Array:
-        """Of each unit, its first passage and those that match best."""
-        scores = np.zeros(len(owner))
-        for weight, (at, _) in zip(self.weights, found, strict=True):
-            scores[at] += weight
-        first = np.searchsorted(owner[body], owner[body])
-        scores[body[first]] = np.inf
-        ranked = body[np.lexsort((-scores[body], owner[body]))]
-        return np.sort(ranked[np.arange(len(body)) - first < TUNING.passages])
-
-    def _by_passage(self, weights: Array) -> Array:
-        # Not `@`, which wakes BLAS's threads: on a busy machine that takes longer than the sums.
-        scores: Array = np.einsum("...t,tp->...p", weights, self.in_passage)
-        return scores
-
-    def best_passage(self, weights: Array) -> Array:
-        """For each row of terms' weights, the score of each unit's best passage."""
-        return np.maximum.reduceat(self._by_passage(weights), self.first_passage, axis=-1)
-
-    def sequence(self, text: str) -> list[int]:
-        """The question's terms that `text` has, in its order."""
-        places = {term: at for at, term in enumerate(self.needs.question.terms)}
-        return [places[term] for term in words.asked(text) if term in places]
+    def best_window(self, weights: Array) -> Array:
+        """For each row of terms' weights, the score of each unit's best window."""
+        return np.maximum.reduceat(weighted(weights, self.in_window), self.first_window, axis=-1)
 
     @cached_property
-    def term_of_token(self) -> Array:
-        """The place of each possible token among the question's terms, or -1."""
-        places = np.full(2**16, -1, np.int16)
-        tokens = numbers(self.needs.question.terms).astype(np.uint16)
-        places[tokens] = np.arange(len(tokens))
-        return places
-
-    @cached_property
-    def in_best_passage(self) -> Array:
-        """By term: whether the unit's best passage has it."""
-        scores = np.split(self._by_passage(self.weights), self.first_passage[1:])
-        best: Array = self.first_passage + np.array([each.argmax() for each in scores])
-        return self.in_passage[:, best] > 0
+    def in_best_window(self) -> Array:
+        """By term: whether the unit's best window has it."""
+        scores = np.split(weighted(self.weights, self.in_window), self.first_window[1:])
+        best: Array = self.first_window + np.array([each.argmax() for each in scores])
+        return self.in_window[:, best] > 0
 
     @cached_property
     def clauses(self) -> Array:
         """By clause of the question: near 1 for the unit that answers it best, and soon near 0."""
-        text, most = self.needs.question.text, TUNING.clause_terms
+        text, most = self.query.question.text, TUNING.clause_terms
         clauses = [
-            terms for each in _CLAUSE_END.split(text) if len(terms := self.sequence(each)) > 1
+            terms for each in _CLAUSE_END.split(text) if len(terms := self.query.question.places(each)) > 1
         ]
         windows = [
             terms[at : at + most]
-            for terms in clauses or [self.sequence(text)]
+            for terms in clauses or [self.query.question.places(text)]
             for at in range(0, max(1, len(terms) - most // 2), most // 2)
         ]
         weights = np.zeros((len(windows), len(self.weights)))
         for row, terms in zip(weights, windows, strict=True):
             row[terms] = self.weights[terms]
-        scores = self.best_passage(weights)
+        scores = self.best_window(weights)
         shares: Array = (scores / np.maximum(scores.max(axis=1, keepdims=True), 1e-9)) ** 4
         return shares
 

@@ -17,7 +17,7 @@ TELLING_TITLE = 10  # the rarity, summed over its terms, of a title that no ques
 
 
 def words(pool: Pool) -> Array:
-    """BM25 with its rarities softened, since the rarest word of a question is often incidental."""
+    """BM25 with its idfs softened, since the rarest word of a question is often incidental."""
     return np.dot(np.sqrt(pool.weights / (pool.weights.sum() or 1)), pool.worth)
 
 
@@ -28,21 +28,12 @@ def coverage(pool: Pool) -> Array:
 
 def opening(pool: Pool) -> Array:
     """Its first passage, which says what it is about, has them."""
-    return np.dot(pool.weights, pool.in_passage[:, pool.first_passage])
+    return np.dot(pool.weights, pool.in_window[:, pool.first_window])
 
 
 def adjacency(pool: Pool) -> Array:
     """Terms that are neighbours in the question are neighbours in it."""
-    asked = np.array(pool.sequence(pool.needs.question.text), int)
-    count = len(pool.weights)
-    worth = np.zeros((count, count))
-    worth[asked[:-1], asked[1:]] = np.minimum(pool.weights[asked[:-1]], pool.weights[asked[1:]])
-    term, owner = pool.term_of_token[pool.tokens], pool.token_owner
-    at = np.flatnonzero((term[:-1] >= 0) & (term[1:] >= 0) & (owner[:-1] == owner[1:]))
-    unit, pair = np.divmod(
-        distinct((owner[at] * count + term[at]) * count + term[at + 1]), worth.size or 1
-    )
-    return np.bincount(unit, worth.ravel()[pair], len(pool.units))
+    return pool.query.adjacency(pool.tokens, pool.token_owner, len(pool.units), pool.weights)
 
 
 def clause(pool: Pool) -> Array:
@@ -52,13 +43,13 @@ def clause(pool: Pool) -> Array:
 
 def title(pool: Pool) -> Array:
     """The question gives its whole title."""
-    _, share = pool.title_share(pool.term_of_token[pool.title_tokens] >= 0)
-    return share**4 * np.minimum(1, pool.needs.rarities @ pool.in_title / TELLING_TITLE)
+    _, share = pool.title_share(pool.query.term_of_token[pool.title_tokens] >= 0)
+    return share**4 * np.minimum(1, pool.query.idfs @ pool.in_title / TELLING_TITLE)
 
 
 def brevity(pool: Pool) -> Array:
     """A long text matches by chance in all these ways, and costs more to read."""
-    index = pool.needs.index
+    index = pool.query.index
     return -np.log(index.unit_length[pool.units] / index.mean_length + SHORT)
 
 
@@ -74,22 +65,18 @@ def subject(pool: Pool) -> Array:
 
 def scope(pool: Pool) -> Array:
     """It belongs to a product or a project that the question names."""
-    return np.dot([float(each.is_scope) for each in pool.needs.names], pool.named)
+    return np.dot([float(each.is_scope) for each in pool.query.names], pool.named)
 
 
-def renaming(pool: Pool) -> Array:
-    """It is one of the few to give a name of the question beside the entity's other name."""
-    shares = [
-        among(units, pool.units) / len(units)
-        for each in pool.needs.names
-        for units in each.renamings
-    ]
-    return np.max([np.zeros(len(pool.units)), *shares], axis=0)
+def period(pool: Pool) -> Array:
+    """It is dated in the period that the question names."""
+    index = pool.query.index
+    return pool.query.in_period(index.first_day[pool.units], index.last_day[pool.units])
 
 
 def meaning(pool: Pool) -> Array:
     """One of its passages means much the same as the question. This needs the `semantic` extra."""
-    return pool.needs.likeness[pool.units]
+    return pool.query.unit_similarity[pool.units]
 
 
 # These are also given chains of units already read, one to a row, and give a row for each.
@@ -100,8 +87,8 @@ def _unmet(table: Array, chains: Array) -> Array:
     return 1 - table[:, chains].max(axis=2).T
 
 
-def _name_rarities(pool: Pool) -> Array:
-    return np.array([each.rarity * (not each.name.is_attribute) for each in pool.needs.names])
+def _name_idfs(pool: Pool) -> Array:
+    return np.array([each.idf * (not each.name.is_attribute) for each in pool.query.names])
 
 
 def _from_any(chains: Array, leads: Callable[[int], Array]) -> Array:
@@ -111,7 +98,7 @@ def _from_any(chains: Array, leads: Callable[[int], Array]) -> Array:
 
 def new_words(pool: Pool, chains: Array) -> Array:
     """One of its passages has the terms that are still missing."""
-    return pool.best_passage(_unmet(pool.in_best_passage, chains) * pool.weights)
+    return pool.best_window(_unmet(pool.in_best_window, chains) * pool.weights)
 
 
 def new_title_words(pool: Pool, chains: Array) -> Array:
@@ -127,19 +114,13 @@ def new_clause(pool: Pool, chains: Array) -> Array:
 
 def new_names(pool: Pool, chains: Array) -> Array:
     """It has an entity of the question that is still missing."""
-    return np.dot(_unmet(pool.named, chains) * _name_rarities(pool) / pool.needs.scale, pool.named)
+    return np.dot(_unmet(pool.named, chains) * _name_idfs(pool) / pool.query.scale, pool.named)
 
 
 def new_subject(pool: Pool, chains: Array) -> Array:
     """It is the first to be about one of the question's entities."""
-    rarities = _name_rarities(pool) / np.log(pool.needs.index.units + 1)
-    return np.dot(_unmet(pool.about, chains) * rarities, pool.about)
-
-
-def new_renaming(pool: Pool, chains: Array) -> Array:
-    """It shows that the evidence so far, under whatever name, concerns what was asked about."""
-    ties = renaming(pool)
-    return _unmet(ties[None], chains) * ties
+    idfs = _name_idfs(pool) / np.log(pool.query.index.units + 1)
+    return np.dot(_unmet(pool.about, chains) * idfs, pool.about)
 
 
 def same_scope(pool: Pool, chains: Array) -> Array:
@@ -159,7 +140,7 @@ def shares(pool: Pool, chains: Array) -> Array:
 
 def title_named(pool: Pool, chains: Array) -> Array:
     """The chain has the words of its title, though the map may not know them as one name."""
-    is_new = pool.term_of_token[pool.title_tokens] < 0
+    is_new = pool.query.term_of_token[pool.title_tokens] < 0
 
     def leads(source: int) -> Array:
         has = np.zeros(2**16, bool)
@@ -169,15 +150,6 @@ def title_named(pool: Pool, chains: Array) -> Array:
         return share**2 * np.minimum(1, given / 2) * (adds > 0)
 
     return _from_any(chains, leads)
-
-
-def same_time(pool: Pool, chains: Array) -> Array:
-    """It was written within days of something in the chain."""
-    date = pool.needs.index.first_day[pool.units]
-    day = date // 10000 * 365.25 + date // 100 % 100 * 30.44 + date % 100
-    return _from_any(
-        chains, lambda source: np.exp(-abs(day - day[source]) / TUNING.days) * (date > 0)
-    )
 
 
 OWN = (
@@ -191,10 +163,10 @@ OWN = (
     names,
     subject,
     scope,
-    renaming,
+    period,
     meaning,
 )
 ADDED = (
-    *(new_words, new_title_words, new_clause, new_names, new_subject, new_renaming),
-    *(explains, shares, title_named, same_scope, same_time),
+    *(new_words, new_title_words, new_clause, new_names, new_subject),
+    *(explains, shares, title_named, same_scope),
 )

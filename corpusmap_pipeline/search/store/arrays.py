@@ -36,7 +36,7 @@ def load(path: Path) -> dict[str, Array]:
             arrays[name] = np.frombuffer(content, kind, size, at)
             at += arrays[name].nbytes
     except (ValueError, FileNotFoundError):
-        raise CorpusMapError(f"{path} is damaged or missing; build into a new folder") from None
+        raise CorpusMapError(f"{path} is damaged or missing; run corpusmap build") from None
     return arrays
 
 

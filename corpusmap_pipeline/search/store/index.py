@@ -4,8 +4,10 @@ A *unit* is what an agent opens: a document, or a conversation with its messages
 """
 
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from corpusmap_pipeline.errors import CorpusMapError
@@ -17,17 +19,20 @@ from corpusmap_pipeline.search.store.arrays import (
     Strings,
     distinct,
     load,
-    numbers,
     offsets,
     ranges,
 )
 from corpusmap_pipeline.search.store.segment import HEAD, TEXT, Segment
-from corpusmap_pipeline.storage.manifest import MapFolder
+from corpusmap_pipeline.search.store import words
+from corpusmap_pipeline.search.store.outline import Passages, Sections, Spans
+from corpusmap_pipeline.search.store.summary import Summary
+from corpusmap_pipeline.storage.manifest import FORMAT, MapFolder
 
 # Entries of the manifest.
 GRAPH, SEGMENTS = "search_graph", "search_segments"
 SUBJECT, MENTION, CONTAINER = map(ROLES.index, ("subject", "mention", "container"))
 NOWHERE = 2**32 - 1  # the start of a link that no text shows
+_METADATA = msgspec.json.Decoder(dict[str, str])
 
 
 class Postings(NamedTuple):
@@ -35,6 +40,15 @@ class Postings(NamedTuple):
 
     passages: Array
     counts: Array
+
+
+def merged(parts: list[Postings]) -> Postings:
+    """The passages that any part holds, each with its highest count."""
+    packed = [each.passages.astype(np.int64) << 8 | each.counts for each in parts]
+    ordered = np.sort(np.concatenate([np.empty(0, np.int64), *packed]))
+    if len(parts) > 1:
+        ordered = ordered[np.diff(ordered >> 8, append=-1) != 0]
+    return Postings(ordered >> 8, (ordered & 255).astype(np.uint8))
 
 
 class Links(NamedTuple):
@@ -50,22 +64,31 @@ class Index:
     def __init__(self, folder: MapFolder) -> None:
         manifest = folder.manifest()
         self.root, files, self.model = folder.root, manifest.files, manifest.notes.search_model
+        if manifest.format < FORMAT:
+            raise folder.needs_build("an older version built this map's search index")
         if GRAPH not in files:
-            raise CorpusMapError(f"{folder.root} has no search index yet; run corpusmap build")
-        self.segments = [Segment(folder.data / name) for name in files[SEGMENTS]]
-        self._first_passage = offsets(np.array([len(each.text) for each in self.segments]))
+            raise folder.needs_build("this map has no search index yet")
         arrays = load(folder.data / files[GRAPH][0])
+        self.summary = msgspec.json.decode(arrays["summary"].data, type=Summary)
+        self.segments = [Segment(folder.data / name) for name in files[SEGMENTS]]
+        self.passages, self.sections = Passages(arrays), Sections(arrays)
+        # By segment: the number in reading order of each passage that it stores.
+        stored_at = offsets(np.array([len(each.text) for each in self.segments]))
+        self._numbers = np.split(arrays["stored.passage"], stored_at[1:-1])
 
         self.doc_id, self.doc_by_id = Strings(arrays, "doc_id"), Lookup(arrays, "doc_by_id")
         self.doc_unit, self.doc_line = arrays["doc.unit"], arrays["doc.line"]
-        self.doc_passage, self.doc_passages = arrays["doc.passage"], arrays["doc.passages"]
-        self.passage_unit = arrays["passage.unit"]
+        self.doc_passage = arrays["doc.passage"]  # its title; one more entry ends the last
+        self.doc_text = Spans(arrays["doc.text_first"], arrays["doc.text_end"])
+        self._doc_segment, self._doc_row = arrays["doc.segment"], arrays["doc.row"]
 
         self.unit_doc, self.unit_length = arrays["unit.doc"], arrays["unit.length"]
         self.path, self.unit_by_path = Strings(arrays, "path"), Lookup(arrays, "unit_by_path")
         self.title, self.is_conversation = Strings(arrays, "title"), arrays["unit.is_conversation"]
         self.first_day, self.last_day = arrays["unit.first_day"], arrays["unit.last_day"]
         self.sources, self.unit_source = Strings(arrays, "source"), arrays["unit.source"]
+        self.in_place = arrays["unit.in_place"]
+        self.original = arrays["unit.original"]  # the first unit with the same text
         self.units = len(self.unit_length)
 
         self.name, self.type = Strings(arrays, "name"), Strings(arrays, "type")
@@ -93,38 +116,45 @@ class Index:
     def mean_length(self) -> float:
         return max(1.0, float(self.unit_length.sum(dtype=np.float64)) / max(1, self.units))
 
-    def postings(self, terms: list[str]) -> list[Postings]:
-        wanted = numbers(terms)
-        passages: list[list[Array]] = [[np.empty(0, np.int64)] for _ in terms]
-        counts: list[list[Array]] = [[np.empty(0, np.uint8)] for _ in terms]
-        for segment, first in zip(self.segments, self._first_passage, strict=False):
-            starts, ends = segment.spans(wanted)
+    def terms(self, word: str) -> tuple[int, ...]:
+        """The hashes under which the map's languages index a word."""
+        return words.variants(word, self.summary.languages)
+
+    def _terms_of(self, asked: list[str], codes: tuple[str, ...] = ()) -> tuple[Array, Array]:
+        """These words' terms, and for each the place of its word."""
+        terms = [words.variants(word, codes or self.summary.languages) for word in asked]
+        owners = np.repeat(np.arange(len(terms)), [len(each) for each in terms])
+        return np.fromiter(chain.from_iterable(terms), np.uint64), owners
+
+    def postings(self, asked: list[str]) -> list[Postings]:
+        """For each word, the passages that hold it in any form."""
+        terms, owners = self._terms_of(asked)
+        found: list[list[Postings]] = [[] for _ in asked]
+        for segment, numbers in zip(self.segments, self._numbers, strict=False):
+            starts, ends = segment.spans(terms)
             for term in np.flatnonzero(ends > starts):
                 span = slice(starts[term], ends[term])
-                passages[term].append(segment.postings.values[span] + first)
-                counts[term].append(segment.counts[span])
-        return [
-            Postings(np.concatenate(p), np.concatenate(c))
-            for p, c in zip(passages, counts, strict=True)
-        ]
+                passages = numbers[segment.postings.values[span]]
+                found[owners[term]].append(Postings(passages, segment.counts[span]))
+        return [*map(merged, found)]
 
-    def frequencies(self, terms: list[str]) -> Array:
-        """How many passages hold each term."""
-        wanted, total = numbers(terms), np.zeros(len(terms), np.int64)
+    def frequencies(self, asked: list[str], codes: tuple[str, ...] = ()) -> Array:
+        """About how many passages hold each word, in these languages or else in any."""
+        terms, owners = self._terms_of(asked, codes)
+        total = np.zeros(len(terms), np.int64)
         for segment in self.segments:
-            starts, ends = segment.spans(wanted)
+            starts, ends = segment.spans(terms)
             total += ends - starts
-        return total
+        return np.bincount(owners, total, len(asked)).astype(np.int64)
 
-    def likeness(self, vector: Array) -> Array:
-        """For each unit, the greatest product of a passage's vector with this one, or 0."""
-        best = np.zeros(self.units, np.float32)
-        for segment, first in zip(self.segments, self._first_passage, strict=False):
+    def dot_products(self, vector: Array) -> Array:
+        """For each passage, the product of its vector with this one, or 0 if it has none."""
+        products = np.zeros(len(self.passages), np.float32)
+        for segment, numbers in zip(self.segments, self._numbers, strict=False):
             vectors = Lists(segment.arrays, "vector")
-            products = vectors.values.reshape(-1, len(vector)) @ vector.astype(np.float32)
-            passages = first + np.flatnonzero(np.diff(vectors.at))
-            np.maximum.at(best, self.passage_unit[passages], products)
-        return best
+            matrix = vectors.values.reshape(-1, len(vector))
+            products[numbers[np.diff(vectors.at) > 0]] = matrix @ vector.astype(np.float32)
+        return products
 
     def docs(self, unit: int) -> range:
         return range(self.unit_doc[unit], self.unit_doc[unit + 1])
@@ -157,28 +187,38 @@ class Index:
         has[self.entity_units.values[places]] = True
         return has
 
-    def tokens(self, passages: Array) -> tuple[Array, Array]:
-        """These passages' tokens in order, and for each the place of its passage in `passages`."""
-        homes = self._first_passage.searchsorted(passages, "right") - 1
+    def doc_of(self, passages: Array) -> Array:
+        docs: Array = self.sections.doc[self.passages.section[passages]]
+        return docs
+
+    def tokens(self, spans: Spans) -> tuple[Array, Array]:
+        """The tokens of ranges within documents, and for each the place of its range."""
+        docs = self.doc_of(spans.first)
+        homes = self._doc_segment[docs]
         tokens, owners = [np.empty(0, np.uint16)], [np.empty(0, np.int64)]
         for home in distinct(homes):
-            here, stored = np.flatnonzero(homes == home), self.segments[home].tokens
-            places, owner = stored.places(passages[here] - self._first_passage[home])
-            tokens.append(stored.values[places])
+            here, segment = np.flatnonzero(homes == home), self.segments[home]
+            shift = segment.first_passage[self._doc_row[docs[here]]] - self.doc_passage[docs[here]]
+            places, owner = ranges(*(segment.tokens.at[at + shift] for at in spans.take(here)))
+            tokens.append(segment.tokens.values[places])
             owners.append(here[owner])
         order = np.argsort(owner := np.concatenate(owners), kind="stable")
         return np.concatenate(tokens)[order], owner[order]
 
-    def passages(self, docs: Array) -> tuple[Array, Array]:
-        """These documents' passages, and for each the place of its document in `docs`."""
-        return ranges(self.doc_passage[docs], self.doc_passage[docs] + self.doc_passages[docs])
+    def text(self, first: int, end: int) -> str:
+        """The text of a range of passages within one document."""
+        doc = self.sections.doc[self.passages.section[first]]
+        return self.stored(doc, first - self.doc_passage[doc], end - self.doc_passage[doc])
 
     def stored(self, doc: int, first: int = TEXT, end: int | None = None) -> str:
-        """A run of a document's passages; by default, all of its text."""
-        number = int(self._first_passage.searchsorted(self.doc_passage[doc], "right")) - 1
-        start = int(self.doc_passage[doc] - self._first_passage[number])
-        end = int(self.doc_passages[doc]) if end is None else end
-        return self.segments[number].text.joined(start + first, start + end)
+        """A run of a document's passages, counted from its title; by default, all of its text."""
+        segment = self.segments[self._doc_segment[doc]]
+        start = segment.first_passage[self._doc_row[doc]]
+        last = self.doc_text.end[doc] - self.doc_passage[doc] if end is None else end
+        return segment.text.joined(start + first, start + last)
+
+    def metadata(self, doc: int) -> dict[str, str]:
+        return _METADATA.decode(self.segments[self._doc_segment[doc]].fields[self._doc_row[doc]])
 
     def file_text(self, unit: int) -> str:
         """A unit's file, line for line, as the map holds it."""

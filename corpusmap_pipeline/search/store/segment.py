@@ -6,8 +6,10 @@ import numpy as np
 
 from corpusmap_pipeline.search.store.arrays import Array, Lists, Strings, load
 
-# A document is stored as consecutive passages: these three, and then its text in even cuts.
-TITLE, PLACE, HEAD, TEXT = range(4)
+# The kinds of passage. A document is stored as its title, its file's name and its head of fields;
+# then its text, a sentence or two at a time; and last the heading path of each part of the text.
+# IGNORED is text that is no evidence, such as quoted mail or a template.
+TITLE, PLACE, HEAD, TEXT, IGNORED, HEADING = range(6)
 
 
 class Segment:
@@ -15,6 +17,7 @@ class Segment:
         self.arrays = arrays = load(path)
         self.docs = arrays["doc"]
         self.first_passage = arrays["doc.passage"]
+        self.fields = Strings(arrays, "fields")  # by document: its metadata as JSON
         self.text = Strings(arrays, "text")  # by passage
         # For each passage, its terms in order. Sixteen bits of each tell which lie side by side.
         self.tokens = Lists(arrays, "token")
@@ -24,7 +27,5 @@ class Segment:
 
     def spans(self, terms: Array) -> tuple[Array, Array]:
         """Where the postings of each term start and end."""
-        at = self.postings.at
-        return at[np.searchsorted(self.terms, terms)], at[
-            np.searchsorted(self.terms, terms, "right")
-        ]
+        first, end = (np.searchsorted(self.terms, terms, side) for side in ("left", "right"))
+        return self.postings.at[first], self.postings.at[end]

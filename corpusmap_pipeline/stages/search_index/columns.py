@@ -5,6 +5,16 @@ import polars as pl
 
 from corpusmap_pipeline.search.store.arrays import Array, numbers, offsets
 
+# A date as a number such as 20260331, with zeros for what is not known.
+DAY = (
+    pl.col("date")
+    .str.head(10)
+    .str.replace_all("-", "")
+    .str.pad_end(8, "0")
+    .cast(pl.Int32, strict=False)
+    .fill_null(0)
+)
+
 
 def joined(texts: pl.Series) -> Array:
     return np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8)

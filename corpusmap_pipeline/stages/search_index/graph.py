@@ -14,19 +14,22 @@ from corpusmap_pipeline.names.roles import ROLES
 from corpusmap_pipeline.search.store.arrays import Array, offsets
 from corpusmap_pipeline.search.store.index import MENTION, NOWHERE, SUBJECT
 from corpusmap_pipeline.search.store.segment import Segment
-from corpusmap_pipeline.stages.search_index.columns import lookup, strings
+from corpusmap_pipeline.stages.search_index import outline, summary
+from corpusmap_pipeline.stages.search_index.columns import DAY, lookup, strings
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CITATIONS, DOCUMENTS, LINKS, NAMES, PAGES, REGISTRY
 
 LONGEST_ATTRIBUTE = 5  # words; a longer value in a directory is a remark
+_COLUMNS = (
+    *("doc", "doc_id", "source", "kind", "title", "channel", "date", "author", "language"),
+    *("path", "line", "unit", "in_place", "fingerprint"),
+)
 
 
 def of_map(staging: Staging, segments: Sequence[Segment]) -> dict[str, Array]:
     documents = (
         staging.scan(DOCUMENTS)
-        .select(
-            "doc", "doc_id", "source", "kind", "title", "channel", "date", "path", "line", "unit"
-        )
+        .select(_COLUMNS)
         .sort("doc_id")
         .with_row_index("by_id")
         .with_columns(unit=pl.col("by_id").min().over("unit").rank("dense") - 1)
@@ -42,18 +45,26 @@ def of_map(staging: Staging, segments: Sequence[Segment]) -> dict[str, Array]:
     entities = pl.concat(
         [registry.sort("anchor"), cited.select(name=name, target="doc")], how="diagonal"
     ).with_row_index("entity")
+    stored = outline.storage(documents, segments)
     return {
         **_documents(documents),
-        **_passages(documents, segments),
+        **stored,
+        **outline.of_map(staging, documents, entities, stored, segments),
+        "summary": summary.of_map(documents, stored, segments),
         **_entities(entities, staging.read(NAMES)),
         **_links(_every_link(staging, citations, entities), documents, entities.height),
     }
 
 
 def _documents(documents: pl.DataFrame) -> dict[str, Array]:
-    day = pl.col("date").str.head(10).str.replace_all("-", "").str.pad_end(8, "0")
-    dated = documents.with_columns(day=day.cast(pl.Int32, strict=False).fill_null(0))
-    units = dated.filter(pl.col("unit").is_first_distinct())
+    dated = documents.with_columns(day=DAY)
+    # Records with the same text are no copies of each other if their titles or dates differ.
+    content = pl.struct("fingerprint", "title", "date")
+    units = (
+        dated.with_columns(fingerprint=(content.hash() // 2**24).sum().over("unit"))
+        .filter(pl.col("unit").is_first_distinct())
+        .with_columns(original=pl.col("unit").min().over("fingerprint"))
+    )
     first_doc = np.append(units["row"].to_numpy(), documents.height).astype(np.int64)
     heading = pl.when(pl.col("channel") != "", pl.col("kind") == "message").then(
         "#" + pl.col("channel")
@@ -68,31 +79,12 @@ def _documents(documents: pl.DataFrame) -> dict[str, Array]:
         **lookup("unit_by_path", units["path"], units["unit"]),
         **strings("title", units.select(heading.otherwise("title")).to_series()),
         "unit.is_conversation": (units["kind"] == "message").to_numpy(),
+        "unit.in_place": units["in_place"].to_numpy(),
+        "unit.original": units["original"].cast(pl.Int32).to_numpy(),
         "unit.first_day": units["day"].to_numpy(),
         "unit.last_day": dated["day"].to_numpy()[first_doc[1:] - 1],
         **strings("source", units["source"].unique().sort()),
         "unit.source": (units["source"].rank("dense") - 1).to_numpy(),
-    }
-
-
-def _passages(documents: pl.DataFrame, segments: Sequence[Segment]) -> dict[str, Array]:
-    """Passages are numbered through the segments, in storage order."""
-
-    def through(arrays: list[Array], kind: type) -> Array:
-        return np.concatenate([np.empty(0, kind), *arrays])
-
-    docs = through([each.docs for each in segments], np.uint64)
-    sizes = through([np.diff(each.first_passage) for each in segments], np.int64)
-    lengths = through([np.diff(each.tokens.at) for each in segments], np.int64)
-    row = np.empty(len(docs), np.int64)
-    row[np.argsort(docs)] = np.argsort(documents["doc"].to_numpy())
-    unit = np.repeat(documents["unit"].cast(pl.Int32).to_numpy()[row], sizes)
-    stored_at = np.argsort(row)
-    return {
-        "doc.passage": offsets(sizes)[stored_at],
-        "doc.passages": sizes[stored_at].astype(np.int32),
-        "passage.unit": unit,
-        "unit.length": np.bincount(unit, lengths).astype(np.float32),
     }
 
 

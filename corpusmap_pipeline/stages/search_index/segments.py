@@ -7,71 +7,77 @@ import polars as pl
 
 from corpusmap_pipeline.search.store import words
 from corpusmap_pipeline.search.store.arrays import Array, numbers, offsets, ranges
-from corpusmap_pipeline.search.store.segment import TEXT, Segment
-from corpusmap_pipeline.stages.search_index.columns import joined
+from corpusmap_pipeline.search.store.segment import Segment
+from corpusmap_pipeline.stages.search_index import cutting
+from corpusmap_pipeline.stages.search_index.columns import strings
 
-PASSAGE_BYTES = 700
 MOST_COUNTED = 255  # repeats of a term in a passage
-BY_PASSAGE = ("text", "token", "vector", "vector_key")
-COLUMNS = ("doc", "title", "file", "given_id", "channel", "url", "head", "text")
-# ASCII punctuation never lies within a term. `words` cuts what is left, once for each spelling.
-_BLANKED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+COLUMNS = (*cutting.COLUMNS, "doc", "language", "metadata")
+# The arrays with one value for each passage, and those with a list of values.
+_BY_PASSAGE = ("kind", "start", "fingerprint")
+_LISTS_BY_PASSAGE = ("text", "token", "vector", "vector_key")
+_BLANKED = bytes(byte if byte > 127 or chr(byte).isalnum() else 10 for byte in range(256))
 
 
 def of_documents(contents: pl.DataFrame) -> dict[str, Array]:
-    own_file = pl.when(pl.col("given_id") == pl.col("file")).then("file").otherwise(pl.lit(""))
-    place = pl.concat_str(own_file, "channel", pl.lit(""), separator=" ")
-    pieces = [pl.col("title") + " ", place, pl.col("head"), pl.col("text") + "\n"]
-    named = contents.select(piece.alias(str(field)) for field, piece in enumerate(pieces))
-    text = joined(named.select(pl.concat_str(pl.all())).to_series())
-    sizes = named.select(pl.all().str.len_bytes().cast(pl.Int64)).to_numpy()
-    first_passage, cuts = _cuts(text, sizes)
+    cut = cutting.into_passages(contents)
+    codes = contents["language"].replace("", words.ENGLISH).to_numpy().astype(str)
+    languages, language = np.unique(codes, return_inverse=True)
+    by_passage = np.repeat(language, np.diff(cut["doc.passage"]))
     return {
         "doc": contents["doc"].to_numpy(),
-        "doc.passage": first_passage,
-        "text": text,
-        "text.at": cuts,
-        **_inverted(text, cuts),
+        **strings("fields", contents["metadata"]),
+        **cut,
+        **_inverted(cut["text"], cut["text.at"], languages.tolist(), by_passage),
     }
 
 
-def _cuts(text: Array, sizes: Array) -> tuple[Array, Array]:
-    """Each document's first passage, and each passage's first byte."""
-    passages = np.ones_like(sizes)
-    passages[:, TEXT] = np.maximum(1, np.rint(sizes[:, TEXT] / PASSAGE_BYTES))
-    counts, lengths = passages.ravel(), sizes.ravel()
-    nth, piece = ranges(np.zeros_like(counts), counts)
-    cuts = offsets(lengths)[piece] + lengths[piece] * nth // counts[piece]
-    # No cut falls within a character, whose later bytes all start with the bits 10.
-    while (within := text[cuts] >> 6 == 2).any():
-        cuts += within
-    return offsets(passages.sum(axis=1)), np.append(cuts, len(text))
-
-
-def _inverted(text: Array, cuts: Array) -> dict[str, Array]:
+def _inverted(text: Array, cuts: Array, languages: list[str], language: Array) -> dict[str, Array]:
+    """`language` gives, for each passage, its place in `languages`."""
     spelling, start, spellings = _words(text)
-    terms_of = [words.indexed(word) for word in spellings]
+    count = len(cuts) - 1
+    passage = np.repeat(np.arange(count), np.diff(np.searchsorted(start, cuts)))
+    # Each spelling is analysed once for each language that has it.
+    form = spelling * len(languages) + language[passage]
+    is_used = np.bincount(form) > 0
+    terms_of = [
+        words.indexed(spellings[each // len(languages)], languages[each % len(languages)])
+        for each in np.flatnonzero(is_used).tolist()
+    ]
+    form = (np.cumsum(is_used) - 1)[form]
     terms, term = np.unique(numbers(chain.from_iterable(terms_of)), return_inverse=True)
     first_term = offsets(np.fromiter(map(len, terms_of), np.int64))
-    places, word = ranges(first_term[spelling], first_term[spelling + 1])
-    count = len(cuts) - 1
-    passage = np.repeat(np.arange(count), np.diff(np.searchsorted(start, cuts)))[word]
-    term = term[places]
+    places, word = ranges(first_term[form], first_term[form + 1])
+    passage, term = passage[word], term[places]
     pairs, repeats = np.unique(term << 32 | passage, return_counts=True)
+    first_token = offsets(np.bincount(passage, minlength=count))
+    # The low half of each term, summed: passages with the same terms have the same sum.
+    summed = offsets((terms & np.uint64(2**32 - 1)).astype(np.int64)[term])
     return {
-        "token": terms.astype(np.uint16)[term],
-        "token.at": offsets(np.bincount(passage, minlength=count)),
+        "token": (terms & np.uint64(2**16 - 1)).astype(np.uint16)[term],
+        "token.at": first_token,
+        "fingerprint": np.diff(summed[first_token]),
         "term": terms,
-        "posting": pairs.astype(np.min_scalar_type(count)),
+        "posting": (pairs & 2**32 - 1).astype(np.min_scalar_type(count)),
         "posting.at": np.searchsorted(pairs, np.arange(len(terms) + 1) << 32),
         "posting.count": np.minimum(repeats, MOST_COUNTED).astype(np.uint8),
     }
 
 
+def _blanked(text: Array) -> bytes:
+    """The text with a line break for each ASCII character that cannot lie within a token."""
+    blanked = np.frombuffer(bytearray(text.tobytes().translate(_BLANKED)), np.uint8)
+    is_digit = (text >= ord("0")) & (text <= ord("9"))
+    between = np.flatnonzero(is_digit[:-2] & is_digit[2:]) + 1
+    separators = between[np.isin(text[between], list(words.GROUP_SEPARATORS.encode()))]
+    for kept in separators, text == ord("+"), text == ord("#"):
+        blanked[kept] = text[kept]
+    return blanked.tobytes()
+
+
 def _words(text: Array) -> tuple[Array, Array, list[str]]:
     """For each word the number of its spelling and its first byte, and the spellings."""
-    blanked = text.tobytes().translate(_BLANKED)
-    split = pl.Series([blanked]).cast(pl.String).str.split(" ").explode()
+    split = pl.Series([_blanked(text)]).cast(pl.String).str.split("\n").explode()
     sizes = split.str.len_bytes().to_numpy()
     # A set of categories of its own, so that the numbers start from 0 and are freed afterwards.
     coded = split.filter(sizes > 0).cast(pl.Categorical(pl.Categories.random()))
@@ -91,17 +97,17 @@ def keeping(segment: Segment, kept: Array) -> dict[str, Array]:
     live = stays[old["posting"]]
     lost = np.searchsorted(np.flatnonzero(~live), old["posting.at"])
     postings = np.diff(old["posting.at"] - lost)
-    runs = np.flatnonzero(np.diff(stays, prepend=False, append=False)).reshape(-1, 2)
-
-    by_passage = {}
-    for name in filter(old.__contains__, BY_PASSAGE):
+    lists = {name: stays for name in _LISTS_BY_PASSAGE if name in old} | {"fields": kept}
+    rest = {name: old[name][stays] for name in _BY_PASSAGE}
+    for name, rows in lists.items():
         at = old[f"{name}.at"]
-        by_passage[name] = np.concatenate([old[name][start:end] for start, end in at[runs]])
-        by_passage[f"{name}.at"] = offsets(np.diff(at)[stays])
+        runs = np.flatnonzero(np.diff(rows, prepend=False, append=False)).reshape(-1, 2)
+        rest[name] = np.concatenate([old[name][start:end] for start, end in at[runs]])
+        rest[f"{name}.at"] = offsets(np.diff(at)[rows])
     return {
         "doc": segment.docs[kept],
         "doc.passage": offsets(passages[kept]),
-        **by_passage,
+        **rest,
         "term": segment.terms[postings > 0],
         "posting": renumbered[old["posting"][live]],
         "posting.at": offsets(postings[postings > 0]),

@@ -20,7 +20,7 @@ from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, SEARCH_INDEX
 SEGMENT_BYTES = 16 << 20  # of text
 # Each refresh adds a segment. Past this many small ones, their documents are indexed together.
 MOST_SMALL_SEGMENTS = 8
-READS = ("contents", "documents", "registry", "names", "links", "citations", "pages")
+READS = ("contents", "documents", "sections", "registry", "names", "links", "citations", "pages")
 
 
 def refresh(run: Run) -> Report:
@@ -29,7 +29,7 @@ def refresh(run: Run) -> Report:
     reusable = [] if run.options.force else staging.manifest.files.get(SEGMENTS, [])
     vectors = Vectors(model, [_open(staging, name) for name in reusable]) if model else None
     code = digest(
-        of_code("stages.search_index", "search.store", "names"), vectors and vectors.digest
+        of_code("stages.search_index", "search.store", "names", "language"), vectors and vectors.digest
     )
     step = run.step("search_index", READS, code, model)
     if not step.due:

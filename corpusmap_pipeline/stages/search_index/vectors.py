@@ -17,7 +17,7 @@ class Vectors:
     def __init__(self, model: str, old: Sequence[Segment]) -> None:
         self.encoder = encoder(model)
         self.digest = of_file(self.encoder.weights)
-        self._old = [each.arrays for each in old if "vector" in each.arrays]
+        self._old = [each.arrays for each in old if len(each.arrays.get("vector", ()))]
 
     @cached_property
     def _orders(self) -> list[Array]:
@@ -26,7 +26,7 @@ class Vectors:
     def of(self, segment: Mapping[str, Array]) -> dict[str, Array]:
         stored, first = Strings(segment, "text"), segment["doc.passage"]
         starts = np.repeat(first[:-1], np.diff(first))
-        is_text = np.arange(len(stored)) - starts >= TEXT
+        is_text = segment["kind"] == TEXT
         texts = [stored[starts[at] + TITLE] + stored[at] for at in np.flatnonzero(is_text).tolist()]
         keys = numbers(self.digest + text for text in texts)
         known = self._known(keys)
@@ -37,10 +37,10 @@ class Vectors:
             known.update(
                 zip(missing, threads.map(self.encoder.vector, missing.values()), strict=True)
             )
-        vectors = np.array([known[key] for key in keys.tolist()])
+        vectors = np.array([known[key] for key in keys.tolist()], np.int8)
         return {
             "vector": vectors.ravel(),
-            "vector.at": offsets(is_text * vectors.shape[1]),
+            "vector.at": offsets(is_text * vectors.shape[-1]),
             "vector_key": keys,
             "vector_key.at": offsets(is_text),
         }

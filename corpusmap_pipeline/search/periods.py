@@ -1,0 +1,77 @@
+"""Dates as numbers such as 20260331, and the period that a question names."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import NamedTuple
+
+from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.search import cues
+from corpusmap_pipeline.search.cues import Cue
+from corpusmap_pipeline.search.store.arrays import Array
+
+EARLIEST, LATEST = 1, 99999999
+_DATE = re.compile(
+    r"(?:\b(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)? ?(?:of |de )?)?"
+    r"(?:\b(?P<word>[^\W\d]+|q[1-4]|\d\d?(?=\.))(?:\.? (?P<later_day>\d\d?)(?:st|nd|rd|th)?)?"
+    r"[.,]? ?(?:of |de )?)?"
+    r"(?<![\w#/-])(?P<year>(?:19|20)\d\d)(?:-(?P<month>\d\d)(?:-(?P<iso_day>\d\d))?)?(?![\w/]|\.\d)"
+)
+
+
+class Period(NamedTuple):
+    """Both ends belong to it. A year ends on 20269999, so that it holds any of its dates."""
+
+    first: int
+    last: int
+
+
+def as_text(day: int) -> str:
+    return f"{day // 10000:04}-{day // 100 % 100:02}-{day % 100:02}".replace("-00", "") * (day > 0)
+
+
+def in_days(day: Array) -> Array:
+    """Days since the year 0, near enough to tell how far apart two dates are."""
+    month = (day // 100 % 100).clip(0, 12)
+    days: Array = day // 10000 * 365.25 + month * 30.44 + (day % 100).clip(0, 31)
+    return days
+
+
+def of_option(text: str) -> Period:
+    """The year, month or day that a filter gives."""
+    try:
+        if found := re.fullmatch(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", str(text), re.ASCII):
+            date(*map(int, found.groups("01")))
+            return Period(int("".join(found.groups("00"))), int("".join(found.groups("99"))))
+    except ValueError:
+        pass
+    raise CorpusMapError(f'"{text}" is not a date; write it as 2026-03-31, 2026-03 or 2026')
+
+
+def in_question(text: str, months: Mapping[str, int]) -> Period | None:
+    """From the first date in the text to the last. "Since" and "before" leave one end open."""
+    text, periods = text.lower(), []
+    for found in _DATE.finditer(text):
+        first, last = _period(found, months)
+        before = text[: found.start("year")].split()[-4:]
+        near = cues.found_in(" ".join([*before, *text[found.end() :].split()[:1]]))
+        periods.append((first, last, near))
+    if not periods:
+        return None
+    if len(periods) > 1:
+        return Period(min(each[0] for each in periods), max(each[1] for each in periods))
+    first, last, near = periods[0]
+    if Cue.SINCE in near:
+        return Period(first, LATEST)
+    return Period(EARLIEST if Cue.UNTIL in near else first, last)
+
+
+def _period(found: re.Match[str], months: Mapping[str, int]) -> Period:
+    year, word = int(found["year"]) * 10000, found["word"] or ""
+    if re.fullmatch("q[1-4]", word):
+        return Period(year + int(word[1]) * 300 - 200, year + int(word[1]) * 300 + 99)
+    month = int(found["month"] or months.get(word) or (word if word.isdecimal() else 0))
+    if not 1 <= month <= 12:
+        return Period(year, year + 9999)
+    day = int(found["iso_day"] or found["later_day"] or found["day"] or 0)
+    return Period(year + month * 100 + day, year + month * 100 + (day or 99))

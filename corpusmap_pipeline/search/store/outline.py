@@ -1,0 +1,57 @@
+"""How passages make up sections, topics and documents.
+
+A *topic* is a run of sections under one heading, such as an agenda item with its speakers' turns.
+Passages are numbered in reading order, so each of these parts is a range of them.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from corpusmap_pipeline.search.store.arrays import Array, Lists, Strings
+
+SECTION_KINDS = ("text", "heading", "turn", "comment", "page")
+NONE = -1  # no entity, or no heading
+
+
+class Spans(NamedTuple):
+    """Ranges of passages. Each stops before its end."""
+
+    first: Array
+    end: Array
+
+    def take(self, rows: Array) -> "Spans":
+        return Spans(self.first[rows], self.end[rows])
+
+
+class Passages:
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.kind, self.unit = arrays["passage.kind"], arrays["passage.unit"]
+        self.section = arrays["passage.section"]
+        self.repeats = arrays["passage.repeats"]  # passages with the same terms, itself included
+        self.entities = Lists(arrays, "passage_entities")
+        self.of_entity = Lists(arrays, "entity_passages")
+        self._terms_before = arrays["passage.terms_before"]
+
+    def __len__(self) -> int:
+        return len(self.kind)
+
+    def length(self, spans: Spans) -> Array:
+        """The number of terms in each range."""
+        length: Array = self._terms_before[spans.end] - self._terms_before[spans.first]
+        return length
+
+
+class Sections:
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.doc, self.kind = arrays["section.doc"], arrays["section.kind"]
+        self.day = arrays["section.day"]  # as 20260331, with zeros for what is not known
+        self.spans = Spans(arrays["section.first"], arrays["section.end"])
+        self.author = arrays["section.author"]  # an entity
+        self.byline = arrays["section.byline"]  # the row of `bylines` with the author as written
+        self.bylines = Strings(arrays, "byline")
+        self.topic = arrays["section.topic"]
+        self.topics = Spans(arrays["topic.first"], arrays["topic.end"])
+        self.heading = arrays["topic.heading"]  # by topic: the passage with its heading path
+
+    def __len__(self) -> int:
+        return len(self.doc)

@@ -1,0 +1,57 @@
+"""Sums up a map's languages and metadata fields."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from corpusmap_pipeline import language
+from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.segment import Segment
+from corpusmap_pipeline.search.store.summary import Field, Summary
+from corpusmap_pipeline.search.store.words import ENGLISH
+
+SAMPLE = 3000  # documents whose fields are looked at
+MOST_FIELDS, MOST_VALUES = 100, 12
+MAIN_LANGUAGES = 3  # whose month names a question may use, besides English
+LONGEST_CATEGORY = 24  # characters of a value
+
+
+def of_map(
+    documents: pl.DataFrame, stored: Mapping[str, Array], segments: Sequence[Segment]
+) -> Array:
+    codes = documents["language"].replace("", ENGLISH).value_counts()
+    languages = tuple(codes.sort("count", "language", descending=[True, False])["language"])
+    months = {
+        name: number
+        for code in reversed([*languages[:MAIN_LANGUAGES], ENGLISH])
+        for name, number in language.month_names(code).items()
+    }
+    # Sampling by a hash of the id keeps most of the sample when documents come and go.
+    sampled = documents["doc_id"].hash().arg_sort().head(SAMPLE).to_numpy()
+    places = zip(stored["doc.segment"][sampled], stored["doc.row"][sampled], strict=True)
+    records = [msgspec.json.decode(segments[segment].fields[row]) for segment, row in places]
+    summary = Summary(languages or (ENGLISH,), months, _fields(records))
+    return np.frombuffer(msgspec.json.encode(summary), np.uint8)
+
+
+def _fields(records: list[dict[str, str]]) -> list[Field]:
+    values: dict[str, list[str]] = defaultdict(list)
+    for record in records:
+        for name, value in record.items():
+            values[name].append(value)
+    commonest = sorted(values, key=lambda name: (-len(values[name]), name))[:MOST_FIELDS]
+    return [_field(name, values[name], len(records)) for name in commonest]
+
+
+def _field(name: str, values: list[str], records: int) -> Field:
+    counts = Counter(sorted(values)).most_common(MOST_VALUES)
+    is_category = (
+        sum(count for _, count in counts) >= 0.9 * len(values) >= 2 * len(counts)
+        and counts[0][1] < 0.9 * len(values)
+        and all(len(value) <= LONGEST_CATEGORY and "\n" not in value for value, _ in counts)
+    )
+    shown = [value.partition("\n")[0][: 2 * LONGEST_CATEGORY] for value, _ in counts]
+    return Field(name, round(len(values) / records, 2), shown, is_category)
