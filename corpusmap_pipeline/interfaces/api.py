@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -67,21 +67,35 @@ class Map:
 
     def search(
         self,
-        question: str,
-        k: int = 10,
+        question: str | Sequence[str] = "",
+        k: int | None = None,
         *,
+        budget: int | None = None,
         strategy: str = "map",
-        entity: str | list[str] | None = None,
+        entity: str | Sequence[str] | None = None,
+        by: str | Sequence[str] | None = None,
+        where: str | Sequence[str] | None = None,
         source: str | None = None,
         since: str | None = None,
         until: str | None = None,
+        sort: str | None = None,
+        fields: str | Sequence[str] | None = None,
         offset: int = 0,
     ) -> Results:
-        """The best `k` documents and conversations. `str` of the result is what the CLI prints."""
-        from corpusmap_pipeline.search import filters, searching
+        """The evidence for one or several wordings. `str` of the result is what the CLI prints.
 
-        only = filters.Filters(entity, source, since, until)
-        return searching.search(self.index, question, k, strategy, only, offset)
+        The arguments are the options of `corpusmap search`.
+        """
+        from corpusmap_pipeline.search import searching
+        from corpusmap_pipeline.search.filters import Filters, as_list
+        from corpusmap_pipeline.search.request import Request
+
+        only = Filters(entity, source, since, until, by, where)
+        names = [name.strip() for each in as_list(fields) for name in each.split(",")]
+        request = Request(
+            as_list(question), only, k, offset, budget, sort, [*filter(None, names)], strategy
+        )
+        return searching.search(self.index, request)
 
     def doc_ids(
         self, question: str, k: int = 10, *, strategy: str = "map", **only: str | None
@@ -99,6 +113,13 @@ class Map:
 
         index = self.index
         return "\n\n".join(showing.show(index, name) for name in names)
+
+    def outline(self, *names: str) -> str:
+        """The sections of documents or conversations, each with its lines."""
+        from corpusmap_pipeline.search import outlines
+
+        index = self.index
+        return "\n\n".join(outlines.outline(index, name) for name in names)
 
     def entities_of(self, document: str) -> list[Entity]:
         """The entities of a doc_id or a path, each with its role there, the closest first."""

@@ -14,6 +14,7 @@ class Cue(StrEnum):
     HISTORY = "history"
     SINCE = "since"
     UNTIL = "until"
+    STATE = "state"  # the name of a field that says how a record stands
 
 
 @cache

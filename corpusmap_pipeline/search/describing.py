@@ -1,14 +1,18 @@
-"""Turns the index's numbers into what a reader sees: entities, dates, and ids with their names."""
+"""Turns the index's numbers into what a reader sees: entities, authors, headings and lines."""
 
 import re
 
 import numpy as np
 
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.search.results import Entity
+from corpusmap_pipeline.search.results import Entity, clipped
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import Index
+from corpusmap_pipeline.search.store.outline import NONE
+from corpusmap_pipeline.search.store.segment import TEXT
 
+LONGEST_AUTHOR = 60  # characters
+_ADDRESS = re.compile(r"\s*<[^<>]*>")
 # A handle, or a word with a digit in it.
 _ID = re.compile(
     r"(?<![\w/.@-])(?:@\w[\w.-]{0,60}\w|(?=[\w-]{0,40}\d)[^\W\d][\w-]{1,60}\w)(?![\w/@])"
@@ -25,12 +29,29 @@ def most_cited_first(index: Index, entities: Array) -> Array:
     return entities[np.argsort(-index.entity_units.sizes(entities), kind="stable")]
 
 
-def day(number: int) -> str:
-    return (
-        f"{number // 10000:04}-{number // 100 % 100:02}-{number % 100:02}".replace("-00", "")
-        if number
-        else ""
-    )
+def author(index: Index, section: int) -> str:
+    """Who wrote or said a section: by their main name, with their organisation if one is known."""
+    if (row := index.sections.author[section]) != NONE:
+        organisation = index.organisation[row]
+        return index.name[row] + (organisation and f" ({organisation})")
+    written = index.sections.bylines[index.sections.byline[section]]
+    return clipped(" ".join((_ADDRESS.sub("", written) or written).split()), LONGEST_AUTHOR)
+
+
+def heading(index: Index, section: int) -> str:
+    """A section's heading path, less the document's title."""
+    passage = index.sections.heading[index.sections.topic[section]]
+    path = "" if passage == NONE else " ".join(index.text(passage, passage + 1).split())
+    title = index.title[index.passages.unit[index.sections.spans.first[section]]]
+    top, _, rest = path.partition(" > ")
+    return rest if top == title else path
+
+
+def line(index: Index, passage: int) -> int:
+    """The line of its file on which a passage of text starts."""
+    doc = index.sections.doc[index.passages.section[passage]]
+    before = index.stored(doc, TEXT, passage - index.doc_passage[doc])
+    return int(index.doc_line[doc]) + before.count("\n")
 
 
 def annotated(index: Index, text: str) -> str:

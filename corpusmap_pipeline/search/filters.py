@@ -1,52 +1,147 @@
-"""Which units a search may return."""
+"""Which sections a search may return."""
 
 import re
-from dataclasses import dataclass
-from datetime import date
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
-from corpusmap_pipeline.search import naming
+from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.search import fields, naming, periods
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import Index
+
+OneOrMore = str | Sequence[str] | None
+_CONDITION = re.compile(r"([^=~!]+?)\s*(=|!=|~)\s*(.*)", re.DOTALL)
+# A person in a field is written "Mira Osei (@mosei) <mo@acme.example>".
+_PERSON_PARTS = re.compile(r"[()<>]")
+
+
+def as_list(given: OneOrMore) -> list[str]:
+    return [given] if isinstance(given, str) else list(given or ())
+
+
+@dataclass
+class Allowed:
+    sections: Array
+    units: Array
+    entities: list[Array] = field(default_factory=list)  # what each `entity` stands for
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Filters:
-    entity: str | list[str] | None = None  # several must all be there
+    entity: OneOrMore = None  # several must all be there
     source: str | None = None
     since: str | None = None
     until: str | None = None
+    by: OneOrMore = None  # any of several will do
+    where: OneOrMore = None  # several values of one field are alternatives
 
-    def allowed(self, index: Index) -> Array:
-        allowed = np.ones(index.units, bool)
-        for name in [self.entity] if isinstance(self.entity, str) else self.entity or []:
-            if not len(entities := naming.entities(index, name)):
-                raise CorpusMapError(
-                    f'no entity is called "{name}"; put it in the question instead'
-                )
-            allowed &= index.units_with(entities)
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def allowed(self, index: Index) -> Allowed:
+        units, notes = np.ones(index.units, bool), []
+        if not self:
+            return Allowed(np.ones(len(index.sections), bool), units)
+        entities = [_entities(index, name) for name in as_list(self.entity)]
+        for each in entities:
+            units &= index.units_with(each)
         if self.source:
-            sources = [index.sources[row] for row in range(len(index.sources))]
-            if self.source not in sources:
-                raise CorpusMapError(
-                    f'unknown source "{self.source}"; {did_you_mean(self.source, sources)}'
-                )
-            allowed &= index.unit_source == sources.index(self.source)
-        if self.since:
-            allowed &= index.last_day >= _day(self.since, "00")
-        if self.until:
-            allowed &= (index.first_day <= _day(self.until, "99")) & (index.first_day > 0)
-        return allowed
+            units &= index.unit_source == _source(index, self.source)
+        unit = index.doc_unit[index.sections.doc]
+        sections = units[unit]
+        if self.by:
+            sections &= np.any([_written_by(index, n, notes) for n in as_list(self.by)], axis=0)
+        if self.where:
+            docs = np.unique(index.sections.doc[sections])
+            sections &= np.isin(index.sections.doc, _where(index, docs, as_list(self.where), notes))
+        if self.since or self.until:
+            day = index.sections.day
+            dated = np.bincount(unit[sections & (day > 0)], minlength=index.units)
+            if undated := np.count_nonzero(dated[np.unique(unit[sections])] == 0):
+                notes.append(f"The date filter hid {counted(undated, 'undated document')}.")
+            first = periods.of_option(self.since).first if self.since else periods.EARLIEST
+            last = periods.of_option(self.until).last if self.until else periods.LATEST
+            sections &= (day >= first) & (day <= last)
+        units = np.bincount(unit[sections], minlength=index.units) > 0
+        return Allowed(sections, units, entities, notes)
 
 
-def _day(text: str, missing: str) -> int:
-    """A year or a month stands for all of it."""
-    try:
-        if found := re.fullmatch(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", str(text), re.ASCII):
-            date(*map(int, found.groups("01")))
-            return int("".join(found.groups(missing)))
-    except ValueError:
-        pass
-    raise CorpusMapError(f'"{text}" is not a date; write it as 2026-03-31, 2026-03 or 2026')
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _entities(index: Index, name: str) -> Array:
+    if not len(entities := naming.entities(index, name)):
+        raise CorpusMapError(f'no entity is called "{name}"; put it in the question instead')
+    return entities
+
+
+def _source(index: Index, name: str) -> int:
+    sources = [index.sources[row] for row in range(len(index.sources))]
+    if name not in sources:
+        raise CorpusMapError(f'unknown source "{name}"; {did_you_mean(name, sources)}')
+    return sources.index(name)
+
+
+def _written_by(index: Index, name: str, notes: list[str]) -> Array:
+    """The sections by an entity of this name, and those signed with it that no entity claims."""
+    sections, entities = index.sections, naming.entities(index, name)
+    bylines = [sections.bylines[row] for row in range(len(sections.bylines))]
+    has_name = re.compile(rf"(?<!\w){re.escape(keys.fold(name.strip()))}(?!\w)").search
+    signed = np.array([bool(has_name(keys.fold(each))) for each in bylines], bool)[sections.byline]
+    resolved = np.isin(sections.author, entities)
+    found: Array = resolved | (signed & ((sections.author < 0) | ~resolved.any()))
+    if not (name.strip() and found.any()):
+        raise CorpusMapError(f'nothing is written or said by "{name}"; try it with --entity')
+    authors = np.unique(sections.author[found & (sections.author >= 0)])
+    if len(authors) > 1:
+        listed = ", ".join(index.page[each] or index.name[each] for each in authors[:5])
+        notes.append(f'"{name}" stands for {len(authors)} authors here, such as {listed}.')
+    return found
+
+
+def _where(index: Index, docs: Array, conditions: list[str], notes: list[str]) -> list[int]:
+    grouped: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for condition in conditions:
+        if not (parts := _CONDITION.fullmatch(condition.strip())):
+            raise CorpusMapError(
+                f'"{condition}" is no condition; write FIELD=VALUE, FIELD!=VALUE or FIELD~PART'
+            )
+        fields.check(index, parts[1])
+        grouped[parts[1], parts[2]].append(parts[3])
+    kept: list[int] = docs.tolist()
+    for (name, operator), wanted in grouped.items():
+        holds, before = _test(index, operator, wanted), kept
+        kept = [doc for doc in kept if holds(fields.value(index, doc, name))]
+        if before and not kept and (usual := fields.usual_values(index, name)):
+            notes.append(f"Values of {name} include: {', '.join(usual)}.")
+    return kept
+
+
+def _test(index: Index, operator: str, wanted: list[str]) -> Callable[[str], bool]:
+    """`=` holds for any item of a list, in any letter case, and for a person by any name."""
+    if operator == "~":
+        parts = [*map(keys.fold, wanted)]
+        return lambda value: any(part in keys.fold(value) for part in parts)
+    spellings = {_plain(each) for each in wanted}
+    for each in wanted:
+        entities = index.entity_by_key[keys.key(each)]
+        if len(entities) == 1 and index.type[entities[0]] == "person":
+            spellings.update(map(_plain, index.aliases(entities[0])))
+
+    def equals(value: str) -> bool:
+        items = value.split("\n")
+        parts = (part for item in items if "@" in item for part in _PERSON_PARTS.split(item))
+        return not spellings.isdisjoint(map(_plain, [*items, *filter(str.strip, parts)]))
+
+    return equals if operator == "=" else lambda value: not equals(value)
+
+
+def _plain(value: str) -> str:
+    """Without case, quotation marks, the @ of a handle or the v of a version."""
+    return re.sub(r"^(?:@|v(?=\d))", "", keys.fold(value).strip(" \"'"))

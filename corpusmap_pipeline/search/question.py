@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -39,9 +40,13 @@ class Question:
         """In a real question, quotation marks set off a title or a term, and rule nothing out."""
         return bool(self.phrases) and not self.text.endswith(("?", "？"))
 
+    @cached_property
+    def _place_of_stem(self) -> dict[str, int]:
+        return {_stem(term, self.language): at for at, term in enumerate(self.terms)}
+
     def places(self, text: str) -> list[int]:
         """The places among the terms of those that `text` has, in its order."""
-        places = {_stem(term, self.language): at for at, term in enumerate(self.terms)}
+        places = self._place_of_stem
         stems = (_stem(word, self.language) for word in words.asked(text, self.language))
         return [places[stem] for stem in stems if stem in places]
 

@@ -5,12 +5,27 @@ import re
 from msgspec import Struct
 
 MOST_MEANINGS = 5  # of one name, in print
+MOST_NAMES = 3  # in print
+LONGEST_LABEL = 90  # characters of a title or a heading, in print
 # Control characters, and the marks that reorder text on a screen.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text.replace("\r\n", "\n"))
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def _span(lines: tuple[int, int]) -> str:
+    first, last = lines
+    return f":{first}-{last}" if last > first else f":{first}"
 
 
 class Entity(Struct, frozen=True):
@@ -32,10 +47,13 @@ class Reading(Struct, frozen=True):
     entities: list[Entity]  # the most cited first, and no more than are printed
     count: int
     is_attribute: bool
+    page_lines: list[str] = []  # what its page says that bears on the question
 
     def __str__(self) -> str:
         if self.count == 1:
-            return f"{self.text} = {self.entities[0]}"
+            (entity,) = self.entities
+            meaning = f"{self.text} = {entity}" if self.text != entity.name else str(entity)
+            return "\n  ".join([meaning, *self.page_lines])
         more = f" and {self.count - len(self.entities)} more" * (self.count > len(self.entities))
         if self.is_attribute:
             return f"{self.text} = any of {', '.join(each.name for each in self.entities)}{more}"
@@ -43,7 +61,20 @@ class Reading(Struct, frozen=True):
         return "\n  ".join(filter(None, lines))
 
 
+class Excerpt(Struct, frozen=True):
+    """Whole sentences from one section, on one line and without their markup."""
+
+    lines: tuple[int, int]
+    heading: str  # its path below the title
+    author: str  # or speaker
+    date: str
+    text: str
+    entities: list[str]  # the names of those that it mentions
+
+
 class Hit(Struct, frozen=True):
+    """A document or a conversation. In a list, it is one record, message or section."""
+
     rank: int
     score: float
     path: str  # from the map
@@ -52,15 +83,58 @@ class Hit(Struct, frozen=True):
     title: str
     date: str
     source: str
-    snippet: str
+    snippet: str  # the text of that part
     via: list[str]  # the entities that led to it
+    excerpts: list[Excerpt] = []  # in reading order
+    fields: dict[str, str] = {}  # those asked for, or those that bear on the question
+    copies: list[str] = []  # the paths of other files that say the same
+    bridge: str = ""  # the entity that leads to it from another hit
 
     def __str__(self) -> str:
-        first, last = self.lines
-        place = f"{self.path}:{first}" + (f"-{last}" if last > first else "")
-        parts = place, self.date, self.title, self.via and f"via {', '.join(self.via)}"
-        heading = f"{self.rank} " + "  ".join(str(part) for part in parts if part)
-        return heading.replace("\n", " ") + (self.snippet and f'\n  "{self.snippet}"')
+        first = self.excerpts[0]
+        labels = self._labels(first.date, self._title(), self.bridge and f"via {self.bridge}")
+        lines = [f"{self.rank} {labels}{self._copies()}", self._fields()]
+        for before, each in zip([None, *self.excerpts], self.excerpts, strict=False):
+            parts = (
+                before and _span(each.lines),
+                before and each.date != before.date and each.date,
+                each.heading != (before.heading if before else "") and _bracketed(each.heading),
+                each.author and (not before or each.author != before.author) and f"{each.author}:",
+                each.text,
+            )
+            lines.append(" ".join(part for part in parts if part))
+        return "\n  ".join(filter(None, lines))
+
+    def row(self) -> str:
+        """The hit as one line of a list."""
+        first = self.excerpts[0]
+        if not first.text and self.fields:
+            return self._labels(first.date, self._fields())
+        said = _bracketed(first.heading), first.author and f"{first.author}:", first.text
+        quoted = " ".join(filter(None, said))
+        return self._labels(first.date, self._title(), self._fields(), quoted) + self._copies()
+
+    def _labels(self, *labels: str) -> str:
+        place = self.path + _span(self.excerpts[0].lines)
+        return "  ".join(filter(None, (place, *labels))).replace("\n", " ")
+
+    def _title(self) -> str:
+        """Nothing, where the path spells it."""
+        is_spelt = _letters(self.title) in _letters(self.path)
+        return "" if is_spelt else clipped(self.title, LONGEST_LABEL)
+
+    def _fields(self) -> str:
+        return "; ".join(f"{name}: {value}" for name, value in self.fields.items())
+
+    def _copies(self) -> str:
+        more = f" and {len(self.copies) - 1} more" * (len(self.copies) > 1)
+        return f"  (also in {self.copies[0]}{more})" if self.copies else ""
+
+
+def _bracketed(heading: str) -> str:
+    """The last two levels of a heading path, which say the most."""
+    levels = [clipped(each, LONGEST_LABEL * 2 // 3) for each in heading.split(" > ")[-2:]]
+    return heading and f"[{' > '.join(levels)}]"
 
 
 class Results(Struct, frozen=True):
@@ -68,23 +142,32 @@ class Results(Struct, frozen=True):
     names: list[Reading]
     notes: list[str]  # where the question was not taken literally
     hits: list[Hit]
-    total: int  # documents and conversations that match at all
+    total: int  # documents and conversations that match at all; in a list, its rows
     with_all_names: int | None  # those of them that have every name, if the question has any
+    budget: int  # the most characters that are printed
+    is_list: bool = False
+    is_complete: bool = False  # it is a list, and holds every match
+    advice: str = ""  # how much is left out, and how to get it
 
     def __str__(self) -> str:
-        return printable("\n".join(map(str, [*self.notes, *self.names, self._count(), *self.hits])))
+        hits = [hit.row() if self.is_list else str(hit) for hit in self.hits]
+        lines = [*self.notes, *self._names(), *hits, self.advice]
+        return clipped(printable("\n".join(filter(None, lines))), self.budget - 1)
 
     def paths(self) -> str:
         """Only what to open, with its title: the pages, and then the documents."""
         pages = [f"{e.page}  {e.name}" for name in self.names for e in name.entities if e.page]
         files = [f"{hit.path}  {hit.title}".rstrip() for hit in self.hits]
-        return printable("\n".join([*pages, *files]))
+        return printable("\n".join([*pages, *dict.fromkeys(files)]))
 
-    def _count(self) -> str:
-        if not self.total:
-            return "Nothing matches."
-        skipped = self.hits[0].rank - 1 if self.hits else 0
-        shown = f"{skipped + 1} to {skipped + len(self.hits)}" if skipped else len(self.hits)
-        which = {1: "that name", 2: "both names"}.get(len(self.names), "every name")
-        having = "" if self.with_all_names is None else f"; {self.with_all_names:,} with {which}"
-        return f"{shown} of {self.total:,}{having}"
+    def _names(self) -> list[str]:
+        """Those that say something new come first, and they take a fifth of the budget at most."""
+
+        def is_plain(name: Reading) -> bool:
+            return name.count == 1 and name.text == name.entities[0].name and not name.page_lines
+
+        shown = [name for name in self.names if not is_plain(name) or name.entities[0].page]
+        lines = [str(name) for name in sorted(shown, key=is_plain)[:MOST_NAMES]]
+        while len("".join(lines)) > self.budget // 5:
+            lines.pop()
+        return lines

@@ -7,14 +7,22 @@ from pathlib import Path
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.interfaces.cli import map_dir
 
+FILTERS = ("entity", "by", "where", "source", "since", "until")
+RUN_DEPTH = 10
+
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("question", nargs="*", metavar="QUESTION", help='any text; a "quoted phrase" must match')
-    add("-k", type=int, default=10, metavar="N", help="how many hits (default: 10)")
+    add("question", nargs="*", metavar="WORDING", help='any text; a "quoted phrase" must match')
+    add("--budget", type=int, metavar="CHARS", help="the most to print (default: 6000)")
+    add("-k", type=int, metavar="N", help="how many hits (default: as many as deserve a place)")
     add("--offset", type=int, default=0, metavar="N", help="pass over the first N hits")
     add("--strategy", default="map", metavar="NAME", help="map (the default), paper or bm25")
     add("--entity", action="append", metavar="NAME", help="only documents with this entity")
+    add("--by", action="append", metavar="NAME", help="list what this person wrote or said")
+    add("--where", action="append", metavar="FIELD=VALUE", help="list records; also != and ~")
+    add("--sort", metavar="ORDER", help="list in order: date (oldest first) or newest")
+    add("--fields", action="append", metavar="A,B", help="list these fields of each record")
     add("--source", metavar="NAME", help="only documents of this source")
     add("--since", metavar="DATE", help="only documents of this year, month or day, or later")
     add("--until", metavar="DATE", help="only documents of this year, month or day, or earlier")
@@ -32,19 +40,28 @@ def run(args: Namespace) -> None:
 
     from corpusmap_pipeline.interfaces.api import Map
 
-    if bool(args.question) == bool(args.queries) or bool(args.queries) != bool(args.run_file):
+    how = {name: getattr(args, name) for name in ("strategy", *FILTERS)}
+    is_list = args.sort or args.fields or any(how[name] for name in FILTERS)
+    is_asked = bool(args.question or (is_list and not args.queries))
+    if is_asked == bool(args.queries) or bool(args.queries) != bool(args.run_file):
         raise CorpusMapError('give either a "QUESTION", or both --queries FILE and --run FILE')
     opened = Map(map_dir(args))
-    how = {name: getattr(args, name) for name in ("strategy", "entity", "source", "since", "until")}
     if args.queries:
         from corpusmap_pipeline.interfaces.evaluation import questions, runs
 
-        asked = questions.read(args.queries)
-        found = {each.id: opened.doc_ids(each.text, args.k, **how) for each in asked}
+        asked, k = questions.read(args.queries), RUN_DEPTH if args.k is None else args.k
+        found = {each.id: opened.doc_ids(each.text, k, **how) for each in asked}
         runs.write(args.run_file, found, args.strategy)
         return
-    results = opened.search(" ".join(args.question), args.k, offset=args.offset, **how)
+    how |= {name: getattr(args, name) for name in ("budget", "sort", "fields", "offset")}
+    results = opened.search(_wordings(args.question, bool(args.sort)), args.k, **how)
     if args.json:
         print(msgspec.json.encode(results).decode())
     else:
         print(results.paths() if args.paths else results)
+
+
+def _wordings(arguments: list[str], is_sorted: bool) -> list[str]:
+    """Single words are one question that was typed without quotation marks, except in a list."""
+    is_bare = not is_sorted and all(" " not in each for each in arguments)
+    return [" ".join(arguments)] if is_bare else arguments

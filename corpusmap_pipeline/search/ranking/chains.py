@@ -15,10 +15,10 @@ import numpy as np
 
 from corpusmap_pipeline.search.matching import Scores
 from corpusmap_pipeline.search.question import Question
-from corpusmap_pipeline.search.ranking import candidates, signals
+from corpusmap_pipeline.search.ranking import candidates, signals, weights
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.pool import Pool
-from corpusmap_pipeline.search.ranking.weights import TUNING, Tuning
+from corpusmap_pipeline.search.ranking.weights import FITTED, TUNING
 from corpusmap_pipeline.search.store.arrays import Array, highest
 from corpusmap_pipeline.search.store.index import Index
 
@@ -36,14 +36,14 @@ class Step:
     chances: Array  # by chain and candidate
 
 
-def scores(query: QueryFeatures, allowed: Array, tuning: Tuning = TUNING) -> Scores:
+def scores(query: QueryFeatures, allowed: Array) -> Scores:
     rough = query.rough_scores(allowed)
     if not rough.any():
         return Scores(rough, {})
     pool = Pool(query, candidates.choose(query, rough, allowed))
-    steps = follow(pool, tuning)
+    steps = follow(pool)
     shares = np.array(
-        [_on_chain(step) * np.exp(-tuning.discount * n) for n, step in enumerate(steps)]
+        [_on_chain(step) * np.exp(-FITTED.units["discount"] * n) for n, step in enumerate(steps)]
     )
     chances = shares.sum(axis=0)
     # What was no candidate comes after all that were.
@@ -59,26 +59,22 @@ def scores(query: QueryFeatures, allowed: Array, tuning: Tuning = TUNING) -> Sco
     return Scores(rough, bridges)
 
 
-def follow(pool: Pool, tuning: Tuning) -> list[Step]:
+def follow(pool: Pool) -> list[Step]:
     own_signals = np.stack([signal(pool) for signal in signals.OWN], axis=-1)
-    own = own_signals @ weights(tuning, signals.OWN)
+    own = own_signals @ weights.of(signals.OWN, FITTED.units)
     totals = own[None]
     steps = [Step(np.empty((1, 0), int), np.empty(0, int), own_signals[None], _softmax(totals))]
-    for width in tuning.beams[: len(own) - 1]:
+    for width in TUNING.beams[: len(own) - 1]:
         chains, parents = _best_chains(steps[-1].chains, totals, width)
         added = np.stack([signal(pool, chains) for signal in signals.ADDED], axis=-1)
         totals = (
             totals.ravel()[parents, None]
-            + tuning.carry * own
-            + added @ weights(tuning, signals.ADDED)
+            + FITTED.units["carry"] * own
+            + added @ weights.of(signals.ADDED, FITTED.units)
         )
         np.put_along_axis(totals, chains, -np.inf, axis=1)
         steps.append(Step(chains, parents, added, _softmax(totals)))
     return steps
-
-
-def weights(tuning: Tuning, of: Iterable[Callable[..., Array]]) -> Array:
-    return np.array([getattr(tuning, signal.__name__) for signal in of])
 
 
 def _best_chains(chains: Array, totals: Array, width: int) -> tuple[Array, Array]:

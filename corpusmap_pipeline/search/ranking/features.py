@@ -39,6 +39,8 @@ class QueryFeatures:
         self.names = [_named(index, question, name) for name in question.names]
         if not question.insists_on_phrases:
             self.names += [_quoted(index, phrase) for phrase in question.phrases[:MOST_QUOTED]]
+        named = [each.entities for each in question.names]
+        self.entities = distinct(np.concatenate([np.empty(0, np.int64), *named]))
         terms = range(len(question.terms))
         self.matches = [self._match(at) for at in terms]
         self.counts = TermCounts([self._postings(at) for at in terms])

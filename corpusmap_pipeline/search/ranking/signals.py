@@ -1,4 +1,4 @@
-"""The reasons to read a unit. Each gives a number per candidate, and has a weight in `Tuning`."""
+"""The reasons to read a unit. Each gives a number per candidate, and has a fitted weight."""
 
 # NumPy's stubs give most arithmetic no type.
 # mypy: warn-return-any=False

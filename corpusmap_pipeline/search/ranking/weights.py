@@ -1,40 +1,35 @@
-"""Every tuned number of the ranker."""
+"""Every tuned number of the rankers. `benchmarks/search_fit.py` writes the fitted ones."""
 
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from corpusmap_pipeline.search.store.arrays import Array
+
+FITTED_FILE = Path(__file__).with_name("weights.json")
 
 
-@dataclass(frozen=True)
+class Fitted(msgspec.Struct):
+    """What each signal is worth, by the name of its function."""
+
+    # Also `carry`, the part of its own score that a unit keeps later in a chain,
+    # and `discount`, the logarithm of how much less each longer chain counts.
+    units: dict[str, float]
+    passages: dict[str, float]
+
+
+def of(signals: Iterable[Callable[..., Array]], fitted: Mapping[str, float]) -> Array:
+    return np.array([fitted.get(signal.__name__, 0.0) for signal in signals])
+
+
+@dataclass
 class Tuning:
-    # What each signal in `signals.OWN` is worth. `benchmarks/search_fit.py` fits these,
-    words: float = 8.0
-    coverage: float = 4.6
-    opening: float = 5.2
-    adjacency: float = 8.9
-    clause: float = 5.9
-    title: float = 9.5
-    brevity: float = 4.0
-    names: float = 9.7
-    subject: float = 9.9
-    scope: float = 9.7
-    period: float = 8.0
-    meaning: float = 10.0
-    # those in `signals.ADDED`,
-    new_words: float = 9.0
-    new_title_words: float = 4.8
-    new_clause: float = 5.8
-    new_names: float = 7.3
-    new_subject: float = 5.0
-    explains: float = 7.1
-    shares: float = 11.5
-    title_named: float = 6.1
-    same_scope: float = 4.7
-    # and these two: the part of its own score that a unit keeps later in a chain,
-    carry: float = 0.2
-    # and the logarithm of how much less each longer chain counts.
-    discount: float = 4.9
+    """The numbers that are chosen, not fitted."""
 
-    # The rest are chosen, not fitted.
-    matches: int = 100  # candidates taken for their own words and names
+    matches: int = 100  # candidate units taken for their own words and names
     similar: int = 30  # units that count as matches for their meaning alone
     seeds: int = 10  # candidates whose entities are followed
     hops: tuple[int, ...] = (40, 20)  # candidates that each hop adds
@@ -47,5 +42,12 @@ class Tuning:
     date_slack: float = 0.3  # of a period's length: how far outside it a date still counts
     most_slack_days: float = 60
 
+    read_units: int = 80  # the best units, whose passages are all candidates at first
+    passages: int = 500  # candidates that get a close look
+    same_unit: float = 0.9  # what is left of a passage's worth after another of its unit is chosen
+    overhead: int = 150  # characters added to a passage's cost, so that scraps do not win
+    least_chance: float = 0.002
+
 
 TUNING = Tuning()
+FITTED = msgspec.json.decode(FITTED_FILE.read_bytes(), type=Fitted)

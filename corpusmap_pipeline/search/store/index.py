@@ -205,10 +205,28 @@ class Index:
         order = np.argsort(owner := np.concatenate(owners), kind="stable")
         return np.concatenate(tokens)[order], owner[order]
 
+    def tokens_of(self, passage: int) -> Array:
+        doc = self.sections.doc[self.passages.section[passage]]
+        segment = self.segments[self._doc_segment[doc]]
+        start = segment.first_passage[self._doc_row[doc]]
+        return segment.tokens[start + passage - self.doc_passage[doc]]
+
     def text(self, first: int, end: int) -> str:
         """The text of a range of passages within one document."""
         doc = self.sections.doc[self.passages.section[first]]
         return self.stored(doc, first - self.doc_passage[doc], end - self.doc_passage[doc])
+
+    def texts(self, passages: Array) -> list[str]:
+        docs = self.doc_of(passages)
+        places = zip(
+            *(each.tolist() for each in (self._doc_segment[docs], self._doc_row[docs])),
+            (passages - self.doc_passage[docs]).tolist(),
+            strict=True,
+        )
+        return [
+            self.segments[home].text[self.segments[home].first_passage[row] + nth]
+            for home, row, nth in places
+        ]
 
     def stored(self, doc: int, first: int = TEXT, end: int | None = None) -> str:
         """A run of a document's passages, counted from its title; by default, all of its text."""

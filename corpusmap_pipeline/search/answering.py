@@ -1,0 +1,81 @@
+"""The default reply: the passages likeliest to answer, grouped by document."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+import numpy as np
+from msgspec.structs import replace
+
+from corpusmap_pipeline.search import fields, listing
+from corpusmap_pipeline.search.evidence import candidates, scoring
+from corpusmap_pipeline.search.evidence.scoring import Scored
+from corpusmap_pipeline.search.evidence.selection import Choice, Selection
+from corpusmap_pipeline.search.filters import Allowed
+from corpusmap_pipeline.search.quoting import Quoter
+from corpusmap_pipeline.search.request import Request
+from corpusmap_pipeline.search.results import Hit, Results
+from corpusmap_pipeline.search.store.arrays import Array, highest, ranges
+from corpusmap_pipeline.search.store.index import Index
+from corpusmap_pipeline.search.wordings import Wording
+
+BASELINE_HITS = 10
+COUNT_CHARS = 60  # kept free for the line that counts the hits
+
+
+def fill(
+    index: Index,
+    request: Request,
+    allowed: Allowed,
+    wordings: list[Wording],
+    results: Results,
+    having: Mapping[str, Array],
+) -> Results:
+    """`having` says, for each name of the question, which units have it."""
+    if not results.total:
+        return replace(results, advice="Nothing matches.")
+    quoter, questions = Quoter(index), [each.question for each in wordings]
+    bridges = {unit: e for each in wordings for unit, e in each.units.bridges.items()}
+
+    @cache
+    def telling(passage: int) -> dict[str, str]:
+        excerpt, doc = quoter.excerpt(passage, passage + 1), int(index.doc_of(np.array(passage)))
+        shown = f"{index.title[index.doc_unit[doc]]} {excerpt.author} {excerpt.date} {excerpt.text}"
+        is_message = index.is_conversation[index.doc_unit[doc]]
+        return {} if is_message else fields.telling(index, doc, questions, shown)
+
+    def hit(choice: Choice) -> Hit:
+        return replace(
+            quoter.hit(choice.rank, choice.score, choice.passages),
+            fields=telling(choice.passages[0]),
+            copies=[index.path[unit] for unit in choice.copies],
+            bridge=index.name[bridges[choice.unit]] if choice.unit in bridges else "",
+        )
+
+    def completed(choice: Choice) -> Hit:
+        found = hit(choice)
+        via = [name for name, has in having.items() if has[choice.unit]] + [found.bridge]
+        doc_ids = [index.doc_id[doc] for doc in index.docs(choice.unit)]
+        return replace(found, doc_ids=doc_ids, via=list(dict.fromkeys(filter(None, via))))
+
+    if request.strategy == "map":
+        scored, k = scoring.together([each.passages for each in wordings]), request.k
+        hint = listing.hint(index, request, allowed, wordings[0])
+    else:  # a baseline's order is its own
+        scored, k, hint = Scored(np.empty(0, int), np.empty(0)), request.k or BASELINE_HITS, ""
+    room = request.room - len(str(results)) - len(hint) - COUNT_CHARS
+    selection = Selection(index, lambda choice: len(str(hit(choice))) + 1, room, k, request.offset)
+    hits = [*map(completed, selection.fill(scored, _by_unit(index, allowed, wordings)))]
+    shown = f"{hits[0].rank} to {hits[-1].rank}" if request.offset and hits else len(hits)
+    count = f"{shown} of {results.total:,} matching documents."
+    return replace(results, hits=hits, advice=f"{count} {hint}".strip())
+
+
+def _by_unit(index: Index, allowed: Allowed, wordings: list[Wording]) -> Iterator[tuple[int, float]]:
+    """Every matching unit's best passage and its score, the best unit first."""
+    scores = np.max([each.units.of_units for each in wordings], axis=0)
+    for unit in highest(scores, index.units):
+        passages, _ = ranges(*index.doc_text.take(np.array(index.docs(unit))))
+        passages = passages[allowed.sections[index.passages.section[passages]]]
+        if len(passages):
+            rough = np.max([candidates.rough_scores(w.query, passages) for w in wordings], axis=0)
+            yield int(passages[rough.argmax()]), float(scores[unit])

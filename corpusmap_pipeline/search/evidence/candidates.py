@@ -1,0 +1,128 @@
+"""Chooses the passages worth a close look, and counts the question's terms in and around each."""
+
+# NumPy's stubs give most arithmetic no type.
+# mypy: warn-return-any=False
+
+from functools import cached_property
+
+import numpy as np
+
+from corpusmap_pipeline.search.matching import bm25_tf
+from corpusmap_pipeline.search.ranking.features import QueryFeatures
+from corpusmap_pipeline.search.ranking.weights import TUNING
+from corpusmap_pipeline.search.store.arrays import Array, among, distinct, highest, ranges
+from corpusmap_pipeline.search.store.outline import NONE, Spans
+from corpusmap_pipeline.search.store.segment import HEAD, IGNORED, PLACE, TEXT
+
+MOST_READ = 200_000  # passages that get a rough score
+UNRANKED = 1000  # the rank of any unit beyond the best
+USUAL_PASSAGE = 20  # terms
+
+
+def unit_ranks(unit_scores: Array) -> Array:
+    """Each unit's rank, from 1."""
+    best = highest(unit_scores, UNRANKED - 1)
+    ranks = np.full(len(unit_scores), UNRANKED)
+    ranks[best] = np.arange(1, len(best) + 1)
+    return ranks
+
+
+def rough_scores(query: QueryFeatures, passages: Array) -> Array:
+    """The terms in these passages of text, and in their neighbours, headings and titles."""
+    index, held = query.index, query.passage_scores
+    section = index.passages.section[passages]
+    title = index.doc_passage[index.sections.doc[section]]
+    heading = index.sections.heading[index.sections.topic[section]]
+    after = np.minimum(passages + 1, len(held) - 1)
+    return (
+        held[passages]
+        + 0.25 * (held[passages - 1] + held[after])
+        + 0.5 * np.maximum(held[title], held[heading] * (heading != NONE))
+        + 0.15 * (passages == index.sections.spans.first[section])
+        + 0.3 * (passages == title + TEXT)
+        + 0.4 * among(query.entities, index.sections.author[section])
+        - 0.5 * (index.passages.kind[passages] == IGNORED)
+    )
+
+
+def choose(query: QueryFeatures, unit_scores: Array, allowed: Array) -> "Candidates":
+    """`allowed` says which sections may be quoted."""
+    index, ranks = query.index, unit_ranks(unit_scores)
+    matching = index.passages.unit[highest(query.passage_scores, TUNING.passages)]
+    units = distinct(np.concatenate([highest(unit_scores, TUNING.read_units), matching]))
+    docs, _ = index.docs_of(units[unit_scores[units] > 0])
+    passages, _ = ranges(*index.doc_text.take(docs))
+    passages = passages[allowed[index.passages.section[passages]]]
+    if len(passages) > MOST_READ:
+        passages = np.sort(passages[highest(query.passage_scores[passages] + 1, MOST_READ)])
+    section = index.passages.section[passages]
+    day = index.sections.day[section]
+    scores = rough_scores(query, passages) + 0.3 * query.in_period(day, day)
+    scores += 10 - 0.15 * np.log(ranks[index.passages.unit[passages]])
+    return Candidates(query, np.sort(passages[highest(scores, TUNING.passages)]), unit_scores, ranks)
+
+
+class Candidates:
+    """Each table is by term and candidate."""
+
+    def __init__(self, query: QueryFeatures, passages: Array, scores: Array, ranks: Array) -> None:
+        self.query, self.index, self.passages = query, query.index, passages
+        self.weights = query.passage_weights
+        self.unit = self.index.passages.unit[passages]
+        self.unit_rank, self.unit_score = ranks[self.unit], scores[self.unit]
+        self.section = self.index.passages.section[passages]
+        self.doc = self.index.sections.doc[self.section]
+        self.topic = self.index.sections.topic[self.section]
+        self.spans = Spans(passages, passages + 1)
+        self.sections = self.index.sections.spans.take(self.section)
+        self.topics = self.index.sections.topics.take(self.topic)
+        self.docs = self.index.doc_text.take(self.doc)
+        self.counts = query.counts.at(passages)
+        title = self.index.doc_passage[self.doc]
+        self.in_title = query.counts.at(title) > 0
+        self.in_fields = query.counts.within(Spans(title + PLACE, title + HEAD + 1)) > 0
+        self.in_heading = query.counts.at(self.index.sections.heading[self.topic]) > 0
+
+    def __len__(self) -> int:
+        return len(self.passages)
+
+    def around(self, reach: int) -> Spans:
+        """Each passage with this many neighbours on either side, under the same heading."""
+        return Spans(
+            np.maximum(self.passages - reach, self.topics.first),
+            np.minimum(self.passages + reach + 1, self.topics.end),
+        )
+
+    def bm25(self, spans: Spans, usual_passages: float) -> Array:
+        length = self.index.passages.length(spans) / (USUAL_PASSAGE * usual_passages)
+        return bm25_tf(self.query.counts.within(spans), length)
+
+    @cached_property
+    def in_byline(self) -> Array:
+        """Whether the term is part of the name of the section's author or speaker."""
+        sections, query = self.index.sections, self.query
+        bylines, which = np.unique(sections.byline[self.section], return_inverse=True)
+        table = np.zeros((len(self.weights), len(bylines)), bool)
+        for column, byline in enumerate(bylines):
+            table[query.question.places(sections.bylines[byline]), column] = True
+        table = table[:, which]
+        for each in query.names:
+            table[each.terms] |= np.isin(sections.author[self.section], each.name.entities)
+        return table
+
+    @cached_property
+    def in_labels(self) -> Array:
+        """Whether the term stands in what a reply prints above the passage."""
+        return self.in_title | self.in_heading | self.in_byline
+
+    @cached_property
+    def nearby(self) -> Array:
+        return self.query.counts.within(self.around(1)) > 0
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self.index.texts(self.passages)
+
+    @cached_property
+    def tokens(self) -> tuple[Array, Array]:
+        return self.index.tokens(self.spans)

@@ -1,0 +1,41 @@
+"""Gives each candidate passage its chance of being evidence."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from corpusmap_pipeline.search.evidence import candidates, signals
+from corpusmap_pipeline.search.evidence.candidates import Candidates
+from corpusmap_pipeline.search.matching import weighted
+from corpusmap_pipeline.search.ranking import weights
+from corpusmap_pipeline.search.ranking.features import QueryFeatures
+from corpusmap_pipeline.search.ranking.weights import FITTED
+from corpusmap_pipeline.search.store.arrays import Array
+
+
+class Scored(NamedTuple):
+    """Passages in rising order, and their chances."""
+
+    passages: Array
+    chances: Array
+
+
+def table(found: Candidates) -> Array:
+    """By signal and candidate."""
+    return np.array([signal(found) for signal in signals.ALL], float)
+
+
+def score(query: QueryFeatures, unit_scores: Array, allowed: Array) -> Scored:
+    found = candidates.choose(query, unit_scores, allowed)
+    if not len(found):
+        return Scored(found.passages, np.empty(0))
+    totals = weighted(weights.of(signals.ALL, FITTED.passages), table(found))
+    odds = np.exp(totals - totals.max())
+    return Scored(found.passages, odds / odds.sum())
+
+
+def together(each: list[Scored]) -> Scored:
+    """Several wordings share a reply, and a passage that serves more than one gains."""
+    passages, which = np.unique(np.concatenate([one.passages for one in each]), return_inverse=True)
+    chances = np.bincount(which, np.concatenate([one.chances for one in each]), len(passages))
+    return Scored(passages, chances)

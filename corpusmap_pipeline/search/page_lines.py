@@ -1,0 +1,51 @@
+"""Finds the line of an entity's page that bears on a question."""
+
+import re
+
+from corpusmap_pipeline.search import quoting
+from corpusmap_pipeline.search.name_spotting import Name
+from corpusmap_pipeline.search.ranking.features import QueryFeatures
+from corpusmap_pipeline.search.results import clipped
+
+PAGE_BYTES = 12_000  # the facts come first, and the list of documents after them
+LONGEST_LINE = 300  # characters
+OPENING_LINES = 2  # for a question that is only the name
+LEAST_SHARE = 0.5  # of the weight of the question's other terms
+_DOCUMENTS = re.compile(r"^## Documents\b", re.MULTILINE)
+_CITATION = re.compile(r" ?\[([^\[\]]*:\d+)\]\([^()\s]*\)")
+
+
+def answering(query: QueryFeatures, name: Name) -> list[str]:
+    question = query.question
+    if len(name.entities) != 1 or not (lines := _lines(query, int(name.entities[0]))):
+        return []
+    weights = query.passage_weights.copy()
+    weights[question.places(name.surface)] = 0
+    if not weights.any():
+        return lines[:OPENING_LINES]
+    scores = [weights[list(set(question.places(_said(line))))].sum() for line in lines]
+    best = max(scores)
+    return [lines[scores.index(best)]] if best >= LEAST_SHARE * weights.sum() else []
+
+
+def _said(line: str) -> str:
+    return re.sub(r"\[[^\[\]]*:\d+\]", "", line)
+
+
+def _lines(query: QueryFeatures, entity: int) -> list[str]:
+    index = query.index
+    file = index.root / index.page[entity]
+    try:
+        if not (file.is_file() and file.resolve().is_relative_to(index.root.resolve())):
+            return []
+        with file.open("rb") as opened:
+            text = opened.read(PAGE_BYTES).decode("utf-8", "ignore")
+    except OSError:
+        return []
+    # The first two lines give the name and the type, which the reply has already.
+    lines = _DOCUMENTS.split(text)[0].split("\n")[2:-1]
+    return [
+        clipped(quoting.plain(_CITATION.sub(r" [\1]", line.removeprefix("- "))), LONGEST_LINE)
+        for line in lines
+        if line.strip() and not line.startswith("#")
+    ]
