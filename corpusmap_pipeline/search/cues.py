@@ -1,10 +1,14 @@
 """Finds the words of a question that say what kind of answer it wants."""
 
+import re
 from enum import StrEnum
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from corpusmap_pipeline.search.store import words
+
+LONGEST_LABEL = 32  # characters
 
 
 class Cue(StrEnum):
@@ -15,19 +19,26 @@ class Cue(StrEnum):
     SINCE = "since"
     UNTIL = "until"
     STATE = "state"  # the name of a field that says how a record stands
+    CONCLUSION = "conclusion"  # the label of what a discussion came to
 
 
 @cache
-def _phrases() -> dict[Cue, list[str]]:
-    lines = words.word_list(Path(__file__).parent / "cue_words.txt")
-    return {
-        Cue(cue): [each.replace("-", " ") for each in listed.split() if each != "|"]
-        for cue, _, listed in (line.partition(":") for line in lines)
-    }
+def _cues_by_phrase() -> dict[str, set[Cue]]:
+    found: dict[str, set[Cue]] = {}
+    for line in words.word_list(Path(__file__).parent / "cue_words.txt"):
+        cue, _, listed = line.partition(":")
+        for phrase in listed.replace("|", " ").split():
+            found.setdefault(phrase, set()).add(Cue(cue))
+    return found
 
 
 def found_in(text: str) -> frozenset[Cue]:
-    plain = f" {' '.join(word[0] for word in words.WORD.finditer(text.lower()))} "
-    return frozenset(
-        cue for cue, phrases in _phrases().items() if any(f" {each} " in plain for each in phrases)
-    )
+    said, known = re.findall(r"\w+", text.lower()), _cues_by_phrase()
+    phrases = [*said, *map("-".join, pairwise(said))]
+    return frozenset(cue for phrase in phrases for cue in known.get(phrase, ()))
+
+
+def is_conclusion(text: str) -> bool:
+    """Whether a passage starts with a label such as "Decision:"."""
+    label, colon, _ = text[:LONGEST_LABEL].partition(":")
+    return bool(colon) and Cue.CONCLUSION in found_in(label)

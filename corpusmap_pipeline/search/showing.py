@@ -1,12 +1,14 @@
 """Opens what a search prints: a page, a document, a conversation or some lines of one."""
 
 import re
+import unicodedata
+from pathlib import Path
 
 import numpy as np
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.names.roles import ROLES
-from corpusmap_pipeline.search import describing, naming
+from corpusmap_pipeline.search import describing, naming, outlines
 from corpusmap_pipeline.search.results import Entity, printable
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import Index
@@ -82,11 +84,33 @@ def _file(index: Index, path: str, lines: tuple[int, int] | None) -> str:
 
 def _document(index: Index, unit: int, lines: tuple[int, int] | None) -> str:
     path = index.path[unit]
-    heading, text = _cut(path, index.file_text(unit), lines)
-    pages = [each.page for each in entities_of(index, path) if each.page]
+    stored = index.file_text(unit)
+    heading, text = _cut(path, stored, lines)
+    if index.in_place[unit] and (change := _change(index.root / path, stored)):
+        heading += f"\n[This file {change} since the build. Below is the text that it had then.]"
+    if index.is_mail(unit) and not lines:
+        text = outlines.thread(index, unit)
+    pages = [] if lines else [each.page for each in entities_of(index, path) if each.page]
     more = f" and {len(pages) - MOST_PAGES} more" * (len(pages) > MOST_PAGES)
     footer = f"\nPages: {', '.join(pages[:MOST_PAGES])}{more}" if pages else ""
     return "\n".join([heading, describing.annotated(index, text), footer])
+
+
+def _change(file: Path, stored: str) -> str:
+    """What has become of a source file that the map holds the text of; "" if nothing."""
+    try:
+        if not file.is_file():
+            return "has been removed"
+        with file.open("rb") as opened:  # a file that has grown is not read to its end
+            now = opened.read(8 * len(stored) + 8).decode("utf-8-sig", "replace")
+    except OSError:
+        return ""
+    return "" if _lines(now) == _lines(stored) else "has changed"
+
+
+def _lines(text: str) -> list[list[str]]:
+    """Apart from the forms of spaces, line ends and accents, which a reader evens out."""
+    return [line.split() for line in unicodedata.normalize("NFC", text).rstrip().splitlines()]
 
 
 def _cut(path: str, text: str, wanted: tuple[int, int] | None) -> tuple[str, str]:

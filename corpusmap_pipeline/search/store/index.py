@@ -238,10 +238,11 @@ class Index:
     def metadata(self, doc: int) -> dict[str, str]:
         return _METADATA.decode(self.segments[self._doc_segment[doc]].fields[self._doc_row[doc]])
 
+    def is_mail(self, unit: int) -> bool:
+        return bool(self.is_conversation[unit]) and not self.title[unit].startswith("#")
+
     def file_text(self, unit: int) -> str:
         """A unit's file, line for line, as the map holds it."""
         text = f"# {self.title[unit].removeprefix('#')}\n\n" if self.is_conversation[unit] else ""
-        is_mail = self.is_conversation[unit] and not self.title[unit].startswith("#")
-        return text + "".join(
-            self.stored(doc, HEAD) + "\n" * bool(is_mail) for doc in self.docs(unit)
-        )
+        gap = "\n" * self.is_mail(unit)
+        return text + "".join(self.stored(doc, HEAD) + gap for doc in self.docs(unit))
