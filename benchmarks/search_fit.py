@@ -1,230 +1,110 @@
-"""Fit the ranker's weights on labelled sets together, and show what each part contributes.
+"""Fit both rankers on labelled sets together, and report each set with and without it in the fit.
 
-    python benchmarks/search_fit.py MAPS DATA [--fit] [--leave-out] [--parts]
+    python benchmarks/search_fit.py MAPS DATA [--write] [--leave-out]
 
-DATA/SET holds BEIR's queries.jsonl and qrels/*.tsv, and MAPS/SET is the map of its corpus. The
-figure is recall at 5 documents, or at as many as a question needs in sets named by --r-precision.
-Paste the weights that --fit prints into `search/ranking/weights.py`.
+MAPS/SET is a built map. DATA/SET holds either BEIR's queries.jsonl and qrels/*.tsv, or a
+questions.jsonl with quoted evidence. The first kind is scored by recall at 5 documents (or at as
+many as a question needs, with --r-precision), the second by the evidence that a reply shows.
 """
 
 import argparse
-from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
+import search_passages as passages
+import search_units as units
 
 from corpusmap_pipeline.interfaces.api import Map
-from corpusmap_pipeline.interfaces.evaluation import questions
-from corpusmap_pipeline.search import question
-from corpusmap_pipeline.search.ranking import candidates, chains, signals
-from corpusmap_pipeline.search.ranking.needs import QueryFeatures
-from corpusmap_pipeline.search.ranking.pool import Pool
-from corpusmap_pipeline.search.ranking.weights import TUNING
+from corpusmap_pipeline.search.ranking.weights import FITTED, FITTED_FILE
 from corpusmap_pipeline.search.store.arrays import Array
 
-OWN, ADDED = ([each.__name__ for each in group] for group in (signals.OWN, signals.ADDED))
-NAMES = [*OWN, *ADDED, "carry", "discount"]
-SHRINKAGE = 1e-5
-ENOUGH_QUESTIONS = 200  # a set with fewer is noisier, and counts for less
-MAP = {
-    "names": ["names", "subject", "scope", "new_names", "new_subject", "same_scope"],
-    "renamings": ["renaming", "new_renaming"],
-    "bridges": ["explains", "shares"],
-}
-PARTS = {
-    **MAP,
-    "all three": [name for names in MAP.values() for name in names],
-    "chains": ADDED,
-    "titles": ["title", "new_title_words", "title_named"],
-    "passages": ["opening", "clause", "new_clause", "new_words"],
-    "adjacency": ["adjacency"],
-}
+# Judgements of whole documents say little about passages, so they count for less in that fit.
+JUDGED_QUESTIONS, JUDGED_SHARE = 30, 0.15
 
 
 @dataclass
-class Set:
-    """The signals of a set's questions, for the chains that the present weights carry on."""
+class Labelled:
+    name: str
+    opened: Map
+    asked: list[passages.Asked]
+    unit_signals: units.Set
 
-    signals: list[Array]  # for each step: by question, chain, candidate and signal
-    chains: list[Array]
-    parents: list[Array]
-    gold: Array  # by question and candidate: its documents that are evidence
-    sizes: Array  # by question and candidate: all its documents
-    needed: Array
-    cuts: Array
+    @property
+    def has_quotes(self) -> bool:
+        return bool(self.asked[0].quotes)
 
+    def examples(self) -> list[passages.Example]:
+        step = 1 if self.has_quotes else max(1, len(self.asked) // JUDGED_QUESTIONS)
+        return list(passages.examples(self.opened.index, self.asked[::step]))
 
-def gather(map_dir: Path, labels: Path, cut: int | None) -> Set:
-    index, rows = Map(map_dir).index, []
-    everywhere = np.ones(index.units, bool)
-    for each in filter(lambda each: each.gold, questions.labelled(labels)):
-        needs = QueryFeatures(index, question.read(index, each.text))
-        units = candidates.choose(needs, needs.rough_scores(everywhere), everywhere)
-        if len(units) > max(TUNING.beams):
-            gold = Counter(int(index.doc_unit[d]) for i in each.gold for d in index.doc_by_id[i])
-            found = np.array([gold[unit] for unit in units.tolist()])
-            sizes = np.diff(index.unit_doc)[units]
-            rows.append((chains.follow(Pool(needs, units), TUNING), found, sizes, len(each.gold)))
-    steps, golds, every_size, needed = zip(*rows, strict=True)
-    width, by_step = max(map(len, golds)), list(zip(*steps, strict=True))
+    def figure(self) -> float:
+        """By the weights now in force."""
+        if self.has_quotes:
+            return passages.evidence_shown(self.opened, self.asked)[0]
+        return units.recall(self.unit_signals, unit_weights())
 
-    def padded(tables: Iterable[Array], axis: int) -> Array:
-        def pad(table: Array) -> Array:
-            ends = [(0, (width - n) * (at == axis)) for at, n in enumerate(table.shape)]
-            return np.pad(table.astype(np.float32), ends)
-
-        return np.array([*map(pad, tables)])
-
-    return Set(
-        [padded((step.signals for step in each), 1) for each in by_step],
-        [np.array([step.chains for step in each]) for each in by_step],
-        [np.array([step.parents for step in each]) for each in by_step],
-        padded(golds, 0),
-        padded(every_size, 0),
-        np.array(needed),
-        np.array([cut or each for each in needed]),
-    )
+    def shares_questions(self, other: "Labelled") -> bool:
+        """As NAME and NAME-full do."""
+        return self.name.startswith(other.name) or other.name.startswith(self.name)
 
 
-def _times(table: Array, weights: Array) -> Array:
-    return np.reshape(
-        table.reshape(-1, len(weights)) @ weights.astype(np.float32), table.shape[:-1]
-    )
+def unit_weights() -> Array:
+    return np.array([FITTED.units.get(name, 0.0) for name in units.NAMES])
 
 
-def chances(of: Set, x: Array) -> tuple[Array, Callable[[Array], Array]]:
-    """`chains.scores` for every question at once, and the way back from its gradient to x's."""
-    carry, discount = x[-2:].tolist()
-    count, row = len(of.gold), np.arange(len(of.gold))[:, None]
-    own = _times(of.signals[0], x[: len(OWN)])
-    absent = np.where(of.sizes > 0, 0, -1e4).astype(np.float32)[:, None]
-    totals, odds, on_chain = own + absent, [], []
-    for n, chain in enumerate(of.chains):
-        if n:
-            before = totals.reshape(count, -1)[row, of.parents[n], None]
-            totals = before + carry * own + absent + _times(of.signals[n], x[len(OWN) : -2])
-            np.put_along_axis(totals, chain, -1e4, axis=2)
-        step = np.exp(np.maximum(totals - totals.max(axis=(1, 2), keepdims=True), -60))
-        odds.append(step / step.sum(axis=(1, 2), keepdims=True))
-        on_chain.append(odds[n].sum(axis=1))
-        np.add.at(on_chain[n], (row[..., None], chain), odds[n].sum(axis=2, keepdims=True))
-    shares = np.exp(-discount * np.arange(len(odds))).tolist()
-
-    def back(slope: Array) -> Array:
-        gradient, to_own, later = np.zeros(len(x)), np.zeros_like(own), None
-        for n in reversed(range(len(odds))):
-            gradient[-1] -= n * shares[n] * (slope * on_chain[n]).sum()
-            to_odds = slope[:, None] + slope[row[..., None], of.chains[n]].sum(2, keepdims=True)
-            mean = (to_odds * odds[n]).sum(axis=(1, 2), keepdims=True)
-            to_totals = shares[n] * odds[n] * (to_odds - mean)
-            if later is not None:
-                to_totals.reshape(count, -1)[row, of.parents[n + 1]] += later
-            later = to_totals.sum(axis=2)
-            to_own += (carry if n else 1) * to_totals.sum(axis=1, keepdims=True)
-            if n:
-                gradient[-2] += (to_totals * own).sum()
-                gradient[len(OWN) : -2] += to_totals.ravel() @ of.signals[n].reshape(-1, len(ADDED))
-        gradient[: len(OWN)] = to_own.ravel() @ of.signals[0].reshape(-1, len(OWN))
-        return gradient
-
-    return np.array(sum(share * each for share, each in zip(shares, on_chain, strict=True))), back
+def load(args: argparse.Namespace, name: str) -> Labelled:
+    opened, folder = Map(args.maps / name), args.data / name
+    if (folder / "queries.jsonl").is_file():
+        asked = passages.judged(opened.index, folder)
+    else:
+        asked = passages.quoted(opened.index, folder / "questions.jsonl", args.hold_out)
+    cut = None if name in args.r_precision else 5
+    return Labelled(name, opened, asked, units.gather(opened.index, asked, cut))
 
 
-def loss(of: Set, x: Array) -> tuple[float, Array]:
-    """A smooth count of the wrong documents above each right one, as a share of those needed."""
-    chance, back = chances(of, x)
-    asked, unit = np.nonzero(of.gold)
-    above = chance[asked] / (chance[asked] + chance[asked, unit, None])
-    wrong = ((of.sizes - of.gold) / (0.6 * of.needed[:, None]).astype(np.float32))[asked]
-    rank = 1 + (above * wrong).sum(axis=1)
-    worth = (of.gold[asked, unit] / of.needed[asked] / len(chance)).astype(np.float32)
-    pulls = (worth / 2 * rank**-1.5)[:, None] * wrong * above * (1 - above)
-    slope = np.zeros_like(chance)
-    np.add.at(slope, asked, pulls)
-    slope[asked, unit] -= pulls.sum(axis=1)
-    return float(worth.astype(float) @ (1 - rank**-0.5)), back(slope / chance)
-
-
-def recall(of: Set, x: Array) -> float:
-    order = np.argsort(-chances(of, x)[0] * (of.sizes > 0), axis=1, kind="stable")
-    sizes, gold = (np.take_along_axis(each, order, axis=1) for each in (of.sizes, of.gold))
-    taken = np.clip(of.cuts[:, None] - (sizes.cumsum(axis=1) - sizes), 0, sizes)
-    return float(100 * np.mean((gold * taken / np.maximum(sizes, 1)).sum(axis=1) / of.needed))
-
-
-def fit(sets: list[Set], x: Array, held: Iterable[str] = (), rounds: int = 40) -> Array:
-    """BFGS. The weights `held` stay as they are, as do those whose signal these sets never give."""
-    given = [
-        np.concatenate([step.any(axis=(0, 1, 2)) for step in each.signals[:2]]) for each in sets
-    ]
-    free = ~np.isin(NAMES, list(held)) & np.append(np.any(given, axis=0), [True, True])
-    shares = np.array([min(1, len(each.gold) / ENOUGH_QUESTIONS) ** 0.5 for each in sets])
-
-    def objective(x: Array) -> tuple[float, Array]:
-        values, gradients = zip(*(loss(each, x) for each in sets), strict=True)
-        gradient = np.average(gradients, axis=0, weights=shares) + 2 * SHRINKAGE * x
-        return np.average(values, weights=shares) + SHRINKAGE * x @ x, gradient * free
-
-    inverse = np.diag(np.where(np.equal(NAMES, "carry"), 5.0, 1000.0))
-    value, gradient = objective(x)
-    for _ in range(rounds):
-        step = -inverse @ gradient
-        while (tried := objective(x + step))[0] > value and abs(step).max() > 1e-3:
-            step /= 3
-        if (curve := step @ (change := tried[1] - gradient)) > 0:
-            turn = np.eye(len(x)) - np.outer(step, change) / curve
-            inverse = turn @ inverse @ turn.T + np.outer(step, step) / curve
-        x, (value, gradient) = x + step, tried
-        if abs(step).max() < 0.01:
-            break
-    return x
+def fit(sets: list[Labelled], start: Array, with_passages: bool = True) -> None:
+    """Puts the fitted weights in force. The passages' signals depend on the units' weights."""
+    fitted = units.fit([each.unit_signals for each in sets], start)
+    FITTED.units = dict(zip(units.NAMES, fitted.round(2).tolist(), strict=True))
+    if with_passages:
+        shares = [1 if each.has_quotes else JUDGED_SHARE for each in sets]
+        FITTED.passages = passages.fit([each.examples() for each in sets], shares)
 
 
 def report(label: str, figures: list[float]) -> None:
-    cells = [f"{figure:.1f}" for figure in (*figures, np.mean(figures))]
-    print(f"| {label} | {' | '.join(cells)} |", flush=True)
+    print(f"| {label} | {' | '.join(f'{figure:.1f}' for figure in figures)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("maps", type=Path)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--r-precision", nargs="*", default=[], metavar="SET")
-    parser.add_argument("--fit", action="store_true", help="fit the weights, and print them")
-    parser.add_argument(
-        "--leave-out", action="store_true", help="score each set by the others' fit"
-    )
-    parser.add_argument("--parts", action="store_true", help="fit and score without each part")
-    parser.add_argument("--only", nargs="+", choices=NAMES, metavar="WEIGHT", help="for --fit")
+    add = parser.add_argument
+    add("maps", type=Path)
+    add("data", type=Path)
+    add("--r-precision", nargs="*", default=[], metavar="SET")
+    add("--hold-out", type=int, default=3, metavar="N", help="skip every Nth quoted question")
+    add("--write", action="store_true", help=f"keep the fitted weights in {FITTED_FILE.name}")
+    add("--leave-out", action="store_true", help="score each set by the others' fit")
     args = parser.parse_args()
-    sets = {
-        name: gather(args.maps / name, args.data / name, None if name in args.r_precision else 5)
-        for name in sorted(path.parent.name for path in args.data.glob("*/queries.jsonl"))
-        if (args.maps / name).is_dir()
-    }
-    every, x = list(sets.values()), np.array([getattr(TUNING, name) for name in NAMES])
-    print(f"| | {' | '.join(sets)} | mean |")
-    report("as shipped", [recall(each, x) for each in every])
-    if args.fit:
-        x = fit(every, x, set(NAMES) - set(args.only or NAMES))
-        report("fitted", [recall(each, x) for each in every])
-        print(replace(TUNING, **dict(zip(NAMES, x.round(1).tolist(), strict=True))))
+    files = (*args.data.glob("*/queries.jsonl"), *args.data.glob("*/questions.jsonl"))
+    names = dict.fromkeys(path.parent.name for path in sorted(files, key=lambda p: (p.name, p)))
+    sets = [load(args, name) for name in names if (args.maps / name).is_dir()]
+    print(f"| | {' | '.join(each.name for each in sets)} |")
+    report("as shipped", [each.figure() for each in sets])
+    fit(sets, unit_weights())
+    report("fitted", [each.figure() for each in sets])
+    if args.write:
+        FITTED_FILE.write_bytes(msgspec.json.format(msgspec.json.encode(FITTED)) + b"\n")
     if args.leave_out:
-        # Sets whose names start alike, as NAME and NAME-full do, share questions and go together.
-        # Each fit starts from equal weights, which know nothing of the set left out.
-        start = np.where(np.equal(NAMES, "carry"), 0.5, 3.0)
-        others = {
-            n: [s for m, s in sets.items() if not (m.startswith(n) or n.startswith(m))]
-            for n in sets
-        }
-        report("left out of the fit", [recall(sets[n], fit(others[n], start)) for n in sets])
-    for part, names in PARTS.items() if args.parts else ():
-        without = fit(every, x * ~np.isin(NAMES, names), names, rounds=15)
-        report(f"without {part}", [recall(each, without) for each in every])
+        figures = []
+        for each in sets:
+            others = [other for other in sets if not each.shares_questions(other)]
+            fit(others, units.EQUAL, with_passages=each.has_quotes)
+            figures.append(each.figure())
+        report("left out of the fit", figures)
 
 
 if __name__ == "__main__":

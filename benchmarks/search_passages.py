@@ -14,11 +14,13 @@ import numpy as np
 from search_optimizer import minimize
 
 from corpusmap_pipeline.interfaces.api import Map
+from corpusmap_pipeline.interfaces.evaluation import questions
 from corpusmap_pipeline.search.evidence import candidates, scoring, signals
 from corpusmap_pipeline.search.filters import Filters
 from corpusmap_pipeline.search.ranking import weights
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import Index
+from corpusmap_pipeline.search.store.segment import TEXT
 from corpusmap_pipeline.search.wordings import Wording
 
 NAMES = [signal.__name__ for signal in signals.ALL]
@@ -56,6 +58,14 @@ def quoted(index: Index, file: Path, held_out: int) -> list[Asked]:
             [_docs_with(index, piece) for piece in row["evidence"]],
         )
         for row in map(json.loads, kept)
+    ]
+
+
+def judged(index: Index, folder: Path) -> list[Asked]:
+    return [
+        Asked(each.text, [], [index.doc_by_id[doc_id].tolist() for doc_id in each.gold])
+        for each in questions.labelled(folder)
+        if each.gold
     ]
 
 
@@ -99,6 +109,7 @@ def examples(index: Index, asked: Iterable[Asked]) -> Iterator[Example]:
         else:
             rows = [np.isin(found.doc, docs) for docs in each.docs]
         is_gold = np.array(rows, bool).reshape(len(rows), -1)
+        is_gold &= index.passages.kind[found.passages] == TEXT  # a quoted repeat is no evidence
         yield Example(scoring.table(found), is_gold[is_gold.any(axis=1)], len(rows))
 
 

@@ -11,6 +11,7 @@ from corpusmap_pipeline.search.cues import Cue
 from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.results import clipped
 from corpusmap_pipeline.search.store.index import Index
+from corpusmap_pipeline.search.store.segment import TITLE
 
 BUILT_IN = ("title", "author", "date", "path", "source", "doc_id")
 MOST_TELLING, LONGEST_TELLING = 4, 80  # fields of a hit, and characters of each
@@ -36,7 +37,8 @@ def value(index: Index, doc: int, name: str) -> str:
     section = index.passages.section[index.doc_passage[doc]]
     match _key(name):
         case "title":
-            return index.stored(doc, 0, 1).strip() or index.title[unit]
+            own = index.stored(doc, TITLE, TITLE + 1).strip() * bool(index.is_conversation[unit])
+            return own or index.title[unit]
         case "author":
             return describing.author(index, section)
         case "date":

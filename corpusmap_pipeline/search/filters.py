@@ -62,7 +62,7 @@ class Filters:
         if self.since or self.until:
             day = index.sections.day
             dated = np.bincount(unit[sections & (day > 0)], minlength=index.units)
-            if undated := np.count_nonzero(dated[np.unique(unit[sections])] == 0):
+            if undated := int((dated[np.unique(unit[sections])] == 0).sum()):
                 notes.append(f"The date filter hid {counted(undated, 'undated document')}.")
             first = periods.of_option(self.since).first if self.since else periods.EARLIEST
             last = periods.of_option(self.until).last if self.until else periods.LATEST

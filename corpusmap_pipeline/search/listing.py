@@ -17,12 +17,13 @@ from corpusmap_pipeline.search.results import Hit, Results, clipped
 from corpusmap_pipeline.search.store.arrays import Array, highest, ranges
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.outline import NONE
-from corpusmap_pipeline.search.store.segment import HEADING, IGNORED, TEXT
+from corpusmap_pipeline.search.store.segment import FRONT_MATTER, HEADING, IGNORED, TEXT
 from corpusmap_pipeline.search.wordings import Wording
 
 ADVICE_CHARS = 160  # kept free for the last line
 LONGEST_VALUE = 300  # characters of a field
 OPENING_CHARS = 100  # of a row's quotation, where no words were asked for
+OPENING_PASSAGES = 4
 NEAREST = 12  # rows, where nothing has every word
 SAMPLED = 6  # of the best passages, whose common terms make the command that lists the rest
 
@@ -87,7 +88,7 @@ def _holding(index: Index, passages: Array, by_doc: bool) -> Array:
     sections, kind = index.sections, index.passages.kind[passages]
     section = index.passages.section[passages]
     docs = np.zeros(len(index.doc_id), bool)
-    docs[sections.doc[section[(kind < TEXT) | (by_doc & (kind != IGNORED))]]] = True
+    docs[sections.doc[section[(kind < TEXT) | (kind == FRONT_MATTER) | (by_doc & (kind != IGNORED))]]] = True
     topics = np.zeros(len(sections.heading), bool)
     topics[sections.topic[section[(kind == TEXT) | (kind == HEADING)]]] = True
     return np.asarray(docs[sections.doc] | topics[sections.topic])
@@ -130,9 +131,9 @@ def _rows(
     sections = index.sections
     chosen = np.flatnonzero(matching)
     first, end = sections.spans.take(chosen)
-    is_ranked = bool(asked or allowed.entities)
-    passages, owner = ranges(first, end if is_ranked else np.minimum(end, first + 1))
-    scores = -1.0 * (index.passages.kind[passages] == IGNORED)
+    is_ranked = bool(asked or allowed.entities)  # if not, a row quotes its opening
+    passages, owner = ranges(first, end if is_ranked else np.minimum(end, first + OPENING_PASSAGES))
+    scores = -2.0 * (index.passages.kind[passages] != TEXT)
     if asked:
         scores += np.max([candidates.rough_scores(each.query, passages) for each in asked], axis=0)
         likely = scoring.together([each.passages for each in asked])

@@ -12,7 +12,7 @@ from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store.arrays import Array, among, distinct, highest, ranges
 from corpusmap_pipeline.search.store.outline import NONE, Spans
-from corpusmap_pipeline.search.store.segment import HEAD, IGNORED, PLACE, TEXT
+from corpusmap_pipeline.search.store.segment import HEAD, PLACE, TEXT
 
 MOST_READ = 200_000  # passages that get a rough score
 UNRANKED = 1000  # the rank of any unit beyond the best
@@ -39,9 +39,9 @@ def rough_scores(query: QueryFeatures, passages: Array) -> Array:
         + 0.25 * (held[passages - 1] + held[after])
         + 0.5 * np.maximum(held[title], held[heading] * (heading != NONE))
         + 0.15 * (passages == index.sections.spans.first[section])
-        + 0.3 * (passages == title + TEXT)
+        + 0.3 * (index.passages.nth[passages] == 0)
         + 0.4 * among(query.entities, index.sections.author[section])
-        - 0.5 * (index.passages.kind[passages] == IGNORED)
+        - 1.0 * (index.passages.kind[passages] != TEXT)
     )
 
 

@@ -11,7 +11,7 @@ from corpusmap_pipeline.search.cues import Cue
 from corpusmap_pipeline.search.evidence.candidates import USUAL_PASSAGE, Candidates
 from corpusmap_pipeline.search.matching import bm25_tf, weighted
 from corpusmap_pipeline.search.store.arrays import Array, among
-from corpusmap_pipeline.search.store.segment import IGNORED
+from corpusmap_pipeline.search.store.segment import TEXT
 
 
 def _scaled(scores: Array) -> Array:
@@ -82,6 +82,10 @@ def unit_rank(found: Candidates) -> Array:
     return -np.log(found.unit_rank)
 
 
+def unit_chance(found: Candidates) -> Array:
+    return np.log(found.unit_score / found.unit_score.max() + 1e-4)
+
+
 def period(found: Candidates) -> Array:
     """It is dated in the period that the question names."""
     day = found.index.sections.day[found.section]
@@ -90,7 +94,7 @@ def period(found: Candidates) -> Array:
 
 def opens_document(found: Candidates) -> Array:
     """A text's first sentences say what it is about."""
-    return 1 / (1 + (found.passages - found.docs.first) / 2)
+    return 1 / (1 + found.index.passages.nth[found.passages] / 2)
 
 
 def opens_section(found: Candidates) -> Array:
@@ -122,7 +126,7 @@ def repeated(found: Candidates) -> Array:
 
 
 def ignored(found: Candidates) -> Array:
-    return found.index.passages.kind[found.passages] == IGNORED
+    return found.index.passages.kind[found.passages] != TEXT
 
 
 def prose(found: Candidates) -> Array:
@@ -177,7 +181,7 @@ def meaning(found: Candidates) -> Array:
 
 ALL = (
     words, context, neighbours, vicinity, section, topic, document, title, heading, fields, author,
-    adjacency, unit_rank, period, opens_document, opens_section, opens_topic, closes_topic, length,
+    adjacency, unit_rank, unit_chance, period, opens_document, opens_section, opens_topic, closes_topic, length,
     doc_length, section_length, repeated, ignored, prose, digits, asks, entities, names, best_in_unit, first_match,
     thread_start, recent, meaning,
 )

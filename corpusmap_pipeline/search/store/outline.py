@@ -27,6 +27,7 @@ class Passages:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.kind, self.unit = arrays["passage.kind"], arrays["passage.unit"]
         self.section = arrays["passage.section"]
+        self.nth = arrays["passage.nth"]  # passages of evidence before it in its document
         self.repeats = arrays["passage.repeats"]  # passages with the same terms, itself included
         self.entities = Lists(arrays, "passage_entities")
         self.of_entity = Lists(arrays, "entity_passages")

@@ -8,8 +8,8 @@ from corpusmap_pipeline.search.store.arrays import Array, Lists, Strings, load
 
 # The kinds of passage. A document is stored as its title, its file's name and its head of fields;
 # then its text, a sentence or two at a time; and last the heading path of each part of the text.
-# IGNORED is text that is no evidence, such as quoted mail or a template.
-TITLE, PLACE, HEAD, TEXT, IGNORED, HEADING = range(6)
+# Within the text, IGNORED is no evidence, as quoted mail and templates are not.
+TITLE, PLACE, HEAD, TEXT, IGNORED, FRONT_MATTER, HEADING = range(7)
 
 
 class Segment:

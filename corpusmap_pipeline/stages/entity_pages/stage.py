@@ -13,6 +13,7 @@ from corpusmap_pipeline.stages.entity_pages import copies
 from corpusmap_pipeline.stages.entity_pages.pages import Pages
 from corpusmap_pipeline.stages.entity_pages.rendering import template
 from corpusmap_pipeline.stages.entity_pages.writing import Files
+from corpusmap_pipeline.stages.search_index import guide
 from corpusmap_pipeline.storage.tables import CATALOG, DOCUMENTS, WRITTEN
 
 MAIN_ENTITIES = 10  # of each type, in index.md
@@ -70,7 +71,7 @@ def _guides(run: Run, pages: Pages, documents: int) -> dict[str, str]:
         for (name,), entities in paged.group_by("type", maintain_order=True)
     ]
     return {
-        "AGENTS.md": template("AGENTS.md").render(),
+        "AGENTS.md": template("AGENTS.md").render(guide.context(run.staging)),
         "index.md": template("index.md").render(
             documents=documents, pages=paged.height, types=types
         ),

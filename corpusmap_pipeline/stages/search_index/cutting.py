@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets
-from corpusmap_pipeline.search.store.segment import HEAD, HEADING, IGNORED, PLACE, TEXT, TITLE
+from corpusmap_pipeline.search.store.segment import FRONT_MATTER, HEAD, HEADING, IGNORED, PLACE, TEXT, TITLE
 from corpusmap_pipeline.stages.search_index.columns import joined
 
 # In bytes. A passage ends with the first sentence that makes it long enough, or with a paragraph.
@@ -21,6 +21,7 @@ _SENTENCE_END = re.compile(
     rb"|\n(?=[ \t]{0,40}(?:[-*+|#\n]|\d{1,3}[.)] |[\w-]{1,40}:\s))"
     + "|。|！|？|।".encode()
 )
+_FRONT_MATTER = pl.col("text").str.extract(r"(?s)\A---\n[\w-]+:.*?\n---\n", 0)
 _SECTIONS = pl.List(pl.Struct({"char_start": pl.Int64, "heading": pl.String}))
 
 
@@ -47,7 +48,9 @@ def into_passages(contents: pl.DataFrame) -> dict[str, Array]:
     ignored = _listed(contents, "ignored", pl.List(pl.List(pl.Int64)))
     opens, closes = (byte_of(ignored["row"], ignored["ignored"].list.get(at)) for at in (0, 1))
     section_starts = byte_of(sections["row"], sections["char_start"])
-    edges = distinct(np.concatenate([first_byte, section_starts, opens, closes]))
+    front = contents.select("row", end=_FRONT_MATTER.str.len_chars().fill_null(0))
+    front_ends = byte_of(front["row"], front["end"])
+    edges = distinct(np.concatenate([first_byte, section_starts, opens, closes, front_ends]))
     is_text = kinds[first_byte.searchsorted(edges[:-1], "right") - 1] == TEXT
     long = np.flatnonzero(is_text & (np.diff(edges) >= 2 * SHORTEST))
     inner = _cuts(text.tobytes(), edges[long].tolist(), edges[long + 1].tolist())
@@ -62,11 +65,15 @@ def into_passages(contents: pl.DataFrame) -> dict[str, Array]:
     within = starts - later.searchsorted(starts) - first_char[piece]
     depth = np.sort(opens).searchsorted(starts, "right")
     depth -= np.sort(closes).searchsorted(starts, "right")
+    kind = kinds[piece].astype(np.uint8)
+    is_front = starts < front_ends[pieces["row"].to_numpy()[piece]]
+    kind[(kind == TEXT) & is_front] = FRONT_MATTER
+    kind[(kind == TEXT) & (depth > 0)] = IGNORED
     return {
         "doc.passage": np.append(np.flatnonzero(kinds[piece] == TITLE), len(starts)),
         "text": text,
         "text.at": np.append(starts, len(text)),
-        "kind": np.where((depth > 0) & (kinds[piece] == TEXT), IGNORED, kinds[piece]).astype(np.uint8),
+        "kind": kind,
         "start": (pieces["start"].to_numpy()[piece] + within).astype(np.uint32),
     }
 

@@ -13,7 +13,7 @@ from corpusmap_pipeline.stages.search_index.columns import DAY, strings
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import LINKS, NAMES, SECTIONS
 
-MOST_REPEATS = 255
+MOST_COUNTED = 255
 
 
 def _through(arrays: Sequence[Array], kind: type = np.int64) -> Array:
@@ -56,7 +56,7 @@ def of_map(
     lengths = in_order([np.diff(each.tokens.at) for each in segments])
     # A place is a document and a character of its text, as one number.
     place = doc << 32 | in_order([each.arrays["start"] for each in segments])
-    text = np.flatnonzero((kind == TEXT) | (kind == IGNORED))
+    text = np.flatnonzero((kind >= TEXT) & (kind < HEADING))
     text_places = place[text]
 
     sections = _sections(staging, documents, entities)
@@ -67,6 +67,7 @@ def of_map(
     in_text = text[text_places.searchsorted(named["place"].to_numpy(), "right") - 1]
     outside = first[named["row"].to_numpy()] + np.where(named["in_title"].to_numpy(), TITLE, HEAD)
     passage = np.where(named["in_text"].to_numpy(), in_text, outside)
+    before = offsets(kind == TEXT)
     fingerprints = in_order([each.arrays["fingerprint"] for each in segments])
     return {
         "doc.text_first": first[:-1] + TEXT,
@@ -74,6 +75,7 @@ def of_map(
         "unit.length": np.bincount(unit, lengths * (kind != HEADING)).astype(np.float32),
         "passage.kind": kind,
         "passage.unit": unit,
+        "passage.nth": np.minimum(before[:-1] - before[first[doc]], MOST_COUNTED).astype(np.uint8),
         "passage.section": section.astype(np.int32),
         "passage.terms_before": offsets(lengths),
         "passage.repeats": _repeats(fingerprints, kind == TEXT),
@@ -159,7 +161,7 @@ def _repeats(fingerprints: Array, is_counted: Array) -> Array:
     """For each passage that counts, how many that count have its fingerprint."""
     _, which, counts = np.unique(fingerprints[is_counted], return_inverse=True, return_counts=True)
     repeats = np.ones(len(fingerprints), np.uint8)
-    repeats[is_counted] = np.minimum(counts, MOST_REPEATS)[which]
+    repeats[is_counted] = np.minimum(counts, MOST_COUNTED)[which]
     return repeats
 
 
