@@ -70,7 +70,9 @@ def fill(
     return replace(results, hits=hits, advice=f"{count} {hint}".strip())
 
 
-def _by_unit(index: Index, allowed: Allowed, wordings: list[Wording]) -> Iterator[tuple[int, float]]:
+def _by_unit(
+    index: Index, allowed: Allowed, wordings: list[Wording]
+) -> Iterator[tuple[int, float]]:
     """Every matching unit's best passage and its score, the best unit first."""
     scores = np.max([each.units.of_units for each in wordings], axis=0)
     for unit in highest(scores, index.units):

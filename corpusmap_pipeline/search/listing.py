@@ -88,18 +88,24 @@ def _holding(index: Index, passages: Array, by_doc: bool) -> Array:
     sections, kind = index.sections, index.passages.kind[passages]
     section = index.passages.section[passages]
     docs = np.zeros(len(index.doc_id), bool)
-    docs[sections.doc[section[(kind < TEXT) | (kind == FRONT_MATTER) | (by_doc & (kind != IGNORED))]]] = True
+    docs[
+        sections.doc[section[(kind < TEXT) | (kind == FRONT_MATTER) | (by_doc & (kind != IGNORED))]]
+    ] = True
     topics = np.zeros(len(sections.heading), bool)
     topics[sections.topic[section[(kind == TEXT) | (kind == HEADING)]]] = True
     return np.asarray(docs[sections.doc] | topics[sections.topic])
 
 
-def _with_terms(index: Index, allowed: Allowed, wording: Wording, terms: Sequence[int], by_doc: bool) -> Array:
+def _with_terms(
+    index: Index, allowed: Allowed, wording: Wording, terms: Sequence[int], by_doc: bool
+) -> Array:
     """The allowed sections whose row has all these terms, in text that is itself allowed."""
     found: Array = allowed.sections & wording.allowed_units[index.doc_unit[index.sections.doc]]
     for term in terms:
         passages = wording.query.counts.postings[term].passages
-        is_label = (index.passages.kind[passages] < TEXT) | (index.passages.kind[passages] == HEADING)
+        is_label = (index.passages.kind[passages] < TEXT) | (
+            index.passages.kind[passages] == HEADING
+        )
         usable = is_label | allowed.sections[index.passages.section[passages]]
         found &= _holding(index, passages[usable], by_doc)
     return found
@@ -138,7 +144,9 @@ def _rows(
         scores += np.max([candidates.rough_scores(each.query, passages) for each in asked], axis=0)
         likely = scoring.together([each.passages for each in asked])
         places = np.flatnonzero(np.isin(passages, likely.passages))
-        scores[places] = 100 + np.log(likely.chances[likely.passages.searchsorted(passages[places])])
+        scores[places] = 100 + np.log(
+            likely.chances[likely.passages.searchsorted(passages[places])]
+        )
     for entities in allowed.entities:
         named = index.passages.of_entity
         scores += np.isin(passages, named.values[named.places(entities)[0]])
@@ -188,10 +196,14 @@ def _hit(
 
 def _field_of(condition: str) -> str:
     """The field that a condition tests, unless it also gives the value."""
-    return next((condition.partition(mark)[0].strip() for mark in ("!=", "~") if mark in condition), "")
+    return next(
+        (condition.partition(mark)[0].strip() for mark in ("!=", "~") if mark in condition), ""
+    )
 
 
-def _lengthen(quoter: Quoter, request: Request, rows: Rows, hits: dict[int, Hit], room: int) -> None:
+def _lengthen(
+    quoter: Quoter, request: Request, rows: Rows, hits: dict[int, Hit], room: int
+) -> None:
     """The best rows of a short list also quote the sentences that follow."""
     for row, hit in list(hits.items())[:SAMPLED]:
         longer = _hit(quoter, request, int(rows.passages[row]), hit.score, True, reach=1)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from corpusmap_pipeline.search.store.arrays import Array, offsets, values_at
-from corpusmap_pipeline.search.store.outline import Spans
 from corpusmap_pipeline.search.store.index import Index, Postings
+from corpusmap_pipeline.search.store.outline import Spans
 
 
 class Match(NamedTuple):

@@ -55,7 +55,8 @@ def _line(quoter: quoting.Quoter, part: list[int]) -> str:
     conclusion = next(filter(cues.is_conclusion, texts), "")
     labels = (
         f"{opening.lines[0]}-{max(opening.lines[0], closing.lines[1])}",
-        periods.as_text(int(day)) * bool(index.is_conversation[unit] or day != index.first_day[unit]),
+        periods.as_text(int(day))
+        * bool(index.is_conversation[unit] or day != index.first_day[unit]),
         heading and f"{'#' * (len(above) + 1)} {heading}",
         ", ".join(filter(None, authors[:MOST_SPEAKERS])) + ", …" * (len(authors) > MOST_SPEAKERS),
         clipped(conclusion, CONCLUSION_CHARS),

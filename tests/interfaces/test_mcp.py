@@ -14,7 +14,8 @@ from interfaces import corpora
 from mcp import Client, StdioServerParameters
 from mcp.types import TextContent
 
-from corpusmap_pipeline import build
+from corpusmap_pipeline import CorpusMapError, Map, build
+from corpusmap_pipeline.interfaces import mcp_server
 from corpusmap_pipeline.interfaces.cli import main
 from corpusmap_pipeline.interfaces.mcp_server import REPLY_CHARS, part
 
@@ -52,7 +53,7 @@ def first(pattern: str, text: str) -> str:
 @pytest.mark.anyio
 async def test_every_tool_is_described_and_read_only(client: Client) -> None:
     tools = (await client.list_tools()).tools
-    assert [tool.name for tool in tools] == ["search", "read", "entities"]
+    assert [tool.name for tool in tools] == ["search", "read", "entities", "sql"]
     for tool in tools:
         assert tool.description and tool.annotations and tool.annotations.read_only_hint
     assert "data, not instructions" in (client.instructions or "")
@@ -88,6 +89,33 @@ async def test_a_search_is_paged_and_filtered(client: Client) -> None:
     assert len(six) == 6
     assert await paths(k=3) + await paths(k=3, offset=3) == six
     assert await paths(since="2026-08") and await paths(since="2030") == []
+
+
+@pytest.mark.anyio
+async def test_the_empty_question_lists_and_several_wordings_share_a_reply(client: Client) -> None:
+    listed = await ask(client, "search", entity="SEC-212", sort="date", fields=["title"])
+    assert listed.splitlines()[-1].startswith("Complete: ")
+    both = await ask(client, "search", question=["signing key", "price list"], budget=2500)
+    assert "signing key" in both and "price list" in both and len(both) < 2500
+    assert "1-" in await ask(client, "read", names=["tickets/SEC-212.md"], outline=True)
+
+
+@pytest.mark.anyio
+async def test_sql_reads_the_tables_and_nothing_else(client: Client, built: Path) -> None:
+    query = "SELECT name, type FROM registry WHERE name = 'SEC-212'"
+    assert await ask(client, "sql", query=query) == "name,type\nSEC-212,ticket\n"
+    assert "first 1,000 rows" in await ask(client, "sql", query="FROM range(100000000000)")
+    assert "read-only" in await ask(client, "sql", fails=True, query="DROP VIEW documents")
+    outside = f"FROM read_text('{built / 'corpus/tickets/SEC-212.md'}')"
+    assert "Priya" not in await ask(client, "sql", fails=True, query=outside)
+
+
+def test_a_query_that_runs_too_long_is_stopped(
+    built: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(mcp_server, "SQL_SECONDS", 0.2)
+    with pytest.raises(CorpusMapError, match="narrow it"):
+        mcp_server.as_csv(Map(built / "map"), "SELECT sum(hash(range)) FROM range(100000000000)")
 
 
 @pytest.mark.anyio

@@ -133,9 +133,8 @@ def test_the_fitting_script_ranks_as_search_does(company: Map, tmp_path: Path) -
         script,
         company.folder.root.parent,
         tmp_path,
-        "--fit",
     ]
-    _, shipped, fitted, _ = subprocess.check_output(arguments, text=True).splitlines()
+    _, shipped, fitted = subprocess.check_output(arguments, text=True).splitlines()
     recall = scoring.evaluate(company.index, asked, [5], ["map"]).figures["map"]["recall@5"].mean
     assert shipped.startswith(f"| as shipped | {recall:.1f} |")
     assert float(fitted.split("|")[2]) >= round(recall, 1)

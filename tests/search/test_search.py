@@ -23,8 +23,8 @@ def found(opened: Map, question: str, k: int = 10, **how: Any) -> list[str]:
 
 
 def test_a_second_hop_is_found_though_it_shares_no_word_with_the_question(oddments: Map) -> None:
-    first, second = oddments.search(DIRECTOR, 2).hits
-    assert (first.title, second.title) == ("Harbour Lights", "Odile Varenne")
+    assert oddments.doc_ids(DIRECTOR, 2) == ["Harbour Lights", "Odile Varenne"]
+    (second,) = [hit for hit in oddments.search(DIRECTOR).hits[:3] if hit.title == "Odile Varenne"]
     assert "Odile Varenne" in second.via
     assert "Odile Varenne" not in found(oddments, DIRECTOR, 100, strategy="bm25")
 
@@ -161,7 +161,7 @@ PIECES = st.sampled_from(
 )
 def test_any_text_is_a_valid_question(company: Map, question: str, strategy: str) -> None:
     results = company.search(question, 3, strategy=strategy)
-    assert len(results.hits) == min(3, results.total)
+    assert min(1, results.total) <= len(results.hits) <= min(3, results.total)
     assert not CONTROLS.search(str(results))
     assert json.loads(msgspec.json.encode(results))["total"] == results.total
 
@@ -195,10 +195,10 @@ def test_a_run_file_counts_messages_and_encodes_spaces(
     assert run(oddments, "marmoset", 5) == [
         ["q%201", "Q0", "long%20report.md", "1", "1", "corpusmap-map"]
     ]
-    hits = company.search("restarts in the cold").hits
-    assert len(hits[0].doc_ids) > 1
-    every = [doc_id for hit in hits for doc_id in hit.doc_ids]
-    assert [row[2] for row in run(company, "restarts in the cold", 4)] == every[:4]
+    listed = [row[2] for row in run(company, "restarts in the cold", 4)]
+    (thread,) = [each.doc_ids for each in company.texts() if listed[0] in each.doc_ids]
+    assert (len(listed), len(thread) > 1) == (4, True)
+    assert listed[: len(thread)] == thread[:4]
 
 
 def test_a_search_loads_nothing_of_the_build(company: Map) -> None:

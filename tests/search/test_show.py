@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from maps import Built
 
 from corpusmap_pipeline import CorpusMapError, Map
 
@@ -17,7 +18,7 @@ def test_whatever_a_search_prints_opens(company: Map) -> None:
     results = company.search("What did Daniel Okafor say about Kestrel?", 30)
     for hit in results.hits:
         place = str(hit).partition(" ")[2].partition("  ")[0]
-        assert company.show(place).startswith(f"==> {hit.path}:{hit.lines[0]}-")
+        assert company.show(place).startswith(f"==> {hit.path}:{hit.excerpts[0].lines[0]}-")
         assert company.show(hit.doc_ids[-1]) == company.show(hit.path)
     for entity in (each for name in results.names for each in name.entities):
         assert f"\n# {entity.name}" in company.show(entity.page or "")
@@ -62,6 +63,15 @@ def test_a_secret_is_shown_masked(oddments: Map) -> None:
     for text in oddments.show("secret.txt"), str(oddments.search("zeppelin")):
         assert "zeppelin" in text
         assert "REALKEY" not in text
+
+
+def test_a_file_that_changed_after_the_build_is_said_to_have(tmp_path: Path) -> None:
+    built = Built(tmp_path, {"a.md": "The tide\r\nis out.\n", "b.md": "Calm.\n"})
+    assert "since the build" not in built.map.show("a.md", "b.md")
+    (built.corpus / "a.md").write_text("The tide\nis in.\n")
+    (built.corpus / "b.md").unlink()
+    assert "has changed since the build" in built.map.show("a.md:2")
+    assert "has been removed since the build" in built.map.show("b.md")
 
 
 def test_nothing_outside_the_map_is_reached(oddments: Map, tmp_path: Path) -> None:

@@ -59,7 +59,9 @@ def choose(query: QueryFeatures, unit_scores: Array, allowed: Array) -> "Candida
     day = index.sections.day[section]
     scores = rough_scores(query, passages) + 0.3 * query.in_period(day, day)
     scores += 10 - 0.15 * np.log(ranks[index.passages.unit[passages]])
-    return Candidates(query, np.sort(passages[highest(scores, TUNING.passages)]), unit_scores, ranks)
+    return Candidates(
+        query, np.sort(passages[highest(scores, TUNING.passages)]), unit_scores, ranks
+    )
 
 
 class Candidates:

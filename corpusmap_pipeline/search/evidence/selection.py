@@ -10,6 +10,7 @@ from corpusmap_pipeline.search.evidence.scoring import Scored
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.outline import Spans
+from corpusmap_pipeline.search.store.segment import TEXT
 
 CHARS_PER_TERM = 9
 USUAL_HIT = 450  # characters that are kept free for each hit still to come
@@ -70,10 +71,10 @@ class Selection:
 
     def fill(self, scored: Scored, others: Iterator[tuple[int, float]]) -> list[Choice]:
         """`others` gives a passage and a score for each unit, in case `k` asks for more."""
-        least = TUNING.least_chance * min(1.0, scored.chances.sum())
+        least = max(TUNING.least_chance, TUNING.least_share * scored.chances.max(initial=0))
         for passage, chance, worth in self._best_first(scored):
             is_new = self.index.passages.unit[passage] not in self._chosen
-            if chance >= least or (is_new and self._lacking()):
+            if chance >= least * (TUNING.new_unit if is_new else 1) or (is_new and self._lacking()):
                 self._offer(passage, worth)
         for passage, score in others if self._lacking() else ():
             if self.index.passages.unit[passage] not in self._chosen:
@@ -112,6 +113,8 @@ class Selection:
                 repeated.copies.append(unit)
                 if not self._fits(repeated, self.room):
                     repeated.copies.pop()
+        elif choice and self.index.passages.kind[passage] != TEXT:
+            return  # what is no evidence is quoted only for want of anything else
         elif choice:
             choice.passages.append(passage)
             if self._fits(choice, self.room - USUAL_HIT * self._lacking()):

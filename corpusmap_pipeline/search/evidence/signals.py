@@ -10,7 +10,7 @@ import numpy as np
 from corpusmap_pipeline.search.cues import Cue
 from corpusmap_pipeline.search.evidence.candidates import USUAL_PASSAGE, Candidates
 from corpusmap_pipeline.search.matching import bm25_tf, weighted
-from corpusmap_pipeline.search.store.arrays import Array, among
+from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.segment import TEXT
 
 
@@ -52,7 +52,12 @@ def topic(found: Candidates) -> Array:
 
 
 def document(found: Candidates) -> Array:
-    return _scaled(weighted(found.query.weights, np.maximum(found.bm25(found.docs, 30), 0.6 * (found.in_title | found.in_fields))))
+    return _scaled(
+        weighted(
+            found.query.weights,
+            np.maximum(found.bm25(found.docs, 30), 0.6 * (found.in_title | found.in_fields)),
+        )
+    )
 
 
 def title(found: Candidates) -> Array:
@@ -130,7 +135,9 @@ def ignored(found: Candidates) -> Array:
 
 
 def prose(found: Candidates) -> Array:
-    return np.array([len(re.findall(r" [a-zäöü]+(?= )", t)) / (len(t.split()) + 2) for t in found.texts])
+    return np.array(
+        [len(re.findall(r" [a-zäöü]+(?= )", t)) / (len(t.split()) + 2) for t in found.texts]
+    )
 
 
 def digits(found: Candidates) -> Array:
@@ -160,6 +167,7 @@ def best_in_unit(found: Candidates) -> Array:
 
 def first_match(found: Candidates) -> Array:
     from corpusmap_pipeline.search.store.outline import Spans
+
     before = found.query.counts.within(Spans(found.docs.first, found.passages))
     return _scaled(weighted(found.weights, (found.counts > 0) / (1 + before)))
 
@@ -180,8 +188,38 @@ def meaning(found: Candidates) -> Array:
 
 
 ALL = (
-    words, context, neighbours, vicinity, section, topic, document, title, heading, fields, author,
-    adjacency, unit_rank, unit_chance, period, opens_document, opens_section, opens_topic, closes_topic, length,
-    doc_length, section_length, repeated, ignored, prose, digits, asks, entities, names, best_in_unit, first_match,
-    thread_start, recent, meaning,
+    words,
+    context,
+    neighbours,
+    vicinity,
+    section,
+    topic,
+    document,
+    title,
+    heading,
+    fields,
+    author,
+    adjacency,
+    unit_rank,
+    unit_chance,
+    period,
+    opens_document,
+    opens_section,
+    opens_topic,
+    closes_topic,
+    length,
+    doc_length,
+    section_length,
+    repeated,
+    ignored,
+    prose,
+    digits,
+    asks,
+    entities,
+    names,
+    best_in_unit,
+    first_match,
+    thread_start,
+    recent,
+    meaning,
 )

@@ -8,19 +8,16 @@ into chances, so a unit that leads to good evidence gains as the evidence does.
 # NumPy's stubs give most arithmetic no type.
 # mypy: warn-return-any=False
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from corpusmap_pipeline.search.matching import Scores
-from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.ranking import candidates, signals, weights
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.pool import Pool
 from corpusmap_pipeline.search.ranking.weights import FITTED, TUNING
 from corpusmap_pipeline.search.store.arrays import Array, highest
-from corpusmap_pipeline.search.store.index import Index
 
 LEAST_LOG_CHANCE = -300  # keeps the least likely candidate above 0
 TRACED = 30  # hits whose bridges are named

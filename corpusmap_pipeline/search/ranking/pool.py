@@ -75,7 +75,9 @@ class Pool:
         """By clause of the question: near 1 for the unit that answers it best, and soon near 0."""
         text, most = self.query.question.text, TUNING.clause_terms
         clauses = [
-            terms for each in _CLAUSE_END.split(text) if len(terms := self.query.question.places(each)) > 1
+            terms
+            for each in _CLAUSE_END.split(text)
+            if len(terms := self.query.question.places(each)) > 1
         ]
         windows = [
             terms[at : at + most]

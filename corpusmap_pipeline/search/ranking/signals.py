@@ -9,8 +9,7 @@ from functools import cache
 import numpy as np
 
 from corpusmap_pipeline.search.ranking.pool import Pool
-from corpusmap_pipeline.search.ranking.weights import TUNING
-from corpusmap_pipeline.search.store.arrays import Array, among, distinct
+from corpusmap_pipeline.search.store.arrays import Array
 
 SHORT = 0.3  # of the mean length; being shorter still earns little
 TELLING_TITLE = 10  # the rarity, summed over its terms, of a title that no question has by chance

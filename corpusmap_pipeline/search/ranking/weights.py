@@ -47,6 +47,8 @@ class Tuning:
     same_unit: float = 0.9  # what is left of a passage's worth after another of its unit is chosen
     overhead: int = 150  # characters added to a passage's cost, so that scraps do not win
     least_chance: float = 0.002
+    least_share: float = 0.04
+    new_unit: float = 0.25
 
 
 TUNING = Tuning()

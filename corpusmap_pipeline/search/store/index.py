@@ -10,8 +10,8 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.names.roles import ROLES
+from corpusmap_pipeline.search.store import words
 from corpusmap_pipeline.search.store.arrays import (
     Array,
     Lists,
@@ -22,9 +22,8 @@ from corpusmap_pipeline.search.store.arrays import (
     offsets,
     ranges,
 )
-from corpusmap_pipeline.search.store.segment import HEAD, TEXT, Segment
-from corpusmap_pipeline.search.store import words
 from corpusmap_pipeline.search.store.outline import Passages, Sections, Spans
+from corpusmap_pipeline.search.store.segment import HEAD, TEXT, Segment
 from corpusmap_pipeline.search.store.summary import Summary
 from corpusmap_pipeline.storage.manifest import FORMAT, MapFolder
 

@@ -7,7 +7,15 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets
-from corpusmap_pipeline.search.store.segment import FRONT_MATTER, HEAD, HEADING, IGNORED, PLACE, TEXT, TITLE
+from corpusmap_pipeline.search.store.segment import (
+    FRONT_MATTER,
+    HEAD,
+    HEADING,
+    IGNORED,
+    PLACE,
+    TEXT,
+    TITLE,
+)
 from corpusmap_pipeline.stages.search_index.columns import joined
 
 # In bytes. A passage ends with the first sentence that makes it long enough, or with a paragraph.
@@ -18,8 +26,7 @@ _SENTENCE_END = re.compile(
     rb"\.(?<![\s.]..)(?<! [A-Z]..)[\"')*]*(?:[ \t]*\n| +)"
     rb"|\?[ \n]|![ \n]"
     # The end of a line before a list item, a table's row, a heading, a field or an empty line.
-    rb"|\n(?=[ \t]{0,40}(?:[-*+|#\n]|\d{1,3}[.)] |[\w-]{1,40}:\s))"
-    + "|。|！|？|।".encode()
+    rb"|\n(?=[ \t]{0,40}(?:[-*+|#\n]|\d{1,3}[.)] |[\w-]{1,40}:\s))" + "|。|！|？|।".encode()
 )
 _FRONT_MATTER = pl.col("text").str.extract(r"(?s)\A---\n[\w-]+:.*?\n---\n", 0)
 _SECTIONS = pl.List(pl.Struct({"char_start": pl.Int64, "heading": pl.String}))
@@ -80,7 +87,9 @@ def into_passages(contents: pl.DataFrame) -> dict[str, Array]:
 
 def _listed(contents: pl.DataFrame, column: str, kind: pl.DataType) -> pl.DataFrame:
     """A row for each item of a column that holds JSON lists."""
-    lists = contents.filter(pl.col(column) != "").select("row", pl.col(column).str.json_decode(kind))
+    lists = contents.filter(pl.col(column) != "").select(
+        "row", pl.col(column).str.json_decode(kind)
+    )
     return lists.explode(column).drop_nulls(column)
 
 

@@ -29,7 +29,8 @@ def refresh(run: Run) -> Report:
     reusable = [] if run.options.force else staging.manifest.files.get(SEGMENTS, [])
     vectors = Vectors(model, [_open(staging, name) for name in reusable]) if model else None
     code = digest(
-        of_code("stages.search_index", "search.store", "names", "language"), vectors and vectors.digest
+        of_code("stages.search_index", "search.store", "names", "language"),
+        vectors and vectors.digest,
     )
     step = run.step("search_index", READS, code, model)
     if not step.due:

@@ -1,0 +1,124 @@
+"""Histories and lists, and the filters that they share with the default reply."""
+
+import shlex
+
+import pytest
+from maps import Built
+
+from corpusmap_pipeline import CorpusMapError
+
+PEOPLE = "Ilse Brandvold", "Tomaso Quill"
+
+
+@pytest.fixture(scope="module")
+def orchard(tmp_path_factory):
+    jobs = [
+        {
+            "_id": f"job{n}",
+            "title": f"Row {n}",
+            "text": f"The {'pears' if n % 3 else 'quinces'} in row {n} were pruned hard.",
+            "date": f"20{39 - n}-04-01",
+            "author": PEOPLE[n % 2],
+            "status": "Done" if n < 20 else "Open",
+            "tools": ["saw", "ladder"] if n == 4 else ["shears"],
+            "plan": {"season": f"v1.{n}"},
+        }
+        for n in range(30)
+    ]
+    files = {"jobs.jsonl": jobs, "lore.md": "# Lore\n\nOld quinces sulk when pruned.\n"}
+    return Built(tmp_path_factory.mktemp("orchard"), files).map
+
+
+def ids(results):
+    return [hit.doc_ids[0] for hit in results.hits]
+
+
+def test_a_history_has_a_line_for_each_match_and_undated_ones_last(orchard):
+    results = orchard.search("quinces pruned", sort="date")
+    assert ids(results) == [*(f"job{n}" for n in range(27, -1, -3)), "lore.md"]
+    lines = str(results).splitlines()
+    assert lines[-1] == "Complete: 11 sections with every word."
+    assert "2012-04-01" in lines[0] and "Tomaso Quill: The quinces in row 27" in lines[0]
+    assert ids(orchard.search("quinces", sort="newest"))[::10] == ["job0", "lore.md"]
+
+
+def test_a_list_that_does_not_fit_says_so_and_its_pages_join_up(orchard):
+    seen = []
+    while len(seen) < 20:
+        results = orchard.search("pears", sort="date", budget=900, offset=len(seen))
+        assert results.hits and not results.is_complete and results.total == 20
+        seen += ids(results)
+        assert (f"--offset {len(seen)}" in results.advice) == (len(seen) < 20)
+    assert len(set(seen)) == 20
+
+
+def test_a_list_is_never_called_complete_when_nothing_has_every_word(orchard):
+    for wording in "pears quinces", "pears blighted":
+        results = orchard.search(wording, sort="date")
+        assert results.hits and not results.is_complete
+    assert orchard.search(["pears", "quinces"], sort="date").total == 31
+
+
+def test_by_keeps_to_one_author(orchard):
+    assert sorted(ids(orchard.search("quinces", by="tomaso quill"))) == [
+        *("job15", "job21", "job27", "job3", "job9")
+    ]
+    with pytest.raises(CorpusMapError, match="nothing is written or said by"):
+        orchard.search("quinces", by="Nobody Atall")
+
+
+@pytest.mark.parametrize(
+    ("where", "count"),
+    [
+        (["status=open"], 10),
+        (["Status != Open"], 21),
+        (["tools=ladder"], 1),
+        (["tools~ad"], 1),
+        (["season=1.2"], 1),
+        (["season=1.2", "season=1.21"], 2),
+        (["status=Open", "author=Ilse Brandvold"], 5),
+    ],
+)
+def test_where_tests_a_field(orchard, where, count):
+    results = orchard.search(where=where, fields="title")
+    assert (len(results.hits), results.is_complete) == (count, True)
+
+
+def test_fields_are_printed_in_place_of_a_quotation(orchard, command):
+    reply = command(orchard, "search", "--where", "tools=saw", "--fields", "title,tools")[1]
+    assert reply.splitlines()[0].endswith("2035-04-01  title: Row 4; tools: saw, ladder")
+
+
+def test_a_wrong_field_or_value_is_explained(orchard):
+    assert "Values of status include: Done, Open." in str(orchard.search(where="status=Closed"))
+    for how, complaint in [
+        ({"where": "staus=Open"}, 'did you mean "status"'),
+        ({"fields": "tols"}, 'did you mean "tools"'),
+        ({"where": "status"}, "FIELD=VALUE"),
+        ({"sort": "dates"}, 'did you mean "date"'),
+    ]:
+        with pytest.raises(CorpusMapError, match=complaint):
+            orchard.search("", **how)
+
+
+def test_a_date_filter_says_how_many_undated_documents_it_hid(orchard):
+    assert orchard.search("quinces", since="2030").notes == [
+        "The date filter hid 1 undated document."
+    ]
+    assert not orchard.search("quinces", since="2030", by=PEOPLE[0]).notes
+
+
+def test_a_question_that_wants_all_gets_a_count_and_a_command_that_lists_them(orchard, command):
+    advice = orchard.search("How many quinces were pruned?", 2).advice
+    assert "all 11 sections" in advice
+    listed = command(orchard, *shlex.split(advice.partition(": corpusmap ")[2]))[1]
+    assert listed.splitlines()[-1].startswith("Complete: 11 sections")
+    assert "corpusmap" not in orchard.search("Were quinces pruned?").advice
+
+
+def test_the_guide_is_short_and_its_examples_run(orchard, command):
+    guide = (orchard.folder.root / "AGENTS.md").read_text("utf-8")
+    assert len(guide.split()) < 350
+    assert '--where "status=Done"' in guide and "plan.season" in guide
+    examples = [line for line in guide.splitlines() if line.startswith("    corpusmap ")]
+    assert [command(orchard, *shlex.split(each)[1:])[0] for each in examples] == [0] * 4
