@@ -23,7 +23,7 @@ def _key(name: str) -> str:
 
 
 def _matching(name: str, names: Iterable[str]) -> list[str]:
-    """In any case and spelling. The last part of a dotted name will do, if no field is just that."""
+    """In any case and spelling. Failing that, the last part of a dotted name will do."""
     key, names = _key(name), list(names)
     exact = [each for each in names if _key(each) == key]
     return exact or [each for each in names if _key(each).endswith(f".{key}")]

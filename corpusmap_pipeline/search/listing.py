@@ -213,7 +213,7 @@ def _lengthen(
 
 
 def hint(index: Index, request: Request, allowed: Allowed, wording: Wording) -> str:
-    """For a question that wants all, a count or the latest: how many match, and how to list them."""
+    """For a question that wants all, a count or the latest: the matches' count and command."""
     asked, (passages, chances) = wording.question, wording.passages
     if not (asked.cues & {Cue.ALL, Cue.COUNT, Cue.LATEST, Cue.HISTORY} and len(passages)):
         return ""

@@ -22,7 +22,7 @@ def outline(index: Index, name: str) -> str:
     if (unit := found[0] if found else naming.cited(index, name)) is None:
         raise CorpusMapError(f'no document is called "{printable(name)}"; give a doc_id or a path')
     quoter = quoting.Quoter(index)
-    lines = [_line(quoter, part) for part in _parts(index, unit)]
+    lines = [line for part in _parts(index, unit) if " " in (line := _line(quoter, part))]
     return printable("\n".join([f"==> {index.path[unit]} <==", index.title[unit], *lines]))
 
 
@@ -76,7 +76,7 @@ def thread(index: Index, unit: int) -> str:
         for kind, run in groupby(range(first, end), lambda at: index.passages.kind[at]):
             passages = list(run)
             text = index.text(passages[0], passages[-1] + 1).strip("\n")
-            if kind == IGNORED and (count := text.count("\n")) > 1:
+            if kind == IGNORED and (count := text.count("\n")):
                 start = describing.line(index, passages[0])
                 lines.append(f"[lines {start}-{start + count} are quoted or repeated text]")
             elif text.strip():

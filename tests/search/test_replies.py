@@ -14,17 +14,17 @@ POLICY = "# Travel\n\nA sleeper berth is repaid for any journey longer than nine
 MINUTES = f"""# Harbour board 2025-05-06
 
 ## Dredging
-**Ysolde Marchetti**: The first tender for the dredger came to 81,000 crowns.
+**Ysolde Marchetti**: I think our first tender for the dredger came to 81,000 crowns.
 
 **Bram Oyelaran**: I doubt that a **dredger** can pass the [lock](https://x.example/lock).
 
 **Ysolde Marchetti**: Then we ask again.
 
-**Bram Oyelaran**: Agreed.
+**Bram Oyelaran**: Yes, I agree with you.
 
-**Ysolde Marchetti**: Good.
+**Ysolde Marchetti**: Okay, thank you.
 
-**Bram Oyelaran**: Next item.
+**Bram Oyelaran**: So we can move on.
 
 ## Other business
 {FILLER}

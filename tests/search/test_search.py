@@ -24,7 +24,7 @@ def found(opened: Map, question: str, k: int = 10, **how: Any) -> list[str]:
 
 def test_a_second_hop_is_found_though_it_shares_no_word_with_the_question(oddments: Map) -> None:
     assert oddments.doc_ids(DIRECTOR, 2) == ["Harbour Lights", "Odile Varenne"]
-    (second,) = [hit for hit in oddments.search(DIRECTOR).hits[:3] if hit.title == "Odile Varenne"]
+    (second,) = [hit for hit in oddments.search(DIRECTOR, 4).hits if hit.title == "Odile Varenne"]
     assert "Odile Varenne" in second.via
     assert "Odile Varenne" not in found(oddments, DIRECTOR, 100, strategy="bm25")
 

@@ -48,7 +48,7 @@ class Repeats:
         self._by_pair = dict.fromkeys(self._pairs(passage), choice) | self._by_pair
 
     def of(self, passage: int, unit: int) -> Choice | None:
-        """The choice that holds a copy of the unit, or all of the passage's words in their order."""
+        """The choice that holds a copy of the unit, or the passage's words in their order."""
         copied = self._by_original.get(self.index.original[unit])
         if copied and copied.unit != unit:
             return copied
