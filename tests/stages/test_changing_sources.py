@@ -109,6 +109,14 @@ def test_a_truncated_file_keeps_its_text_unless_restrictions_forbid(site, is_res
     assert state(site.map) == state(site.rebuilt())
 
 
+def test_a_file_that_is_cut_within_a_record_keeps_the_records_after_the_cut(site):
+    whole = jsonl(*({"_id": name, "text": "Old."} for name in "abc"))
+    site.write({"a.jsonl": whole}).refresh()
+    site.write({"a.jsonl": whole.replace("Old", "New")[:40]}).refresh()
+    assert [text_of(site, name) for name in "abc"] == ["New.", "Old.", "Old."]
+    assert site.doc_ids() == {*NOTES, *"abc"}
+
+
 def test_a_link_to_the_corpus_is_followed_anew(tmp_path):
     for name in "monday", "tuesday":
         (tmp_path / name).mkdir()
