@@ -54,12 +54,22 @@ def test_an_answer_comes_with_its_documents_and_its_use(
         "600 input and 60 output tokens, 5 tool calls\n"
     )
     start, page, listing, matches, hits, lines = map(material, server.requests)
-    assert "Mira Osei = " in start and CONTRACT in start
+    assert "entities/person/mira-osei.md" in start and CONTRACT in start
     assert "# Mira Osei" in page
     assert "entities/person/" in listing
     assert matches.startswith(f"{CONTRACT}:1: The report was")
     assert "invoice.md" in hits
     assert "The report was approved" in lines
+
+
+def test_the_tools_give_what_the_map_gives(site: Site) -> None:
+    opened = open_map(site.map)
+    both = opened.search(["loan", "invoice"])
+    assert use(site, "search", query="loan", wordings="invoice", by=None, since="") == str(both)
+    listed = opened.search(entity="Mira Osei", sort="date", offset=1)
+    assert use(site, "search", entity="Mira Osei", sort="date", offset="1") == str(listed)
+    assert use(site, "outline", path=LOAN) == opened.outline(LOAN)
+    assert use(site, "search", offset="many").startswith("error: bad arguments")
 
 
 def test_a_reasoning_model_gets_its_own_fields_back(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from inspect import getdoc, signature
 from itertools import islice
@@ -28,9 +28,44 @@ class Tools:
     map: Map
     raw: bool = False
 
-    def search(self, query: str) -> str:
-        """Find the pages and the lines of documents that bear on a question or some names."""
-        return str(self.map.search(query))
+    def search(
+        self,
+        query: str = "",
+        wordings: Sequence[str] = (),
+        entity: str | None = None,
+        by: str | None = None,
+        where: Sequence[str] = (),
+        fields: Sequence[str] = (),
+        sort: str | None = None,
+        source: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        offset: int = 0,
+    ) -> str:
+        """Quote the evidence for a question. Add other `wordings` or sub-questions in one call.
+
+        `entity`, `source`, `since` and `until` (2026, 2026-03 or 2026-03-31) narrow it. You get a
+        list that says whether it is complete with `by` (a person), `where` (FIELD=VALUE), `fields`
+        or `sort` (date or newest). `offset` skips so many hits.
+        """
+        asked = [each for each in (query, *wordings) if each]
+        results = self.map.search(
+            asked,
+            entity=entity,
+            by=by,
+            where=where,
+            fields=fields,
+            sort=sort,
+            source=source,
+            since=since,
+            until=until,
+            offset=offset,
+        )
+        return str(results)
+
+    def outline(self, path: str) -> str:
+        """List the sections of a long document or a conversation, each with its lines."""
+        return self.map.outline(path)
 
     def ls(self, folder: str = "") -> str:
         """List the files and folders whose paths start with `folder`."""
@@ -74,7 +109,10 @@ class Tools:
     @property
     def offered(self) -> dict[str, Callable[..., str]]:
         plain: list[Callable[..., str]] = [self.ls, self.grep, self.read]
-        return {tool.__name__: tool for tool in (plain if self.raw else [self.search, *plain])}
+        return {
+            tool.__name__: tool
+            for tool in (plain if self.raw else [self.search, self.outline, *plain])
+        }
 
     def described(self) -> list[object]:
         return [_described(name, tool) for name, tool in self.offered.items()]
@@ -84,8 +122,7 @@ class Tools:
         if name not in self.offered:
             return f"error: unknown tool; {did_you_mean(name, self.offered)}"
         try:
-            given = msgspec.json.decode(arguments or "{}", type=dict[str, str])
-            signature(self.offered[name]).bind(**given)
+            given = _arguments(self.offered[name], arguments)
         except (msgspec.DecodeError, TypeError) as error:
             return f"error: bad arguments: {error}"
         try:
@@ -130,11 +167,29 @@ def _listed(lines: Iterator[str]) -> str:
     return "\n".join(shown) or "Nothing matches."
 
 
+def _arguments(tool: Callable[..., str], arguments: str) -> dict[str, object]:
+    """Check a call against the tool's signature. A model may fill unused ones with null or ""."""
+    sent = msgspec.json.decode(arguments or "{}", type=dict[str, object])
+    given = {name: value for name, value in sent.items() if value not in (None, "")}
+    expected = signature(tool)
+    for name, value in expected.bind(**given).arguments.items():
+        kind = expected.parameters[name].annotation
+        if kind == Sequence[str] and isinstance(value, str):
+            value = [value]
+        given[name] = msgspec.convert(value, kind, strict=False)
+    return given
+
+
+def _schema(kind: object) -> object:
+    """An optional value is described without its null, as some providers reject unions."""
+    return msgspec.json.schema(str if kind == str | None else kind)
+
+
 def _described(name: str, tool: Callable[..., str]) -> object:
     parameters = signature(tool).parameters
     schema = {
         "type": "object",
-        "properties": {each: {"type": "string"} for each in parameters},
+        "properties": {each.name: _schema(each.annotation) for each in parameters.values()},
         "required": [each.name for each in parameters.values() if each.default is each.empty],
     }
     function = {"name": name, "description": getdoc(tool), "parameters": schema}
