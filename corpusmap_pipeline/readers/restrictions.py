@@ -4,6 +4,7 @@ What looks like a restriction restricts. If its value is no list of groups, it a
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache, reduce
 from html import unescape
 from itertools import islice
@@ -34,7 +35,7 @@ def of(record: Record, path: str, source: Source) -> list[str] | None:
     text, titled = record.text, None
     if record.title and label.search(record.title):
         titled = stated(record.title, source)
-    if label is _label(None) and "reader" not in text[:_OPENING_CHARS].lower():
+    if label is _label(None) and not is_mentioned(text[:_OPENING_CHARS]):
         return titled
     if record.readers is not None:
         # A header's fields have been parsed already, by rules that know their syntax better.
@@ -62,6 +63,19 @@ def stated(
     end = next(islice(ends, OPENING_LINES - 1, None), len(text))
     found = (_restriction(text, each, is_code) for each in label.finditer(text, 0, end))
     return reduce(access.both, found, None)
+
+
+def anywhere(parts: Iterable[str], source: Source) -> list[str] | None:
+    """Like `stated`, for what stands beside a text: page headers, notes and comments."""
+    label = _label(source.fields.readers)
+    texts = (_INVISIBLE.sub(" ", part) for part in parts)
+    found = (_restriction(text, each, False) for text in texts for each in label.finditer(text))
+    return reduce(access.both, found, None)
+
+
+def is_mentioned(text: str) -> bool:
+    """A quick test. A text that fails it restricts nothing, unless the settings name a field."""
+    return "reader" in text.lower()
 
 
 @cache

@@ -76,14 +76,14 @@ def test_a_transcript_has_a_line_for_each_turn(folder: Folder, name: str, cues: 
 
 
 def test_rich_text_is_read_through_the_office_extra(folder: Folder) -> None:
-    pytest.importorskip("xberg")
+    pytest.importorskip("anydoc")
     assert folder.record("a.rtf", r"{\rtf1\ansi Larkspur ships.\par}").text == "Larkspur ships."
 
 
 def test_a_missing_extra_says_what_to_install(
     folder: Folder, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setitem(sys.modules, "xberg", None)
+    monkeypatch.setitem(sys.modules, "anydoc", None)
     skip = folder.skip("a.doc", "x")
     assert skip.transient
     assert "[office]" in skip.reason

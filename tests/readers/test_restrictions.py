@@ -1,7 +1,10 @@
+import io
 import json
+import zipfile
 
 import pytest
-from readers.samples import docx, jsonl, mail, paragraph, pdf, zipped
+from readers.office.office_samples import word
+from readers.samples import docx, jsonl, mail, paragraph, pdf, pptx, zipped
 
 BODY = "\n\nThe depot closes in May.\n"
 
@@ -103,3 +106,54 @@ def test_office_files_and_a_mails_attachments_are_restricted_too(folder):
     assert folder.record("a.pdf", pdf("Readers: hr")).readers == ["hr"]
     letter = mail(f"Readers: hr{BODY}", {"plan.txt": b"It closes."})
     assert [each.readers for each in folder.records("a.eml", letter)] == [["hr"], ["hr"]]
+
+
+LONG = "The depot closes in May.\n" * 60
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<!-- Readers: hr --><html><p>{}",
+        "<header>Readers: hr</header><main>{}</main>",
+        "<header><dl><dt>Readers<dd><a href=/hr>hr</a></dl></header><p>{}",
+        "<div><b>Readers:</b> hr</div><main>{}</main>",
+        "<main><p hidden>Readers: hr</p>{}</main>",
+        "<pre>{}</pre><footer>Readers: hr</footer>",
+    ],
+)
+def test_the_parts_of_a_page_that_are_passed_over_still_restrict(folder, page):
+    assert folder.items("a.html", page.format(LONG))[0].readers == ["hr"]
+
+
+def test_a_menus_link_restricts_nothing(folder):
+    menu = "<nav><ul><li><a href=/r>Readers</a><li><a href=/w>Writers</a></ul></nav>"
+    assert folder.items("a.html", f"{menu}<main>{BODY}</main>")[0].readers is None
+
+
+def test_a_comment_in_a_mails_or_a_records_html_restricts(folder):
+    markup = "<p>It closes.</p><!-- Readers: hr -->"
+    letter = f"From: i@x.example\nContent-Type: text/html\n\n{markup}"
+    assert folder.record("a.eml", letter).readers == ["hr"]
+    assert folder.record("a.json", json.dumps({"body": markup})).readers == ["hr"]
+
+
+@pytest.mark.parametrize("part", ["header", "footer", "comments"])
+def test_a_long_word_documents_margins_restrict(folder, part):
+    xml = paragraph("Readers: hr")
+    xml = f'<w:comment w:id="1">{xml}</w:comment>' if part == "comments" else xml
+    data = word("".join(map(paragraph, LONG.splitlines())), **{part: xml})
+    assert folder.record("a.docx", data).readers == ["hr"]
+
+
+def test_the_foot_of_a_pdfs_first_page_restricts(folder):
+    assert folder.record("a.pdf", pdf(f"{LONG}Readers: hr")).readers == ["hr"]
+
+
+def test_notes_and_the_slide_master_restrict(folder):
+    assert folder.record("a.pptx", pptx(("Depot", LONG, "Readers: hr"))).readers == ["hr"]
+    with zipfile.ZipFile(io.BytesIO(pptx(("Depot", BODY, "")))) as deck:
+        parts = {name: deck.read(name) for name in deck.namelist()}
+    master = "ppt/slideMasters/slideMaster1.xml"
+    parts[master] = parts[master].replace(b"Fifth level", b"Readers: hr")
+    assert folder.record("a.pptx", zipped(parts)).readers == ["hr"]

@@ -37,14 +37,17 @@ def read(content: Content) -> Iterator[Record | Skip]:
     _name_headings(styles)
     _simplify(document, styles)
     body = _body(package, {main: document, "word/styles.xml": styles})
-    layout = Layout("\n\n".join(filter(None, [body, *_margins(package, main)])))
+    layout = Layout(body)
+    for kind in ("header", "footer"):
+        roots = package.related(main, kind)
+        layout.add_margin(kind, (line for root in roots for line in _plain(root)))
     for root in package.related(main, "comments"):
         for comment in root:
             author, date = attribute(comment, "author"), attribute(comment, "date")
             layout.add_comment("\n".join(_plain(comment)), author, date, ("Comments",))
     if not layout:
         raise Unreadable("holds no text")
-    record = layout.record(first_heading(body) or content.stem, "docx")
+    record = layout.record(first_heading(body) or content.stem, "docx", content.source)
     describe(record, package.properties())
     yield record
     if unread := sum(1 for _ in document.iter("{*}oMath", "{*}OLEObject", "{*}altChunk")):
@@ -123,18 +126,22 @@ def _simplify(document: Element, styles: Element) -> None:
     for reference in list(document.iter("{*}rStyle")):
         for effect in effects.get(attribute(reference, "val"), ()):
             etree.SubElement(reference.getparent(), effect.tag, effect.attrib)
+    for reference in list(document.iter("{*}pStyle")):
+        if styled := effects.get(attribute(reference, "val")):
+            _apply_to_runs(styled, reference.getparent().getparent())
     for double in list(document.iter("{*}dstrike")):
         if attribute(double, "val") not in _OFF:
             double.tag = double.tag.replace("}dstrike", "}strike")
             double.getparent().insert(0, double)
 
 
-def _margins(package: Package, main: str) -> Iterator[str]:
-    """Each distinct line of the page headers and footers, once."""
-    for kind in ("header", "footer"):
-        lines = (line for root in package.related(main, kind) for line in _plain(root))
-        for line in dict.fromkeys(lines):
-            yield f"[page {kind}] {line}"
+def _apply_to_runs(effects: list[Element], paragraph: Element) -> None:
+    """A run's own setting comes first, and so overrides that of its paragraph's style."""
+    for run in paragraph.iter("{*}r"):
+        if (look := run.find("{*}rPr")) is None:
+            run.insert(0, look := etree.Element(f"{run.tag}Pr"))
+        for effect in effects:
+            etree.SubElement(look, effect.tag, effect.attrib)
 
 
 def _plain(root: Element) -> Iterator[str]:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from corpusmap_pipeline.readers import words
+from corpusmap_pipeline.readers import access, restrictions, words
 from corpusmap_pipeline.readers.content import Content, Unreadable
+from corpusmap_pipeline.readers.office import nesting
 from corpusmap_pipeline.readers.office.rendering import Rendering, has_words
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records
+from corpusmap_pipeline.settings import Source
 
 _NAVIGATION = ", ".join(words.groups("html")["navigation"])
 _MAIN = ":is(main, [role=main])"
@@ -18,12 +20,15 @@ _MARGINS_OF_CONTENT = (
     f":is(main, [role=main], article, section, blockquote, figure) {_MARGINS}, header:has(h1), "
     "aside:is([class*=note], [role*=note])"
 )
+_ANY = Source(path=".")
+_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
 _FIELDS = {"author": "author", "date": "date", "article:published_time": "date", "og:url": "url"}
 _FIELDS |= {"dc.creator": "author", "dc.date": "date", "readers": "readers", "keywords": "keywords"}
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
-    page = LexborHTMLParser(content.text())
+    markup = content.text()
+    page = nesting.parse(markup)
     if page.body is None:
         raise Unreadable("holds no text")
     rendering = _content(page, page.body)
@@ -35,6 +40,9 @@ def read(content: Content) -> Iterator[Record | Skip]:
     record = Record(text=rendering.text, title=title, format="html")
     records = Records(content.source, "html")
     records.annotate(record, _byline(page) | _meta_fields(page))
+    if content.source.fields.readers or restrictions.is_mentioned(markup):
+        unseen = [*_COMMENT.findall(markup), *_passed_over(page, rendering)]
+        record.readers = access.both(record.readers, restrictions.anywhere(unseen, content.source))
     yield record
     yield from records.skips()
     if rendering.passed_over:
@@ -43,8 +51,14 @@ def read(content: Content) -> Iterator[Record | Skip]:
 
 def to_text(markup: str) -> str:
     """Headings as "# ", list items as "- " or "1. ", quotations as "> ", table rows as "a | b"."""
-    body = LexborHTMLParser(markup).body
-    return Rendering([body]).text if body else ""
+    body = nesting.parse(markup).body
+    text = Rendering([body]).text if body else ""
+    if "<!--" in markup and restrictions.is_mentioned(markup):
+        # A comment that restricts has to reach the check of the text's opening.
+        comments = _COMMENT.finditer(markup)
+        kept = [each[0] for each in comments if restrictions.anywhere([each[1]], _ANY) is not None]
+        return "\n".join([*kept, text])
+    return text
 
 
 def first_heading(text: str) -> str:
@@ -62,10 +76,18 @@ def _content(page: LexborHTMLParser, body: LexborNode) -> Rendering:
     nested = ids(f"{_MAIN} {_MAIN}")
     mains = [node for node in page.css(_MAIN) if node.mem_id not in nested]
     if (rendering := Rendering(mains, frame, images=True)).text:
-        rendering.passed_over |= has_words(body, besides=ids(_MAIN))
+        rendering.passed_over += [body] if has_words(body, besides=ids(_MAIN)) else []
         return rendering
     rendering = Rendering([body], frame, images=True)
     return rendering if rendering.text else Rendering([body], images=True)
+
+
+def _passed_over(page: LexborHTMLParser, rendering: Rendering) -> Iterator[str]:
+    """The text of the page's frame, without a menu's link that is called "Readers"."""
+    links = (node for node in page.css("a[href]") if node.text().strip().lower() == "readers")
+    left_out = {node.mem_id for node in (*links, *page.css(_MAIN))}
+    for node in rendering.passed_over:
+        yield Rendering([node], left_out).text
 
 
 def _meta_fields(page: LexborHTMLParser) -> dict[str, str]:

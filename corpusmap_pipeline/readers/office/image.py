@@ -32,7 +32,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
             layout.add_page(f"page {number}", text)
     if not layout:
         raise Unreadable("OCR found no words")
-    record = layout.record(content.stem, "image")
+    record = layout.record(content.stem, "image", content.source)
     record.ocr = ocr.results
     yield record
     if blank := pages.count(""):

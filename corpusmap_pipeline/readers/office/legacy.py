@@ -1,63 +1,108 @@
-""".doc, .odt and .rtf, through the `office` extra."""
+""".doc, .odt and .rtf, through the `office` extra.
 
-import asyncio
-import io
-import os
-import re
+anydoc reads the body, with its numbering and strike-outs. A module for each format first rewrites
+what anydoc would misread, and takes out what it would drop.
+"""
+
 from collections.abc import Iterator
+from html import escape
+from typing import Any
 
 from corpusmap_pipeline.errors import missing_extra
 from corpusmap_pipeline.readers.content import Content, Unreadable
-from corpusmap_pipeline.readers.formats import suffix_of
-from corpusmap_pipeline.readers.office import marks, ooxml
+from corpusmap_pipeline.readers.office import doc, odt, ooxml, rtf
 from corpusmap_pipeline.readers.office.html import first_heading, to_text
-from corpusmap_pipeline.readers.office.package import Package, attribute
-from corpusmap_pipeline.readers.office.properties import Properties, describe
+from corpusmap_pipeline.readers.office.layout import Layout
+from corpusmap_pipeline.readers.office.numerals import numeral
+from corpusmap_pipeline.readers.office.properties import describe
 from corpusmap_pipeline.readers.record import Record
 
-# xberg glues a superscript to the number before it, reads a tracked deletion as standing text,
-# and drops the numbers of list items. An escaped backslash starts no control word.
-_RTF_REWRITES = (
-    (rb"(?<!\\)\\super(?![a-z])(?:\\[a-z]+-?\d*+|\s){0,60}+(?=\d)", rb"\g<0>^"),
-    (rb"(?<!\\)\\deleted(?![a-z])", rb"\\strike"),
-    (rb"\{\\listtext(?![a-z])([^{}]{0,400}[.)\d])\\tab ?\}", rb"{\1 }"),
-)
+_STYLES = {"lower_roman": "i", "upper_roman": "I", "lower_alpha": "a", "upper_alpha": "A"}
 
 
 def read(content: Content) -> Iterator[Record]:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
-        import xberg
+        import anydoc
     except ImportError:
         raise missing_extra("office") from None
-    data, suffix = ooxml.opened(content).getvalue(), suffix_of(content.name)
-    if data.startswith(b"{\\rtf"):
-        suffix = "rtf"
-        for pattern, replacement in _RTF_REWRITES:
-            data = re.sub(pattern, replacement, data)
-    elif data.startswith(b"PK") and suffix == "odt":
-        data = _with_superscripts_marked(Package(io.BytesIO(data)))
-    # Given bytes, with OCR and its cache off, xberg neither downloads nor writes anything.
-    given = xberg.ExtractInput(kind="bytes", bytes=data, filename=f"document.{suffix}")
-    config = xberg.ExtractionConfig(disable_ocr=True, use_cache=False, output_format="html")
-    result = asyncio.run(xberg.extract(given, config)).results[0]
-    if not (text := to_text(result.content)):
+    data = ooxml.opened(content).getvalue()
+    module = rtf if data.startswith(b"{\\rtf") else odt if data.startswith(b"PK") else doc
+    prepared = module.prepare(data)
+    try:
+        # Unlike anydoc's other functions, this one has no way to call a hosted service.
+        document = anydoc.to_document(prepared.data, prepared.format)
+    except anydoc.ResourceLimitError as error:
+        raise Unreadable(f"too large or nested too deeply ({error.limit})") from None
+    body = to_text(_Markup(document, italic_is_raised=module is doc).html)
+    layout = Layout("\n\n".join(filter(None, [body, prepared.boxes])))
+    for kind, parts in prepared.margins.items():
+        layout.add_margin(kind, (line for part in parts for line in part.split("\n")))
+    for text, author, date in prepared.comments:
+        layout.add_comment(text, author, date, ("Comments",))
+    if not layout:
         raise Unreadable("holds no text")
-    record = Record(text=text, title=first_heading(text) or content.stem, format=suffix)
-    about = result.metadata
-    describe(record, Properties(about.title or "", about.created_by or "", about.modified_at or ""))
+    record = layout.record(first_heading(body) or content.stem, prepared.format, content.source)
+    describe(record, prepared.properties)
     yield record
 
 
-def _with_superscripts_marked(package: Package) -> bytes:
-    root = package.xml("content.xml")
-    raised = {
-        attribute(each.getparent(), "name")
-        for part in (root, package.xml("styles.xml"))
-        for each in part.iter("{*}text-properties")
-        if re.match("super|[1-9]", attribute(each, "text-position"))
-    }
-    for span in root.iter("{*}span"):
-        if span.text and attribute(span, "style-name") in raised:
-            span.text = marks.raised(span.text)
-    return package.rewritten({"content.xml": root}).getvalue()
+class _Markup:
+    """anydoc's model of a document as `html`, in which lists' numbers are text."""
+
+    def __init__(self, document: Any, *, italic_is_raised: bool) -> None:
+        self._italic_is_raised = italic_is_raised
+        self._notes = {note.id: number for number, note in enumerate(document.notes, 1)}
+        notes = (self._blocks(note.blocks, f"{self._notes[note.id]}. ") for note in document.notes)
+        self.html = self._blocks(document.blocks) + "".join(notes)
+
+    def _blocks(self, blocks: list[Any], label: str = "") -> str:
+        return "".join(self._block(each, "" if at else label) for at, each in enumerate(blocks))
+
+    def _block(self, block: Any, label: str) -> str:
+        match block.kind:
+            case "heading" | "paragraph":
+                tag = f"h{block.level}" if block.kind == "heading" else "p"
+                return f"<{tag}>{escape(label)}{self._inlines(block.content)}</{tag}>"
+            case "list":
+                return escape(label) + "".join(self._items(block.list))
+            case "table":
+                rows = "".join(f"<tr>{''.join(self._cells(row))}" for row in block.table.grid)
+                return f"{escape(label)}<table>{rows}</table>"
+            case "block_quote":
+                return self._blocks(block.blocks, label)
+        return f"<pre>{escape(label + (block.text or ''))}</pre>"
+
+    def _items(self, listed: Any) -> Iterator[str]:
+        for number, item in enumerate(listed.items, listed.start):
+            counted = f"{numeral(number, _STYLES.get(listed.marker, '1'))}."
+            label = item.marker_label or ("-" if listed.marker == "bullet" else counted)
+            yield self._blocks(item.blocks, f"{label} ")
+
+    def _cells(self, row: list[Any]) -> Iterator[str]:
+        for cell in filter(None, (slot.cell for slot in row)):
+            yield f"<td colspan={cell.col_span} rowspan={cell.row_span}>{self._blocks(cell.blocks)}"
+
+    def _inlines(self, inlines: list[Any]) -> str:
+        pieces, was_italic = [], None
+        for each in inlines:
+            text = escape(each.text or "")
+            match each.kind:
+                case "text":
+                    turned = self._italic_is_raised and was_italic is (not each.style.italic)
+                    if turned and doc.RAISED.fullmatch(text):
+                        text = f"<sup>{text}</sup>"
+                    else:
+                        was_italic = each.style.italic
+                    text = f"<s>{text}</s>" if each.style.strike else text
+                case "link":
+                    text = (
+                        f'<a href="{escape(each.target.value)}">{self._inlines(each.content)}</a>'
+                    )
+                case "note_ref":
+                    text = f"[{self._notes.get(each.note_id, '*')}]"
+                case "line_break":
+                    text = "<br>"
+                case "checkbox":
+                    text = f"<input type=checkbox{' checked' * each.checked}>"
+            pieces.append(text)
+        return "".join(pieces)

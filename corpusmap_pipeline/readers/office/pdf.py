@@ -57,7 +57,9 @@ def read(content: Content) -> Iterator[Record | Skip]:
     problems = Counter(page.problem for page in pages if page.problem)
     if not layout:
         raise Unreadable(f"no text layer; {min(problems)}" if problems else "holds no text")
-    record = layout.record(content.stem, "pdf")
+    # A PDF may store the first page's header or footer after any number of lines.
+    layout.margins += texts[:1]
+    record = layout.record(content.stem, "pdf", content.source)
     record.ocr = ocr.results
     describe(record, Properties(about["Title"], about["Author"], _date(about["CreationDate"])))
     yield record

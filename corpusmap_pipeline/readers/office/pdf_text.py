@@ -116,7 +116,11 @@ class _Characters:
             return range(0)
         boxes = self._box(start), self._box(last)
         width = max(box[2] for box in boxes) - min(box[0] for box in boxes)
-        return range(start, last + 1) if right - left > 0.8 * width else range(0)
+        if right - left <= 0.8 * width:
+            return range(0)
+        # A line that ends under a space is nearest to the next word's first letter.
+        first_is_out, last_is_out = (not left <= (box[0] + box[2]) / 2 <= right for box in boxes)
+        return range(start + first_is_out, last + 1 - last_is_out)
 
     def _aligned(self) -> list[int]:
         indexes: list[int] = []

@@ -38,6 +38,8 @@ def read(content: Content) -> Iterator[Record | Skip]:
         for page in package.related(part, "notesSlide"):
             if notes := "\n".join(_placeholder(page, "body")):
                 lines.append(f"Notes: {notes}")
+            layout.margins.append(_all_text(page))
+        layout.margins += _placeholder(slide, "ftr", "hdr")
         comments = [each for root in package.related(part, "comments") for each in _comments(root)]
         if lines or comments:
             hidden = ["(hidden slide)"] if slide.get("show") in ("0", "false") else []
@@ -45,9 +47,12 @@ def read(content: Content) -> Iterator[Record | Skip]:
         for text, author, date in comments:
             layout.add_comment(text, authors.get(author, ""), date)
         unread += next(slide.iter("{*}oleObj", "{*}oMath"), None) is not None
+    for master in (each.part for each in parts.values() if each.kind.endswith("Master")):
+        pages = (package.xml(master), *package.related(master, "slideLayout"))
+        layout.margins += map(_all_text, pages)
     if not layout:
         raise Unreadable("holds no text")
-    record = layout.record(content.stem, "pptx")
+    record = layout.record(content.stem, "pptx", content.source)
     describe(record, package.properties())
     record.title = title or record.title
     yield record
@@ -63,6 +68,10 @@ def _placeholder(page: Element, *kinds: str) -> Iterator[str]:
     for shape in page.iter("{*}sp"):
         if _kind(shape) in kinds:
             yield from drawings.paragraphs(shape)
+
+
+def _all_text(page: Element) -> str:
+    return "\n".join(line for shape in page.iter("{*}sp") for line in drawings.paragraphs(shape))
 
 
 def _lines(parent: Element, package: Package, links: dict[str, Relationship]) -> Iterator[str]:

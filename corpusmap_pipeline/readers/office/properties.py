@@ -33,7 +33,7 @@ def describe(record: Record, properties: Properties) -> None:
         return
     if authors := [name for name in _names(properties.author) if _is_full_name(name)]:
         record.author, record.metadata["author"] = authors[0], "\n".join(authors)
-    if saved := dates.parse(properties.saved):
+    if (saved := dates.parse(properties.saved)) and not dates.is_absurd(saved):
         record.metadata["saved"] = saved
 
 

@@ -70,12 +70,12 @@ class _Table:
 
 
 class Rendering:
-    """The `text` of some elements, and whether words in them were `passed_over`."""
+    """The `text` of some elements, and those within them whose words were `passed_over`."""
 
     def __init__(
         self, roots: Iterable[LexborNode], left_out: Collection[int] = (), *, images: bool = False
     ) -> None:
-        self.passed_over = False
+        self.passed_over: list[LexborNode] = []
         self._images = images
         self._lines: list[str] = []
         self._open: list[str] = []
@@ -103,7 +103,7 @@ class Rendering:
             elif node.mem_id in left_out or tag in _UNSEEN:
                 if tag == "select" and node.mem_id not in left_out:
                     self._write("".join(f" {each.text()} " for each in node.css("[selected]")))
-                self.passed_over = self.passed_over or has_words(node)
+                self.passed_over += [node] if has_words(node) else []
             else:
                 stack.append((node, self._enter(node, tag)))
                 stack += [(each, None) for each in reversed(list(node.iter(include_text=True)))]

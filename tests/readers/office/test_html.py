@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 from readers.samples import Folder
 
+from corpusmap_pipeline.readers.office import nesting
 from corpusmap_pipeline.readers.office.html import to_text
 from corpusmap_pipeline.readers.record import Record, Skip
 
@@ -40,6 +41,15 @@ def test_merged_cells_cannot_multiply_the_text() -> None:
     first = f"<td rowspan=9999 colspan=9999>{'word ' * 999}" * 3
     text = to_text(f"<table><tr>{first}{'<tr><td>x' * 500}</table>")
     assert len(text) < 100_000
+
+
+def test_tags_that_are_left_open_do_not_deepen_the_tree() -> None:
+    markup = "<div><header><font>Moor " * 3000 + '<span style="text-decoration:line-through">not'
+    node, depth = nesting.parse(markup).css_first("span"), 0
+    while node := node.parent:
+        depth += 1
+    assert depth < 400
+    assert to_text(markup).split() == ["Moor"] * 3000 + ["~~not~~"]
 
 
 def test_a_confluence_page_has_its_author_and_date(folder: Folder) -> None:

@@ -1,0 +1,61 @@
+"""What anydoc misses in OpenDocument text: superscripts, comments, page headers and footers."""
+
+import io
+import re
+
+from lxml import etree
+
+from corpusmap_pipeline.readers.content import Unreadable
+from corpusmap_pipeline.readers.office import marks
+from corpusmap_pipeline.readers.office.package import Element, Package, attribute, local_name
+from corpusmap_pipeline.readers.office.prepared import Prepared
+from corpusmap_pipeline.readers.office.properties import Properties
+
+_CHARACTERS = {"s": " ", "tab": " ", "line-break": " ", "page-number": "#", "page-count": "#"}
+
+
+def prepare(data: bytes) -> Prepared:
+    package = Package(io.BytesIO(data))
+    if package.xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
+        raise Unreadable("password-protected")
+    root, styles, about = (package.xml(f"{name}.xml") for name in ("content", "styles", "meta"))
+    _mark_superscripts(root, styles)
+    comments = [_comment(each) for each in _annotations(root)]
+    etree.strip_elements(root, *{each.tag for each in _annotations(root)}, with_tail=False)
+    names = ("title", "initial-creator", "date")
+    prepared = Prepared("odt", package.rewritten({"content.xml": root}).getvalue())
+    prepared.properties = Properties(*(about.findtext(f".//{{*}}{name}") or "" for name in names))
+    prepared.comments += comments
+    for kind in ("header", "footer"):
+        parts = styles.iter(*(f"{{*}}{kind}{pages}" for pages in ("", "-left", "-first")))
+        prepared.margins[kind] = [_plain(each) for each in parts]
+    return prepared
+
+
+def _annotations(root: Element) -> list[Element]:
+    """An equation has annotations too, which hold no paragraphs."""
+    return [each for each in root.iter("{*}annotation") if each.find(".//{*}p") is not None]
+
+
+def _comment(annotation: Element) -> tuple[str, str, str]:
+    author, date = (annotation.findtext(f"{{*}}{name}") or "" for name in ("creator", "date"))
+    return _plain(annotation), author, date
+
+
+def _plain(part: Element) -> str:
+    for each in part.iter():
+        each.text = _CHARACTERS.get(local_name(each), each.text)
+    lines = (" ".join("".join(each.itertext()).split()) for each in part.iter("{*}p", "{*}h"))
+    return marks.resolve("\n".join(line for line in lines if line.strip("#-–/ ")))
+
+
+def _mark_superscripts(root: Element, styles: Element) -> None:
+    raised = {
+        attribute(each.getparent(), "name")
+        for part in (root, styles)
+        for each in part.iter("{*}text-properties")
+        if re.match("super|[1-9]", attribute(each, "text-position"))
+    }
+    for span in root.iter("{*}span"):
+        if span.text and attribute(span, "style-name") in raised:
+            span.text = marks.raised(span.text)
