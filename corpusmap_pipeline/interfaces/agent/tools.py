@@ -108,11 +108,9 @@ class Tools:
 
     @property
     def offered(self) -> dict[str, Callable[..., str]]:
-        plain: list[Callable[..., str]] = [self.ls, self.grep, self.read]
-        return {
-            tool.__name__: tool
-            for tool in (plain if self.raw else [self.search, self.outline, *plain])
-        }
+        tools: list[Callable[..., str]] = [self.search, self.outline, self.ls, self.grep, self.read]
+        needs_map = (self.search, self.outline)
+        return {tool.__name__: tool for tool in tools if not (self.raw and tool in needs_map)}
 
     def described(self) -> list[object]:
         return [_described(name, tool) for name, tool in self.offered.items()]
