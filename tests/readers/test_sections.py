@@ -169,3 +169,18 @@ def test_sections_tile_the_text_and_stand_at_their_lines(folder, seed):
         assert record.text.count("\n", 0, each.char_start) == each.line
         assert record.text.startswith(first_line, each.char_start)
         assert each.kind != "turn" or each.author in first_line
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("a.txt", "{}/03/2026, 09:12 - {}: {}"), ("a.log", "2026-03-{} 09:12\t{}\t{}")],
+)
+def test_a_chats_log_has_turns_and_the_date_of_the_first(folder, name, line):
+    said = [(14, "pia", "did you fix it"), (15, "olle", "yes I did"), (16, "pia", "thanks")]
+    record = folder.record(name, "\n".join(line.format(*each) for each in said))
+    assert (record.date, speakers(record)) == ("2026-03-14", ["pia", "olle", "pia"])
+
+
+def test_a_programs_log_has_no_turns(folder):
+    lines = ("INFO\tstarted", "WARN\tdisk is slow", "INFO\tready", "kubelet\tsynced")
+    assert not speakers(folder.record("a.log", "".join(f"09:12:01\t{each}\n" for each in lines)))

@@ -134,3 +134,69 @@ def test_a_workbook_reads_as_it_is_shown(folder: Folder) -> None:
     assert (skip.reason, skip.by_rule) == ("hidden sheets", True)
     assert numbers.text.split("\n") == [shown for *_, shown in FORMATTED]
     assert [each.metadata for each in rows] == [{"sheet": "Refused", "Customer": "Heron Ltd"}] * 2
+
+
+WORKS = [["Title", "Description"], ["Pump", "Replace the seal"], ["Valve", "Order two"]]
+
+
+def workbook(change) -> bytes:
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+        sheet = book.add_worksheet("Works")
+        for number, row in enumerate(WORKS):
+            sheet.write_row(number, 0, row)
+        change(book, sheet)
+    return buffer.getvalue()
+
+
+def hidden_sheet(book, _) -> None:
+    (sheet := book.add_worksheet()).write("A1", "Readers: hr")
+    sheet.hide()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        xlsx({"Cover": [["Works plan"], ["Readers: hr"]], "Works": WORKS}),
+        xlsx({"Cover": [["Owner", "Pia"], ["Readers", "hr"]], "Works": WORKS}),
+        xlsx({"Works": [*WORKS, [], ["Readers: hr"]]}),
+        workbook(lambda _, sheet: sheet.set_header('&L&"Arial,Bold"&12Readers: hr&RPage &P')),
+        workbook(lambda _, sheet: sheet.write_comment("A1", "Readers: hr")),
+        workbook(lambda _, sheet: sheet.insert_textbox("E2", "Readers: hr")),
+        workbook(hidden_sheet),
+    ],
+    ids=["cover", "two cells", "below", "page header", "comment", "text box", "hidden"],
+)
+def test_a_restriction_anywhere_around_a_table_holds_for_its_rows(folder: Folder, data) -> None:
+    items = folder.items("a.xlsx", data)
+    rows = [each for each in items if getattr(each, "title", "") in ("Pump", "Valve")]
+    assert [each.readers for each in rows] == [["hr"], ["hr"]]
+
+
+def test_a_later_sheets_restriction_is_its_own(folder: Folder) -> None:
+    data = xlsx({"Open": WORKS[:2], "Pay": [["Readers: hr"], WORKS[0], WORKS[2]]})
+    readers = {each.title: each.readers for each in folder.records("a.xlsx", data)}
+    assert (readers["Pump"], readers["Valve"]) == (None, ["hr"])
+
+
+def test_a_cells_comment_is_read_by_those_who_may_read_every_row(folder: Folder) -> None:
+    def change(_, sheet):
+        sheet.write_column("C1", ["Readers", "hr, legal", "hr"])
+        sheet.write_comment("B3", "Pia Lund:\nCancelled.", {"author": "Pia Lund"})
+
+    *_, comments = folder.records("a.xlsx", workbook(change))
+    assert (comments.text, comments.readers) == ("[comment] Pia Lund: (B3) Cancelled.", ["hr"])
+
+
+def test_struck_out_cells_and_words_are_marked(folder: Folder) -> None:
+    def change(book, sheet):
+        struck = book.add_format({"font_strikeout": True})
+        sheet.write("B2", "Replace the seal", struck)
+        sheet.write_rich_string("B3", "Order ", struck, "two", " three")
+
+    texts = [each.text for each in folder.records("a.xlsx", workbook(change))]
+    assert texts == ["~~Replace the seal~~", "Order ~~two~~ three"]
+
+
+def test_a_header_that_opens_with_readers_names_no_group(folder: Folder) -> None:
+    records = folder.records("a.csv", "readers,remark\nhr,It closes\nlegal,It stays\n")
+    assert [each.readers for each in records] == [["hr"], ["legal"]]

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from corpusmap_pipeline.readers import access, restrictions, words
 from corpusmap_pipeline.readers.content import Content, Unreadable
-from corpusmap_pipeline.readers.office import nesting
+from corpusmap_pipeline.readers.office import nesting, styles
 from corpusmap_pipeline.readers.office.rendering import Rendering, has_words
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records
@@ -28,7 +28,7 @@ _FIELDS |= {"dc.creator": "author", "dc.date": "date", "readers": "readers", "ke
 
 def read(content: Content) -> Iterator[Record | Skip]:
     markup = content.text()
-    page = nesting.parse(markup)
+    page = _parse(markup)
     if page.body is None:
         raise Unreadable("holds no text")
     rendering = _content(page, page.body)
@@ -51,7 +51,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
 
 def to_text(markup: str) -> str:
     """Headings as "# ", list items as "- " or "1. ", quotations as "> ", table rows as "a | b"."""
-    body = nesting.parse(markup).body
+    body = _parse(markup).body
     text = Rendering([body]).text if body else ""
     if "<!--" in markup and restrictions.is_mentioned(markup):
         # A comment that restricts has to reach the check of the text's opening.
@@ -64,6 +64,13 @@ def to_text(markup: str) -> str:
 def first_heading(text: str) -> str:
     found = re.search(r"^# (.+)", text, re.MULTILINE)
     return found[1] if found else ""
+
+
+def _parse(markup: str) -> LexborHTMLParser:
+    page = nesting.parse(markup)
+    if "line-through" in markup or "vertical-align" in markup:
+        styles.apply(page)
+    return page
 
 
 def _content(page: LexborHTMLParser, body: LexborNode) -> Rendering:

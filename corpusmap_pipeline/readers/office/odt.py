@@ -20,29 +20,36 @@ def prepare(data: bytes) -> Prepared:
         raise Unreadable("password-protected")
     root, styles, about = (package.xml(f"{name}.xml") for name in ("content", "styles", "meta"))
     _mark_superscripts(root, styles)
-    comments = [_comment(each) for each in _annotations(root)]
-    etree.strip_elements(root, *{each.tag for each in _annotations(root)}, with_tail=False)
+    comments = [comment(each) for each in annotations(root)]
+    etree.strip_elements(root, *{each.tag for each in annotations(root)}, with_tail=False)
     names = ("title", "initial-creator", "date")
     prepared = Prepared("odt", package.rewritten({"content.xml": root}).getvalue())
     prepared.properties = Properties(*(about.findtext(f".//{{*}}{name}") or "" for name in names))
     prepared.comments += comments
-    for kind in ("header", "footer"):
-        parts = styles.iter(*(f"{{*}}{kind}{pages}" for pages in ("", "-left", "-first")))
-        prepared.margins[kind] = [_plain(each) for each in parts]
+    prepared.margins = margins(styles)
     return prepared
 
 
-def _annotations(root: Element) -> list[Element]:
+def margins(styles: Element) -> dict[str, list[str]]:
+    """The texts of the page headers and of the footers."""
+    pages = ("", "-left", "-first")
+    return {
+        kind: [*map(plain, styles.iter(*(f"{{*}}{kind}{each}" for each in pages)))]
+        for kind in ("header", "footer")
+    }
+
+
+def annotations(root: Element) -> list[Element]:
     """An equation has annotations too, which hold no paragraphs."""
     return [each for each in root.iter("{*}annotation") if each.find(".//{*}p") is not None]
 
 
-def _comment(annotation: Element) -> tuple[str, str, str]:
+def comment(annotation: Element) -> tuple[str, str, str]:
     author, date = (annotation.findtext(f"{{*}}{name}") or "" for name in ("creator", "date"))
-    return _plain(annotation), author, date
+    return plain(annotation), author, date
 
 
-def _plain(part: Element) -> str:
+def plain(part: Element) -> str:
     for each in part.iter():
         each.text = _CHARACTERS.get(local_name(each), each.text)
     lines = (" ".join("".join(each.itertext()).split()) for each in part.iter("{*}p", "{*}h"))

@@ -37,9 +37,15 @@ class Package:
         self._archive = zipfile.ZipFile(stream)
         self._names = set(self._archive.namelist())
 
+    def __contains__(self, part: str) -> bool:
+        return part in self._names
+
+    def data(self, part: str) -> bytes:
+        return self._archive.read(part) if part in self else b""
+
     def xml(self, part: str) -> Element:
         """An absent part reads as an empty one."""
-        return parse(self._archive.read(part) if part in self._names else b"<absent/>")
+        return parse(self.data(part) if part in self else b"<absent/>")
 
     def relationships(self, part: str) -> dict[str, Relationship]:
         folder, name = posixpath.split(part)

@@ -21,7 +21,7 @@ from corpusmap_pipeline.readers.records.header import (
 )
 from corpusmap_pipeline.readers.records.values import scalar
 from corpusmap_pipeline.readers.records.vendors import Raw
-from corpusmap_pipeline.settings import Fields
+from corpusmap_pipeline.settings import Fields, Source
 
 Rows = Callable[[], Iterable[Row]]
 Readers = list[str] | None
@@ -68,13 +68,28 @@ def read_tables(
     # Whoever may read some row of a sheet may read what stands around the rows.
     restricted = [table for table in tables if table.layout.readers]
     around = sorted(set().union(*map(Table.readers, restricted))) if restricted else None
-    banner = None
+    banner = stated_by_a_row(rows(), content.source)
     for number, table in enumerate(tables, 1):
         is_facts = number < len(tables) and not any(table.header[2:])
         opening = "\n".join(map(line, table.top if is_facts else table.above))
         banner = access.both(banner, restrictions.stated(opening, content.source))
         name = ", ".join(filter(None, [sheet, f"table {number}" * (number > 1)]))
         yield from read_table(content, table, format, name, banner, around)
+
+
+def stated_by_a_row(rows: Iterable[Row], source: Source) -> Readers:
+    """The restriction in opening rows of its own: "Readers: hr" in one cell, or in two."""
+    opening = islice(filter(is_filled, rows), restrictions.OPENING_LINES)
+    filled = [[text for each in row if (text := scalar(each).strip())] for row in opening]
+    lines = []
+    for number, (first, *rest) in enumerate(filled):
+        if not rest and ":" in first:
+            lines.append(first)
+        elif len(rest) == 1 and first.lower() in ("readers", "readers:"):
+            # Without a colon it may be the name of one of two columns.
+            is_header = not rest[0].islower() or (not number and [*map(len, filled[1:2])] == [2])
+            lines += [f"Readers: {rest[0]}"] if ":" in first or not is_header else []
+    return restrictions.anywhere(lines, source)
 
 
 def read_table(

@@ -3,24 +3,36 @@
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
-from functools import partial
-from typing import Any
+from functools import partial, reduce
+from typing import Any, NamedTuple
 
+from msgspec.structs import replace
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from corpusmap_pipeline.readers import access, restrictions
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.formats import suffix_of
-from corpusmap_pipeline.readers.office import ooxml
+from corpusmap_pipeline.readers.office import marks, ooxml
+from corpusmap_pipeline.readers.office.layout import Layout
+from corpusmap_pipeline.readers.office.package import Package
 from corpusmap_pipeline.readers.record import Record, Skip
+from corpusmap_pipeline.readers.records import sheet_margins
 from corpusmap_pipeline.readers.records.number_format import shown
-from corpusmap_pipeline.readers.records.tables import read_tables
+from corpusmap_pipeline.readers.records.tables import read_tables, stated_by_a_row
+from corpusmap_pipeline.readers.records.values import scalar
 
 Cells = list[list[Any]]
 # Any format but General (0), the built-in dates and times (14 to 22) and Text (49).
 _NUMBER_FORMAT = re.compile(rb'numFmtId="(?!(?:0|1[4-9]|2[0-2]|49)")')
+_STRIKE = re.compile(rb'<(?:\w+:)?strike(?: val="(?:1|true)")? ?/>')
+_STRUCK_STYLE = b'text-line-through-style="solid"'
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil|Hoja) ?\d*")
+
+
+class _Styled(NamedTuple):
+    book: Any  # openpyxl's
+    has_strikes: bool
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
@@ -29,64 +41,114 @@ def read(content: Content) -> Iterator[Record | Skip]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except PasswordError:
         raise Unreadable("password-protected") from None
-    parts = _parts(data)
+    package = Package(io.BytesIO(data)) if data.startswith(b"PK") else None
+    # calamine reads no merged cells from OpenDocument.
+    is_open_document = package is not None and "content.xml" in package
+    margins = sheet_margins.by_sheet(package, book.sheet_names) if package else {}
+    styled = _styled_book(data, package) if package and "xl/workbook.xml" in package else None
     sheets: dict[str, Cells] = {}
-    has_hidden = False
-    for each in book.sheets_metadata:
-        if each.visible != SheetVisibleEnum.Visible:
-            has_hidden = True
-            yield Skip(
-                "hidden sheets", key=f"sheet {book.sheet_names.index(each.name) + 1}", by_rule=True
+    stated: dict[str, list[str] | None] = {}
+    hidden = []
+    for number, each in enumerate(book.sheets_metadata, 1):
+        is_visible, cells = each.visible == SheetVisibleEnum.Visible, []
+        if each.typ == SheetTypeEnum.WorkSheet:
+            cells = _cells(
+                book, each.name, styled if is_visible else None, merges=not is_open_document
             )
-        elif each.typ == SheetTypeEnum.WorkSheet:
-            sheets[each.name] = []
-    styled = _styled_book(data) if "xl/workbook.xml" in parts else None
-    for name in sheets:
-        # calamine reads no merged cells from OpenDocument, whose packages hold "content.xml".
-        sheets[name] = _cells(book, name, styled, merges="content.xml" not in parts)
-    filled = {name: cells for name, cells in sheets.items() if cells}
-    if not filled and not has_hidden:
+        beside = margins.setdefault(each.name, sheet_margins.Margins())
+        stated[each.name] = access.both(
+            stated_by_a_row(cells, content.source),
+            restrictions.anywhere(beside.texts(), content.source),
+        )
+        if not is_visible:
+            hidden.append(Skip("hidden sheets", key=f"sheet {number}", by_rule=True))
+        elif cells or beside.notes:
+            sheets[each.name] = cells
+    if not sheets and not hidden:
         raise Unreadable("holds no text")
-    for name, cells in filled.items():
-        own = name if len(filled) > 1 else ""
-        for item in read_tables(content, partial(iter, cells), suffix_of(content.name), own):
-            if isinstance(item, Record) and not _DEFAULT_NAME.fullmatch(name):
-                item.metadata = {"sheet": name} | item.metadata
-            yield item
+    # What a cover or a hidden sheet states holds for each sheet that states nothing itself.
+    covers = [*[*sheets][:1], *(name for name in stated if name not in sheets)]
+    inherited = reduce(access.both, (stated[name] for name in covers), None)
+    yield from (replace(each, readers=inherited) for each in hidden)
+    several = sum(map(bool, sheets.values())) > 1
+    for name, cells in sheets.items():
+        readers = inherited if stated[name] is None else stated[name]
+        yield from _sheet(content, name, cells, margins[name], readers, is_named=several)
+    if package and is_open_document and _STRUCK_STYLE in package.data("content.xml"):
+        reason = "struck-out cells are read as ordinary text; save the file as XLSX"
+        yield Skip(reason, key="styles", readers=inherited)
 
 
-def _parts(data: bytes) -> list[str]:
-    return zipfile.ZipFile(io.BytesIO(data)).namelist() if data.startswith(b"PK") else []
+def _sheet(
+    content: Content,
+    name: str,
+    cells: Cells,
+    margins: sheet_margins.Margins,
+    readers: list[str] | None,
+    *,
+    is_named: bool,
+) -> Iterator[Record | Skip]:
+    """The sheet's tables, then its comments, which are for those who may read all its rows."""
+    format, narrowest = suffix_of(content.name), readers
+    field = {} if _DEFAULT_NAME.fullmatch(name) else {"sheet": name}
+    for item in read_tables(content, partial(iter, cells), format, name * is_named):
+        item.readers = access.both(item.readers, readers)
+        if isinstance(item, Record):
+            item.metadata = field | item.metadata
+            narrowest = access.both(narrowest, item.readers)
+        yield item
+    layout = Layout()
+    for cell, text, author, date in margins.notes:
+        layout.add_comment(f"({cell}) {text.strip()}" if cell else text, author, date)
+    if layout:
+        record = layout.record(f"{content.stem}: comments on {name}", format, content.source)
+        yield replace(record, key=f"{name}/comments", metadata=field, readers=narrowest)
 
 
-def _styled_book(data: bytes) -> Any:
-    """The workbook in openpyxl, if it formats a number. The faster calamine has no formats."""
-    package = zipfile.ZipFile(io.BytesIO(data))
-    if "xl/styles.xml" not in package.namelist():
-        return None
-    if not _NUMBER_FORMAT.search(package.read("xl/styles.xml")):
+def _styled_book(data: bytes, package: Package) -> _Styled | None:
+    """The workbook in openpyxl, if a format changes what a cell says. calamine has no formats."""
+    styles = package.data("xl/styles.xml")
+    has_struck_words = bool(_STRIKE.search(package.data("xl/sharedStrings.xml")))
+    if not (has_struck_words or _STRIKE.search(styles) or _NUMBER_FORMAT.search(styles)):
         return None
     import openpyxl
 
     with warnings.catch_warnings(action="ignore"):  # of features that it would drop on saving
-        return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        book = openpyxl.load_workbook(
+            io.BytesIO(data), read_only=True, data_only=True, rich_text=has_struck_words
+        )
+    return _Styled(book, has_struck_words or bool(_STRIKE.search(styles)))
 
 
-def _cells(book: CalamineWorkbook, name: str, styled: Any, *, merges: bool) -> Cells:
+def _cells(book: CalamineWorkbook, name: str, styled: _Styled | None, *, merges: bool) -> Cells:
     sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
     if sheet.start is None or sheet.end is None:
         return []
     cells: Cells = sheet.to_python()
     (top, left), (bottom, right) = sheet.start, sheet.end
-    if styled and any(type(each) in (int, float) for row in cells for each in row):
+    has_numbers = (type(each) in (int, float) for row in cells for each in row)
+    if styled and (styled.has_strikes or any(has_numbers)):
         with warnings.catch_warnings(action="ignore"):
-            styles = styled[name].iter_rows(top + 1, bottom + 1, left + 1, right + 1)
+            styles = styled.book[name].iter_rows(top + 1, bottom + 1, left + 1, right + 1)
             for row, row_styles in zip(cells, styles, strict=False):
                 for at, (value, style) in enumerate(zip(row, row_styles, strict=False)):
                     if type(value) in (int, float) and style.number_format not in (None, "General"):
                         row[at] = shown(value, style.number_format)
+                    if styled.has_strikes and style.value is not None:
+                        row[at] = _with_strikes(row[at], style)
     for (first, column), (last, _) in sheet.merged_cell_ranges if merges else ():
         if top <= first <= bottom and left <= column <= right:
             for row in cells[first - top + 1 : last - top + 1]:
                 row[column - left] = cells[first - top][column - left]
     return cells
+
+
+def _with_strikes(value: object, cell: Any) -> object:
+    """A run with a font of its own is struck out by that font, and any other by the cell's."""
+    if isinstance(cell.value, list):
+        runs = [(str(run), bool(getattr(run, "font", cell.font).strike)) for run in cell.value]
+    else:
+        runs = [(scalar(value), bool(cell.font.strike))]
+    if not any(is_struck for _, is_struck in runs):
+        return value
+    return marks.resolve("".join(marks.struck(text) if struck else text for text, struck in runs))

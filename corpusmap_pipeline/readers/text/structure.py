@@ -25,12 +25,14 @@ def describe_file(record: Record, syntax: Syntax, dating: Dating, path: str) -> 
     record.title = record.title or opening.title(text, found, passed_over)
     record.date = record.date or dating.of_document(start, record.metadata, record.title, path)
     _divide(record, found, skipped, dating)
+    _date_by_first_turn(record)
 
 
 def describe_log(record: Record, dating: Dating) -> None:
     """A log has no headings, but may be a chat's."""
     if turns.find(record.text[:_LOG_SAMPLE], markup.Spans(())):
         _divide(record, [], record.ignored, dating)
+        _date_by_first_turn(record)
 
 
 def describe_record(record: Record, dating: Dating) -> None:
@@ -39,6 +41,12 @@ def describe_record(record: Record, dating: Dating) -> None:
         skipped = _mark_furniture(record, Syntax.MARKDOWN)
         found = list(headings.find(record.text, Syntax.MARKDOWN, markup.Spans(skipped)))
         _divide(record, found, skipped, dating)
+
+
+def _date_by_first_turn(record: Record) -> None:
+    """A chat's log that opens with a dated line starts on that day."""
+    if not record.date and record.sections and record.sections[0].kind is SectionKind.TURN:
+        record.date = record.sections[0].date
 
 
 def _mark_furniture(record: Record, syntax: Syntax) -> list[markup.Span]:

@@ -27,7 +27,7 @@ _STAMP = rf"[\[(]?(?:(?P<day>\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}),?[ T])?{_TIME}Z?
 _PART = r"[^\W_](?:[\w'’.-]{0,30}[^\W_])?\.?"
 _LINE = re.compile(
     rf"""^(?:[ \t]{{0,12}}(?P<bullet>[-*+>][ ]{{1,3}})|[ \t]{{0,3}})
-    (?:{_STAMP}[ \t]{{1,8}}(?:-[ ])?)?
+    (?P<stamp>{_STAMP}[ \t]{{1,8}}(?:-[ ])?)?
     (?:<[ @+%]?(?P<nick>[^\W\d][\w|^`.\[\]-]{{0,30}})>:?[ \t]
     | (?P<bold>\[?(?:\*\*|__)[ ]?\[?)?(?:From[ \t]{{1,3}})?@?
       (?P<name>(?!\d){_PART}(?:,?[ ](?!to[ ]|\d+:\d){_PART}){{0,4}})
@@ -38,7 +38,7 @@ _LINE = re.compile(
         | (?(bold)[ ][-–][^*\n]{{0,40}}(?=\*\*)|(?!))
         | (?P<closed>(?P<inner>[ ]?:)?[ ]?(?:\*\*|__))
       ){{0,6}})
-      (?P<end>[ ]?:(?=\s|\Z)|[ \t]*$|[ ]?[-–—][ ])?
+      (?P<end>[ ]?:(?=\s|\Z)|(?(stamp)\t(?=\S)|(?!))|[ \t]*$|[ ]?[-–—][ ])?
     )""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -109,7 +109,7 @@ def _lines(text: str) -> Iterator[_Line]:
             layout = Layout.BOLD
             runs_on = match["end"] is None and text[match.end() + 1 : match.end() + 2].islower()
             runs_on = runs_on and not (match["inner"] or is_timed)
-        elif end == ":" or (is_timed and match["end"] is not None):
+        elif end == ":" or match["end"] == "\t" or (is_timed and match["end"] is not None):
             layout = Layout.BULLET if match["bullet"] else Layout.COLON
         elif end:
             layout = Layout.DASH
