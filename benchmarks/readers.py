@@ -1,9 +1,10 @@
 """Times each reader on a small and a large file, in CPU time, and prints a Markdown table.
 
-    python benchmarks/readers.py [--msg FILE] [WORD ...]
+    python benchmarks/readers.py [--msg FILE] [--growth] [WORD ...]
 
 Words choose the rows whose labels hold them. No library writes Outlook's format, so it is timed
-only on a file that is given.
+only on a file that is given. With --growth the small file is a quarter of the large one, so a
+linear reader takes about a quarter of the time.
 """
 
 import argparse
@@ -49,6 +50,7 @@ def cases(scratch: Path) -> Iterator[Case]:
     cell = {"cell_type": "markdown", "source": LINE}
     mail = samples.mail(f"{LINE}\n" * 20 + f"> {LINE}\n" * 20)
     rows = f"SELECT range _id, '{LINE}' AS text FROM range"
+    turns = f"## Launch\n\nMira Osei: I think so. {LINE}\n\nJon Aske: Thanks.\n\n"
     rtf = "Larkspur moved to January.\\par\n"
     yield "Log", "a.log", 600_000, lambda n: f"{LINE}\n" * n
     yield "Text on one line", "a.txt", 600_000, lambda n: LINE * n
@@ -79,6 +81,8 @@ def cases(scratch: Path) -> Iterator[Case]:
     yield "PPTX", "a.pptx", 2_000, lambda n: samples.pptx(*[("Plan", LINE, LINE)] * (n // 10))
     yield "RTF", "a.rtf", 20_000, lambda n: "{\\rtf1\\ansi " + rtf * n + "}"
     yield "HTML", "a.html", 50_000, lambda n: f"<p>{LINE}</p>" * n
+    yield "HTML, tags left open", "a.html", 20_000, lambda n: f"<div><header>{LINE}" * n
+    yield "Minutes with speakers", "a.md", 20_000, lambda n: turns * n
     yield "Notebook", "a.ipynb", 50_000, lambda n: json.dumps({"cells": [cell] * n})
     yield "VTT", "a.vtt", 50_000, lambda n: cue * n
 
@@ -103,6 +107,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", default=[""])
     parser.add_argument("--msg", type=Path)
+    parser.add_argument("--growth", action="store_true")
     arguments = parser.parse_args()
     print("| Reader | Small file | ms | Large file | ms |\n|---|---|--:|---|--:|")
     with TemporaryDirectory() as scratch:
@@ -110,6 +115,8 @@ def main() -> None:
         for label, name, count, make in cases(Path(scratch)):
             if any(word in label for word in arguments.words):
                 small = timed(folder.write(name, make(10)), 10)
+                if arguments.growth:
+                    small = timed(folder.write(name, make(count // 4)), 1)
                 large = timed(folder.write(name, make(count)), 1)
                 print(f"| {label} | {small} | {large} |", flush=True)
         if arguments.msg:
