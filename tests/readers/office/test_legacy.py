@@ -41,10 +41,10 @@ def test_a_file_that_is_cut_off_is_damaged(folder: Folder, name) -> None:
 
 
 def test_rich_text_keeps_what_its_type_says(folder: Folder) -> None:
-    body = r"We owe {\strike 80} {\deleted 85} 90{\super\f0 3} now.\par"
+    body = r"{\listtext\f0 2.1\tab}We owe {\strike 80} {\deleted 85} 90{\super\f0 3} now.\par"
     info = r"{\info{\author Jon Aske}}"
     record = folder.record("a.rtf", rf"{{\rtf1\ansi{info}{body}}}")
-    assert (record.text, record.author) == ("We owe ~~80 85~~ 90^3 now.", "Jon Aske")
+    assert (record.text, record.author) == ("2.1 We owe ~~80 85~~ 90^3 now.", "Jon Aske")
 
 
 def test_an_open_document_keeps_headings_and_superscripts(folder: Folder) -> None:
