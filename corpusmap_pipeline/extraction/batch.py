@@ -8,30 +8,52 @@ from typing import NamedTuple
 
 import msgspec
 
-from corpusmap_pipeline.extraction import blanking, claims, cues, grouping, labels, places, rules
-from corpusmap_pipeline.extraction.identifiers import identifiers_in
-from corpusmap_pipeline.extraction.spans import Extractor, Failure, Span
-from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.extraction import (
+    blanking,
+    claims,
+    cues,
+    grouping,
+    labels,
+    participants,
+    renaming,
+)
+from corpusmap_pipeline.extraction.identifiers import combine, identifiers_in
+from corpusmap_pipeline.extraction.spans import (
+    PERSONAL_NAME,
+    Cue,
+    CueKind,
+    Extractor,
+    Failure,
+    Span,
+)
+from corpusmap_pipeline.language import stop_words
+from corpusmap_pipeline.names import dictionary, keys, people
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.readers.sections import PlacedSection
 
 # A phrase in quotes or the text of a link, which may be another document's title.
 _CITED = re.compile(r"[\"“'\[|](?<!\w')([A-Z][\w-]*+(?: [\w&-]++){2,11})[\"”'\]>]")
 _ENCODER = msgspec.json.Encoder()
-_IGNORED = msgspec.json.Decoder(list[tuple[int, int]])
 _METADATA = msgspec.json.Decoder(dict[str, str])
+_SECTIONS = msgspec.json.Decoder(list[PlacedSection])
+_COUNT_IN_CODE = (Form.NUMBERED, Form.URL, Form.ADDRESS)
 
 
 class Document(NamedTuple):
     """The columns of `contents` that extraction reads."""
 
     doc: int
-    file: str
-    key: str
-    kind: str
-    title: str
-    channel: str
-    metadata: str
-    ignored: str
     text: str
+    file: str = ""
+    key: str = ""
+    kind: str = "document"
+    title: str = ""
+    author: str = ""
+    channel: str = ""
+    language: str = ""
+    metadata: str = "{}"
+    ignored: str = ""
+    sections: str = ""
 
 
 class Extracted(NamedTuple):
@@ -41,10 +63,7 @@ class Extracted(NamedTuple):
 
 
 def extract(extractor: Extractor, documents: list[Document]) -> Extracted:
-    texts = [
-        blanking.evidence(each.text, _IGNORED.decode(each.ignored) if each.ignored else ())
-        for each in documents
-    ]
+    texts = [blanking.evidence(each.text, each.ignored) for each in documents]
     proses = [blanking.prose(text) for text in texts]
     result = Extracted(bytearray(), [], [])
     for document, text, prose, names in zip(
@@ -61,39 +80,70 @@ def extract(extractor: Extractor, documents: list[Document]) -> Extracted:
 
 
 def _in_labels(document: Document, prose: str) -> Iterator[Span]:
-    title, is_message = document.title, document.kind == "message"
-    if not is_message:
+    title, metadata = document.title, _METADATA.decode(document.metadata)
+    if document.kind != "message":
         yield from labels.own_name(document.key, document.file, title)
+        yield from labels.subject(title, prose, labels.aliases(metadata))
     if title:
-        found = labels.combine(list(identifiers_in(title)), list(rules.names_in(title)))
-        # The whole title goes first, as a mention takes its name from its first span.
-        yield from reversed(list(labels.in_title(title, prose, found, whole=not is_message)))
-    yield from labels.in_metadata(_METADATA.decode(document.metadata))
+        yield from _in_language(labels.in_title(title), document.language)
+    yield from labels.in_metadata(metadata, document.author)
 
 
 def _in_text(document: Document, text: str, prose: str, names: list[Span]) -> list[Span]:
     identifiers = list(identifiers_in(text))
-    if prose is not text:  # of what stands in code, only keys and addresses count
+    if prose is not text:
         identifiers = [
             span
             for span in identifiers
-            if prose[span.start] != " " or keys.form(span.surface) in ("numbered", "url", "address")
+            if prose[span.start] != " " or keys.form(span.surface) in _COUNT_IN_CODE
         ]
-    spans = labels.combine(identifiers, names)
-    has_code = "`" in document.text
-    for span in spans:
-        if not has_code and keys.is_camel_case(span.surface):
-            span.cues += ("in prose",)
+    for span in names:
         if span.label:
-            span.cues += (f"label {span.label}",) + ("is person",) * (span.label == "person")
+            span.cues += (Cue(CueKind.LABEL, span.label),)
+            span.cues += (PERSONAL_NAME,) if span.label == "person" else ()
+    names = _in_language(names, document.language)
+    spans = combine([*_participants(document, prose), *names], identifiers)
+    for span in spans:
         cues.add_cues(text, span)
+    cited = list(_cited_titles(prose, spans))
+    cues.join_towns_to_regions(text, spans)
     claims.add_claims(text, spans)
-    places.read_places(text, spans)
     if document.channel:
-        earlier = claims.earlier_channel_names(text, document.channel)
+        earlier = renaming.earlier_channel_names(text, document.channel)
     else:
-        earlier = claims.earlier_folder_names(text, document.file)
-    return [*spans, *_cited_titles(prose, spans), *earlier]
+        earlier = renaming.earlier_folder_names(text, document.file)
+    return [*spans, *cited, *earlier]
+
+
+def _participants(document: Document, prose: str) -> Iterator[Span]:
+    if document.kind != "message":
+        sections = _SECTIONS.decode(document.sections) if document.sections else []
+        yield from participants.speakers(prose, sections)
+        yield from participants.attendees(prose, sections)
+    elif not document.channel:
+        ignored = blanking.spans(document.ignored)
+        yield from participants.signature(document.text, document.author, ignored)
+
+
+def _in_language(spans: list[Span], language: str) -> list[Span]:
+    """Without the function words of a language other than English, and its ordinary capitals."""
+    if language in ("", dictionary.ENGLISH):
+        return spans
+    kept = []
+    for span in spans:
+        first, _, rest = span.surface.partition(" ")
+        if first.lower() in stop_words(language) and not span.is_person:
+            if not rest[:1].isupper():
+                continue
+            span.start, span.surface, span.is_confident = span.start + len(first) + 1, rest, True
+        if language in dictionary.CAPITALISE_NOUNS and not span.is_person:
+            words = re.split("[ -]", span.surface.lower())
+            is_noun = (
+                dictionary.is_noun(w, language) and not people.is_given_name(w) for w in words
+            )
+            span.is_confident &= not all(is_noun)
+        kept.append(span)
+    return kept
 
 
 def _cited_titles(prose: str, spans: list[Span]) -> Iterator[Span]:
@@ -101,6 +151,6 @@ def _cited_titles(prose: str, spans: list[Span]) -> Iterator[Span]:
     for cited in _CITED.finditer(prose):
         first, last = (bisect_left(spans, at, key=attrgetter("start")) for at in cited.span(1))
         for span in spans[first:last]:
-            span.sure &= bool(span.cues) or keys.form(span.surface) != "words"
+            span.is_confident &= bool(span.cues) or keys.form(span.surface) is not Form.WORDS
         if all(span.surface != cited[1] for span in spans[first:last]):
-            yield Span(cited.start(1), cited[1], sure=False)
+            yield Span(cited.start(1), cited[1], is_confident=False)

@@ -3,17 +3,35 @@
 import re
 from collections.abc import Iterable
 
+import msgspec
+
 # Line breaks that an export left as backslash and n would glue to the next word.
 _ESCAPES = re.compile(r"\\(?<!\\\\)\\*+[nrt]")
 _COMMENT = re.compile(r"<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->")
 _FENCED = re.compile(r"```(?:[^`]++|`(?!``)){0,2000}+```")
 _INDENTED = re.compile(r"(?:(?<!\.\. )::|\.\. code(?:-block)?::.{0,80})\n\n(?:(?: {3}.*)?\n)+")
+# Code that was pasted without any mark: a definition, an assignment, a call, a prompt or a trace.
+_PASTED = re.compile(
+    r"""^[ \t]*+(?:
+      (?:def|class|function)\ \w++\ ?[(:{] | (?:from\ [\w.]++\ )?import\ [\w.,*\ ]++;?$ | File\ "
+    | (?:(?:var|let|const|return|raise|print)\ )?[\w.$]++(?:\[[^\]\n]*+\])?
+      (?:\ ?[+:]?=\ ?\S|\([^\n]*[(){;,]$)
+    | >>>\ | at\ [\w.$]++\ ?\(
+    ).*+""",
+    re.MULTILINE | re.VERBOSE,
+)
+_SPANS = msgspec.json.Decoder(list[tuple[int, int]])
 _VISIBLE = re.compile(r"[^\n]+")
 
 
-def evidence(text: str, ignored: Iterable[tuple[int, int]]) -> str:
+def spans(ignored: str) -> list[tuple[int, int]]:
+    """The spans in a value of the column `contents.ignored`."""
+    return _SPANS.decode(ignored) if ignored else []
+
+
+def evidence(text: str, ignored: str) -> str:
     """The text without what its reader set aside, and without comments."""
-    text = blank(text, ignored)
+    text = blank(text, spans(ignored)) if ignored else text
     if "\\" in text:
         text = _ESCAPES.sub(lambda found: "\n".rjust(len(found[0])), text)
     return _without(_COMMENT, text) if "<!--" in text else text
@@ -22,7 +40,8 @@ def evidence(text: str, ignored: Iterable[tuple[int, int]]) -> str:
 def prose(text: str) -> str:
     """The text without blocks of code, whose names are mostly those of examples."""
     text = _without(_FENCED, text) if "```" in text else text
-    return _without(_INDENTED, text) if "::" in text else text
+    text = _without(_INDENTED, text) if "::" in text else text
+    return _without(_PASTED, text) if "\n" in text and ("(" in text or "=" in text) else text
 
 
 def blank(text: str, spans: Iterable[tuple[int, int]]) -> str:

@@ -7,13 +7,15 @@ from functools import lru_cache
 import msgspec
 from xxhash import xxh3_64_intdigest
 
-from corpusmap_pipeline.extraction.spans import Span
-from corpusmap_pipeline.names import keys, lexicon
-from corpusmap_pipeline.names.roles import ROLES
+from corpusmap_pipeline.extraction.spans import TEXT, Claim, ClaimKind, Cue, CueKind, Span
+from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon, people
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.names.roles import ROLES, Role
 
 CONTEXT_CHARS = 30
 _LEAD = re.compile(r"(?:\s|#[^\n]*+){0,2000}+(?:[^\n]|\n(?!\n)){0,300}+")
 _NO_DEFINITION = lexicon.NOT_TYPES | {"person", "city", "team"}
+Groups = defaultdict[str, list[Span]]
 
 
 class Mention(msgspec.Struct, gc=False):
@@ -22,11 +24,11 @@ class Mention(msgspec.Struct, gc=False):
     doc: int
     key: str
     name: str
-    form: str
-    sure: bool
-    role: str
-    cues: tuple[str, ...]
-    claims: tuple[str, ...]
+    form: Form
+    is_confident: bool
+    role: Role
+    cues: tuple[Cue, ...]
+    claims: tuple[Claim, ...]
     context: int | None = None
     start: int | None = None
     defines: bool = False
@@ -36,117 +38,123 @@ class Mention(msgspec.Struct, gc=False):
 
 
 def mentions(doc: int, text: str, spans: list[Span]) -> list[Mention]:
-    groups: defaultdict[str, list[Span]] = defaultdict(list)
+    groups: Groups = defaultdict(list)
     for span in spans:
         groups[keys.key(span.name or span.surface)].append(span)
     groups.pop("", None)
     if len(groups) > 1:
-        for short, full in _short_forms(groups).items():
-            groups[full] += groups.pop(short)
+        _join_abbreviations(groups)
+        _claim_short_forms(groups)
+    lead = lead_end(text)
+    return [_mention(doc, text, key, group, lead) for key, group in groups.items()]
+
+
+def lead_end(text: str) -> int:
+    """Where the opening paragraph ends. It is the document's news, however many repeat it."""
     lead = _LEAD.match(text)
-    lead_end = lead.end() if lead else 0
-    return [_mention(doc, text, key, group, lead_end) for key, group in groups.items()]
+    return lead.end() if lead else 0
 
 
-def _short_forms(groups: dict[str, list[Span]]) -> dict[str, str]:
-    """A surname, given name or defined acronym stands for the one full name here that has it."""
-    fuller: defaultdict[str, set[str]] = defaultdict(set)
+def context(text: str, start: int, end: int) -> int:
+    """A digest of the words around a name, which a template repeats."""
+    around = text[start - CONTEXT_CHARS if start > CONTEXT_CHARS else 0 : end + CONTEXT_CHARS]
+    return xxh3_64_intdigest(around.encode().translate(None, b" \t\n"))
+
+
+def _join_abbreviations(groups: Groups) -> None:
+    """An abbreviation means what this document says that it does."""
+    meanings: defaultdict[str, set[str]] = defaultdict(set)
+    for key, group in groups.items():
+        for span in group:
+            for claim in span.claims:
+                if claim.kind is ClaimKind.ACRONYM and claim.other != key:
+                    meanings[claim.other].add(key)
+    for short, (full, *rivals) in meanings.items():
+        if not rivals and short in groups and full not in meanings:
+            groups[full] += groups.pop(short)
+
+
+def _claim_short_forms(groups: Groups) -> None:
+    """A surname or given name may stand for the one full name here that has it."""
+    fuller: defaultdict[str, list[str]] = defaultdict(list)
     for key, group in groups.items():
         name = group[0].name or group[0].surface
         if " " not in name:
             continue
-        for span in group:
-            for claim in span.claims:
-                if claim.startswith("acronym "):
-                    fuller[claim[8:]].add(key)
-        words = name.split()
-        if any("is person" in span.cues for span in group):
-            parts = [words[0], words[-1], f"{words[0]} {words[-1]}"]
-        elif len(words) == 2 and _may_be_a_person(key, words):
-            parts = [words[-1]]
+        if any(span.is_person for span in group):
+            forms = people.short_forms(name)
         else:
-            continue
-        for part in map(keys.key, parts):
-            if part != key and part in groups:
-                fuller[part].add(key)
-    short = {part: min(full) for part, full in fuller.items() if len(full) == 1 and part in groups}
-    short = {part: full for part, full in short.items() if full not in short}
-    # Other documents call a person by the title of the document about them, not by the full name.
-    for title, full in list(short.items()):
-        span = groups[title][0]
-        if span.role == "subject" and " " in span.surface and short.get(title) == full:
-            short = {
-                part: title if to == full else to for part, to in short.items() if part != title
-            }
-            short[full] = title
-    return short
+            forms = (keys.key(name.split()[-1]),) if _may_be_a_person(name) else ()
+        for short in groups.keys() & forms:
+            fuller[short].append(key)
+    for short, bearers in fuller.items():
+        full = [key for key in bearers if key not in fuller]  # "Mira O" is itself short
+        if len(full) == 1:
+            groups[short][0].claims += (Claim(ClaimKind.SHORT_FOR, full[0]),)
 
 
-def _may_be_a_person(key: str, words: list[str]) -> bool:
-    return key not in keys.well_known() and all(
-        word.istitle()
-        and not lexicon.is_common(word.lower())
-        and word.lower() not in lexicon.heads()
-        and word.lower() not in keys.well_known()
-        for word in words
+@lru_cache(1 << 16)
+def _may_be_a_person(name: str) -> bool:
+    """Two words that are nothing else are often a name that no list has."""
+    words = name.lower().split()
+    return (
+        len(words) == 2
+        and name.istitle()
+        and keys.key(name) not in gazetteer.well_known()
+        and not any(dictionary.is_everyday(w) or w in gazetteer.well_known() for w in words)
     )
 
 
-def _mention(doc: int, text: str, key: str, group: list[Span], lead_end: int) -> Mention:
+def _mention(doc: int, text: str, key: str, group: list[Span], lead: int) -> Mention:
     """The first span gives the name, so the one that has it in full comes first."""
     span = group[0]
     name = span.name or span.surface
-    own_title = (
-        ("own title",) if span.role == "subject" and span.sure and span.field == "title" else ()
-    )
     if len(group) > 1:
-        if not span.name and (name.isupper() or not span.sure):
-            spellings = (each.surface for each in group if each.sure and not each.name)
+        if not span.name and (name.isupper() or not span.is_confident):
+            spellings = (each.surface for each in group if each.is_confident and not each.name)
             name = next((each for each in spellings if keys.key(each) == key), name)
         span = _as_one(group)
-        group = [
-            each for _, each in sorted({(s.field, s.start): s for s in reversed(group)}.items())
-        ]
+        by_place = {(each.field, each.start): each for each in reversed(group)}
+        group = [by_place[place] for place in sorted(by_place)]
     mention = Mention(
-        doc, key, *_spelling(name), span.sure, span.role, span.cues + own_title, span.claims
+        doc, key, *_spelling(name), span.is_confident, span.role, span.cues, span.claims
     )
-    around, best = key, -1
+    around, best = 0, -1
     for each in group:
         if each.surface:
             mention.fields.append(each.field)
-            mention.starts.append(start := each.start)
+            mention.starts.append(each.start)
             mention.surfaces.append(each.surface)
-            if each.field == "text":
+            if each.field == TEXT:
                 defines = bool(each.cues) and any(map(_is_definition, each.cues))
-                if (worth := 2 * defines + each.sure) > best:
-                    best, mention.start, mention.defines = worth, start, defines
-                left = start - CONTEXT_CHARS if start > CONTEXT_CHARS else 0
-                around += text[left : start + len(each.surface) + CONTEXT_CHARS]
-    # What a document opens with is its news, however many others say the same.
-    if best >= 0 and span.role == "mention" and mention.starts[0] >= lead_end:
-        mention.context = xxh3_64_intdigest(around.encode().translate(None, b" \t\n"))
+                if (worth := 2 * defines + each.is_confident) > best:
+                    best, mention.start, mention.defines = worth, each.start, defines
+                around ^= context(text, each.start, each.end)
+    if best >= 0 and span.role is Role.MENTION and mention.starts[0] >= lead:
+        mention.context = around
     return mention
 
 
 def _as_one(group: list[Span]) -> Span:
     """All that the spans say, in one."""
-    whole = Span(0, "", sure=False)
-    cues: set[str] = set()
-    claims: set[str] = set()
+    whole = Span(0, "", is_confident=False)
+    cues: set[Cue] = set()
+    claims: set[Claim] = set()
     for span in group:
-        whole.sure |= span.sure
+        whole.is_confident |= span.is_confident
         cues.update(span.cues)
         claims.update(span.claims)
-        if span.role != whole.role:
+        if span.role is not whole.role:
             whole.role = min(span.role, whole.role, key=ROLES.index)
     whole.cues, whole.claims = tuple(sorted(cues)), tuple(sorted(claims))
     return whole
 
 
 @lru_cache(1 << 16)
-def _spelling(name: str) -> tuple[str, str]:
-    return " ".join(name.split()), keys.form(name)
+def _spelling(name: str) -> tuple[str, Form]:
+    name = " ".join(name.split())
+    return name, keys.form(name)
 
 
-def _is_definition(cue: str) -> bool:
-    return cue.startswith("is ") and cue[3:] not in _NO_DEFINITION
+def _is_definition(cue: Cue) -> bool:
+    return cue.kind is CueKind.DEFINED_AS and cue.word not in _NO_DEFINITION

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from corpusmap_pipeline.extraction.spans import Span
-from corpusmap_pipeline.names import lexicon
+from corpusmap_pipeline.extraction.spans import Cue, CueKind, Span
+from corpusmap_pipeline.names import dictionary, lexicon
 
 _IDENTIFIER = re.compile(
     r"""(?<![\w@])(?![A-Z]?[a-z]++[ ,\n])(?=[\w@:])(?:
@@ -16,17 +16,20 @@ _IDENTIFIER = re.compile(
           [A-Z][A-Z0-9]{0,9}+(?:-\d{1,12}+){1,3}+
         | (?<![A-Z]{3}\ )[A-Z]{2,4}[ \xa0]\#?\d{1,6}+(?!-\d)
       )(?![\w%]|[.,:/]\d|-\w{4,}\d)
+    | (?<![/.$-])(?P<dotted>[A-Za-z]\w{0,30}+(?:\.[A-Za-z]\w{1,30}+){1,3}+)(?![\w/(=-]|\.\w)
     | (?<![/.-])(?P<symbol>
           _{0,2}[A-Za-z][A-Za-z0-9]{0,40}+(?:_{1,2}[A-Za-z0-9]{1,40}+){1,9}+_{0,2}
         | __[a-z]{2,30}__
         | [a-z][a-z0-9]{0,30}+(?:-\w{1,40}+){1,6}+
         | (?:[a-z]{1,30}+|[A-Z][a-z]{1,30}+)[A-Z][A-Za-z0-9]{1,60}+
+        | (?<=`)[a-z][a-z0-9]{2,30}+(?=`)
       )(?![\w/-]|\.[a-z]{1,4}\b)
     )""",
     re.VERBOSE,
 )
 _NUMBERED_IN_PATH = re.compile(r"(?<![^/])([A-Z]{2,10}|[a-z]{2,4})-(\d{1,8})(?![\dA-Za-z]|[-.]\d)")
 _DIGEST = re.compile(r"(?:\d+[A-Za-z]+){3}")
+_IN_CODE = (Cue(CueKind.CODE),)
 
 
 def identifiers_in(text: str) -> Iterator[Span]:
@@ -39,16 +42,10 @@ def identifiers_in(text: str) -> Iterator[Span]:
         elif kind == "numbered":
             if _is_a_family(re.split(r"[-\s]", surface)[0].lower(), spaced="-" not in surface):
                 yield Span(start, surface)
-        elif kind != "symbol":
+        elif kind in ("address", "handle"):
             yield Span(start, surface)
-        elif "-" in surface:
-            yield from _kebab(text, start, surface)
-        elif "_" in surface:  # before a colon it is a label or an emoji's code
-            is_label = surface.islower() and text.startswith(":", match.end())
-            cues = ("in code",) if text[start - 1 : start] == "`" else ()
-            yield Span(start, surface, not is_label, cues=cues)
-        elif not _DIGEST.search(surface):
-            yield Span(start, surface)
+        elif span := _symbol(text, start, surface):
+            yield span
 
 
 def numbered_in_path(path: str) -> Iterator[tuple[re.Match[str], str]]:
@@ -60,20 +57,44 @@ def numbered_in_path(path: str) -> Iterator[tuple[re.Match[str], str]]:
 
 def _is_a_family(prefix: str, spaced: bool) -> bool:
     """ "USD 500" and "AT 12" are quantities. With a hyphen any prefix may be a tracker's."""
-    lists = (lexicon.CALENDAR, lexicon.FUNCTION_WORDS, lexicon.GENERIC, lexicon.COMMON)
-    return not spaced or prefix == "pr" or not any(prefix in words for words in lists)
+    if not spaced or prefix == "pr":
+        return True
+    is_listed = any(prefix in each for each in (lexicon.CALENDAR, lexicon.GENERIC))
+    return not (is_listed or (dictionary.is_word(prefix) and dictionary.zipf(prefix) > 4))
 
 
 def _in_url(start: int, url: str) -> Iterator[Span]:
     yield Span(start, url)
     for match, name in numbered_in_path(url):
-        yield Span(start + match.start(), match[0], sure=match[1].isupper(), name=name)
+        yield Span(start + match.start(), match[0], match[1].isupper(), name=name)
 
 
-def _kebab(text: str, start: int, surface: str) -> Iterator[Span]:
-    """Most hyphenated words are ordinary, so only code quotes or a service's ending show a name."""
-    parts, end = surface.split("-"), start + len(surface)
+def _symbol(text: str, start: int, surface: str) -> Span | None:
+    end = start + len(surface)
     ticks = text[max(0, start - 2) : start] + text[end : end + 1]
-    quoted = ticks.endswith("``") and ticks[0] != ":"  # ":ref:`a-b`" is a cross-reference
-    if quoted or not (parts[0] in lexicon.MODIFIERS or parts[-1] in lexicon.MODIFIERS):
-        yield Span(start, surface, sure=quoted or parts[-1] in ("api", "sdk", "service", "svc"))
+    if ticks.endswith("``") and ticks[0] != ":":  # ":ref:`a-b`" is a cross-reference
+        return Span(start, surface, cues=_IN_CODE)
+    if "-" in surface:  # most hyphenated words are ordinary compounds
+        first, *_, last = surface.split("-")
+        is_compound = first in lexicon.MODIFIERS or last in lexicon.MODIFIERS
+        return None if is_compound else Span(start, surface, last in lexicon.heads())
+    if "." in surface:  # a full stop may merely lack its space
+        first, *_, last = surface.split(".")
+        is_run_on = last.lower() in lexicon.FUNCTION_WORDS or first in lexicon.FUNCTION_WORDS
+        return None if is_run_on else Span(start, surface)
+    if "_" in surface:  # before a colon it is a label or an emoji's code
+        return Span(start, surface, not (surface.islower() and text.startswith(":", end)))
+    return None if surface.islower() or _DIGEST.search(surface) else Span(start, surface)
+
+
+def combine(preferred: list[Span], others: list[Span]) -> list[Span]:
+    """Both in the order of the text. Where they overlap, the first or else the longest wins."""
+    spans: list[Span] = []
+    reach, in_url = 0, False
+    for span in sorted(preferred + others, key=lambda each: (each.start, -len(each.surface))):
+        if span.start >= reach:
+            spans.append(span)
+            reach, in_url = span.end, "://" in span.surface
+        elif in_url and span.name:
+            spans.append(span)
+    return spans

@@ -4,47 +4,73 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from corpusmap_pipeline.extraction import claims, rules
-from corpusmap_pipeline.extraction.identifiers import identifiers_in, numbered_in_path
-from corpusmap_pipeline.extraction.spans import Span
-from corpusmap_pipeline.names import keys, lexicon
+from msgspec.structs import replace
+
+from corpusmap_pipeline.extraction import claims, participants, rules
+from corpusmap_pipeline.extraction.identifiers import combine, identifiers_in, numbered_in_path
+from corpusmap_pipeline.extraction.spans import (
+    PERSONAL_NAME,
+    TITLE,
+    Claim,
+    ClaimKind,
+    Cue,
+    CueKind,
+    Span,
+)
+from corpusmap_pipeline.names import dictionary, keys, lexicon, people
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.names.roles import Role
 
 LONGEST_TITLE = 12  # words; a longer one is a sentence
+LONGEST_VALUE = 4  # words, of a field's value that is a name as a whole
 AUTHORS = {"author", "creator", "from", "reporter", "sender", "user"}
-
+ALIASES = {"aka", "alias", "aliase"}  # as `field_word` gives them
 _QUALIFIED = re.compile(r"(.+?) ?\(([^()]+)\)")
 _NUMBER_FIELD = re.compile(r"([A-Za-z]{2,5})(?:[-_ ](?:number|no))?", re.IGNORECASE)
-_ITEM = re.compile(r"[^\n,;<>()]+")
+_ITEM = re.compile(r"[^\s,;<>()\[\]](?:[^\n,;<>()\[\]]*[^\s,;<>()\[\]])?")
+_PLAIN_VALUE = re.compile(r"(?=.*[^\W\d_])\w[\w .&+#-]*")
 
 
 def own_name(record_key: str, file: str, title: str) -> Iterator[Span]:
     """A document is the subject of the key that it is filed under, or that opens its title."""
     for _, name in numbered_in_path(record_key or file.rpartition("/")[2]):
-        yield Span(-1, "", sure=name in (record_key or file), name=name, role="subject")
+        yield Span(-1, "", name in (record_key or file), name=name, role=Role.SUBJECT)
     first = next(identifiers_in(title), None)
-    if first and first.start <= 1 and keys.form(first.surface) == "numbered":
-        yield Span(first.start, first.surface, field="title", role="subject")
+    if first and first.start <= 1 and keys.form(first.surface) is Form.NUMBERED:
+        yield Span(first.start, first.surface, field=TITLE, role=Role.SUBJECT)
 
 
-def in_title(title: str, text: str, spans: list[Span], whole: bool) -> Iterator[Span]:
-    """`spans` are the names found in the title. With `whole`, it may be one name itself."""
-    cased_as_title = sum(word[0].islower() and len(word) > 4 for word in title.split()) == 0
+def in_title(title: str) -> list[Span]:
+    spans = combine(list(rules.names_in(title)), list(identifiers_in(title)))
+    is_title_case = _is_title_case(title)
     for span in spans:
-        span.field, span.role = "title", "about"
-        span.sure &= not cased_as_title or keys.form(span.surface) != "words"
-        yield span
+        span.field, span.role = TITLE, Role.ABOUT
+        span.is_confident &= not is_title_case or keys.form(span.surface) is not Form.WORDS
+    claims.add_claims(title, spans)
+    return spans
+
+
+def subject(title: str, text: str, aliases: list[str]) -> Iterator[Span]:
+    """The whole title, where it may be one name."""
     qualified = _QUALIFIED.fullmatch(title)
     name = qualified[1] if qualified else title
-    if not (whole and name.count(" ") < LONGEST_TITLE and keys.key(name)):
+    if name.count(" ") >= LONGEST_TITLE or not keys.key(name):
         return
-    subject = Span(0, name, _opens_with(name, text), field="title", role="subject")
-    if qualified and subject.sure:
-        subject.claims = (f"qualified {keys.key(title)} {qualified[2]}",)
-        subject.cues = (f"is {qualified[2].split()[-1]}",) if qualified[2].strip() else ()
-    if keys.is_personal(name):
-        subject.cues += ("is person",)
-    if subject.sure or cased_as_title:
-        yield subject
+    span = Span(0, name, bool(aliases) or _opens_with(name, text), field=TITLE, role=Role.SUBJECT)
+    span.claims = tuple(Claim(ClaimKind.ALIAS, keys.key(alias)) for alias in aliases)
+    if span.is_confident:
+        span.cues = (Cue(CueKind.OWN_TITLE),)
+        if qualified and (words := qualified[2].split()):
+            span.claims += (Claim(ClaimKind.QUALIFIED, keys.key(title), qualified[2]),)
+            span.cues += (Cue(CueKind.DEFINED_AS, words[-1]),)
+    if people.is_personal(name):
+        span.cues += (PERSONAL_NAME,)
+    if span.is_confident or _is_title_case(title):
+        yield span
+
+
+def _is_title_case(title: str) -> bool:
+    return not any(word[0].islower() and len(word) > 4 for word in title.split())
 
 
 def _opens_with(name: str, text: str) -> bool:
@@ -58,12 +84,17 @@ def _opens_with(name: str, text: str) -> bool:
     return name in opening or (in_full and opening.startswith(words[0]) and words[-1] in opening)
 
 
-def in_metadata(metadata: dict[str, str]) -> Iterator[Span]:
+def aliases(metadata: dict[str, str]) -> list[str]:
+    """The other names that a note's front matter gives its subject."""
+    values = (value for field, value in metadata.items() if field_word(field) in ALIASES)
+    return [item for value in values for item in _ITEM.findall(value) if "/" not in item]
+
+
+def in_metadata(metadata: dict[str, str], author: str) -> Iterator[Span]:
     for field, value in metadata.items():
-        head = field_word(field)
-        if head not in lexicon.UNNAMED_FIELDS:
-            for start, surface, name, sure, role, cues, ties in _in_field(field, head, value):
-                yield Span(start, surface, sure, "", name, field, role, cues, ties)
+        if field_word(field) not in lexicon.UNNAMED_FIELDS:
+            is_author = bool(author) and value.replace("\n", ", ") == author
+            yield from map(replace, _in_field(field, value, is_author))
 
 
 @lru_cache(1 << 10)
@@ -73,46 +104,57 @@ def field_word(field: str) -> str:
     words = [lexicon.singular(part.lower()) for part in parts]
     if words[-1:] in (["at"], ["on"]):
         return "date"
-    known = {
-        word for kind in lexicon.kinds().values() for word in kind.fields.split()
-    } | lexicon.UNNAMED_FIELDS
-    return next((word for word in reversed(words) if word in known), words[-1] if words else "")
+    words = words[:-1] if words[1:] and words[-1] in ("name", "by") else words
+    known = (w for w in reversed(words) if w in lexicon.fields() or w in lexicon.UNNAMED_FIELDS)
+    return next(known, words[-1] if words else "")
 
 
 @lru_cache(1 << 14)
-def _in_field(
-    field: str, head: str, value: str
-) -> list[tuple[int, str, str, bool, str, tuple[str, ...], tuple[str, ...]]]:
+def _in_field(field: str, value: str, is_author: bool) -> list[Span]:
     if value.isdecimal():
-        family = _NUMBER_FIELD.fullmatch(field)
-        if not family or len(value) > 8 or lexicon.is_common(family[1].lower()):
-            return []
-        return [
-            (0, value, f"{family[1].upper()} {int(value)}", False, "subject", ("own number",), ())
-        ]
-    spans = combine(list(identifiers_in(value)), list(rules.names_in(value)))
-    items = {item[0].strip() for item in _ITEM.finditer(value)}
-    of_people = head in lexicon.kinds()["person"].fields.split()
-    holds_names = of_people or any(head in kind.fields.split() for kind in lexicon.kinds().values())
+        return list(_own_number(field, value))
+    word = field_word(field)
+    role, cue = (
+        Role.AUTHOR if is_author or word in AUTHORS else Role.FIELD,
+        Cue(CueKind.FIELD, word),
+    )
+    if is_author or lexicon.fields().get(word) == "person" or _holds_accounts(value):
+        found = participants.listed(value, role=role, field=field)
+        return [replace(span, cues=(*span.cues, cue)) for span in found]
+    items = {item.span(): item[0] for item in _ITEM.finditer(value)}
+    whole = [Span(at, item, False) for (at, _), item in items.items() if _is_name(item, word)]
+    spans = combine([*rules.names_in(value), *identifiers_in(value)], whole)
     for span in spans:
-        if span.surface in items:  # the whole value, so its capital is not from position
-            span.role = "author" if head in AUTHORS else "field"
-            span.cues += (f"field {head}",)
-            span.sure |= holds_names or span.surface.startswith(f"{head}-")
-        if head in ("key", "id") and span.surface == value and "." not in field:
-            span.role = "subject"
+        span.field = field
+        if (span.start, span.end) in items:
+            span.role, span.cues = role, (*span.cues, cue)
+            span.is_confident |= word in ALIASES
+        if word in ("key", "id") and span.surface == value and "." not in field:
+            span.role = Role.SUBJECT
     claims.add_claims(value, spans)
-    return [(s.start, s.surface, s.name, s.sure, s.role, s.cues, s.claims) for s in spans]
-
-
-def combine(identifiers: list[Span], names: list[Span]) -> list[Span]:
-    """Both in the order of the text. Where they overlap, a name wins only if it holds the other."""
-    spans: list[Span] = []
-    reach, in_url = 0, False
-    for span in sorted(names + identifiers, key=lambda each: (each.start, -len(each.surface))):
-        if span.start >= reach:
-            spans.append(span)
-            reach, in_url = span.start + len(span.surface), "://" in span.surface
-        elif in_url and span.name:
-            spans.append(span)
     return spans
+
+
+def _holds_accounts(value: str) -> bool:
+    """Whatever its field is called, a list of "Name <address>" is a list of people."""
+    lines = value.split("\n") if "@" in value else [""]
+    return all(participants.has_account(line) and line[-1] in ")>" for line in lines)
+
+
+def _is_name(value: str, word: str) -> bool:
+    """A value such as "open" or "very high" is a state, unless its field holds named things."""
+    words = value.lower().split()
+    if len(words) > LONGEST_VALUE or not _PLAIN_VALUE.fullmatch(value):
+        return False
+    holds_names = word in lexicon.fields() or word in ALIASES
+    return holds_names or not all(map(dictionary.is_everyday, words))
+
+
+def _own_number(field: str, value: str) -> Iterator[Span]:
+    """The field "rfc: 2119" makes its document the subject of RFC 2119."""
+    family = _NUMBER_FIELD.fullmatch(field)
+    word = family[1].lower() if family else ""
+    is_plain = word in lexicon.GENERIC or (dictionary.is_word(word) and dictionary.zipf(word) > 3.5)
+    if family and len(value) <= 8 and not is_plain:
+        name, cues = f"{word.upper()} {int(value)}", (Cue(CueKind.OWN_NUMBER),)
+        yield Span(0, value, False, name=name, field=field, role=Role.SUBJECT, cues=cues)

@@ -1,35 +1,56 @@
-"""Proper names by their capitals, in any cased script. It needs no model."""
+"""Nominates runs of capitalised words, in any cased script. It needs no model.
+
+It errs on the side of too many: resolution weighs each name against the whole corpus.
+"""
 
 import re
-from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from corpusmap_pipeline.extraction.spans import Placement, Span, Type
-from corpusmap_pipeline.names import keys, lexicon
+from corpusmap_pipeline.extraction.spans import (
+    PERSON,
+    PERSONAL_NAME,
+    Cue,
+    CueKind,
+    Placement,
+    Span,
+    Type,
+)
+from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon, people
+from corpusmap_pipeline.names.keys import Form
 
 LONGEST_NAME = 7  # words
-
 _CAPITAL = "[{}]".format("".join(c for c in map(chr, range(0x2000)) if c.isupper()))
 _REST = r"[\w\u0300-\u036f]"
 _WORD = (
-    rf"(?:{_CAPITAL}\.){{2,}}|{_CAPITAL}\.(?= {_CAPITAL})|(?:St|Mt|Mrs?|Ms|Dr|Prof)\.(?= )"
+    rf"(?:{_CAPITAL}\.){{2,}}+(?:{_CAPITAL}\b)?|{_CAPITAL}\.(?= {_CAPITAL})"
+    r"|(?:St|Mt|Mrs?|Ms|Dr|Prof|Mme|Sra)\.(?= )"
     # Not the start of an address or of a numbered identifier.
     rf"|(?!(?<![A-Z]{{3}} )[A-Z]{{2,4}} #?\d++(?!-\d)|[A-Z0-9]{{2,10}}-\d)"
-    rf"{_CAPITAL}{_REST}{{0,40}}+(?:[-'’&]{_CAPITAL}{_REST}{{0,40}}+){{0,3}}+(?:\+\+|(?<=\b\w)#|\.js)?(?![@\w]|/[a-z])"
+    rf"{_CAPITAL}{_REST}{{0,40}}+(?:[-'’&]{_CAPITAL}{_REST}{{0,40}}+){{0,3}}+"
+    r"(?:\+\+|(?<=\b\w)#)?(?![@\w]|/[a-z])"
 )
-_JOINT = rf"(?:of the|of|&|{'|'.join(sorted(lexicon.PARTICLES))}) "
+# These particles are no English words, so they can only join the parts of a name.
+_PARTICLES = "al|bin|da|de|del|della|den|der|di|dos|du|el|ibn|la|le|ten|ter|van|von|y"
 _RUN = re.compile(
     rf"(?={_CAPITAL})(?<![\w@\\])(?<!\w\.)(?:{_WORD})"
-    rf"(?:[ \xa0](?:{_JOINT}){{0,2}}(?:{_WORD})){{0,24}}"
+    rf"(?:[ \xa0](?:(?:of the|of|&|{_PARTICLES}) ){{0,2}}(?:{_WORD})){{0,24}}(?: e\. ?V\b)?"
 )
 _AFTER_A_WORD = re.compile(r"(?:[^\W\d]|[,;%]|\d(?=\s))[\"'”’*_`]*\s?\s?[(\"'“‘\[*_`@]*$")
 _AS_LABEL = re.compile(r"[*_]*:| \|")
 _IN_HEADING = re.compile(r"(?:^#[^\n]*\n|\n[=~^-]{3}|\]\(#)[^\n]{0,4}\n?[^\n]{0,4}\Z", re.MULTILINE)
-# Where a name's shape is enough to show that it is one.
-NOWHERE, MID_SENTENCE, OUTSIDE_HEADINGS, ANYWHERE = -2, 0, 1, 2
-# A name in a run of capitalised words: its offset, itself, what its shape shows, and its cues.
-Piece = tuple[int, str, int, tuple[str, ...]]
+
+
+class Piece(NamedTuple):
+    """A name within a run of capitalised words."""
+
+    offset: int
+    surface: str
+    shows_itself: bool = False  # its shape shows a name wherever it stands
+    is_shouted: bool = False  # capitals throughout show nothing
+    cues: tuple[Cue, ...] = ()
+    name: str = ""
 
 
 class Rules:
@@ -51,16 +72,11 @@ def names_in(text: str) -> Iterator[Span]:
         if not pieces:
             continue
         start, end = run.span()
-        free = _is_mid_sentence(text, start)
-        styled = _is_styled(text, start, end, free)
-        for offset, name, shape, cues in pieces:
-            sure = shape == ANYWHERE or (not styled and shape + (free or offset > 0) > MID_SENTENCE)
-            yield Span(start + offset, name, sure, cues=cues)
-
-
-def is_one_name(text: str) -> bool:
-    """Whether the rules would find exactly this name."""
-    return bool(_RUN.fullmatch(text)) and [each[1] for each in _pieces(text)] == [text]
+        is_inner = _is_mid_sentence(text, start)
+        is_styled = _is_styled(text, start, end, is_inner)
+        for offset, surface, shows_itself, is_shouted, cues, name in pieces:
+            by_capital = (is_inner or offset > 0) and not (is_styled or is_shouted)
+            yield Span(start + offset, surface, shows_itself or by_capital, name=name, cues=cues)
 
 
 def _is_mid_sentence(text: str, start: int) -> bool:
@@ -75,122 +91,105 @@ def _is_mid_sentence(text: str, start: int) -> bool:
     return bool(_AFTER_A_WORD.search(before))
 
 
-def _is_styled(text: str, start: int, end: int, free: bool) -> bool:
-    """Capitals that fill a line or a cell, label what follows, or stand in a heading."""
+def _is_styled(text: str, start: int, end: int, is_inner: bool) -> bool:
+    """Whether the capitals fill a line or a cell, label what follows, or stand in a heading."""
     after = text[end : end + 1]
     if after == "-":
         return text[start:end].lower() in lexicon.MODIFIERS
-    if not free or text[start - 1] in '\n"':
+    if not is_inner or text[start - 1] in '\n"':
         return after in "\n]*" or bool(_AS_LABEL.match(text, end))
     return after in "\n]" and bool(_IN_HEADING.search(text, max(0, start - 80), end + 5))
 
 
 @lru_cache(1 << 17)
 def _pieces(run: str) -> tuple[Piece, ...]:
-    if run.isupper() and " " in run and (known := list(_well_known_in(run))):
-        return tuple(known)
-    found: list[Piece] = []
-    for words, titled in _split(list(re.finditer(r"\S+", run))):
-        name = run[words[0].start() : words[-1].end()]
-        if len(name) < 2 or len(words) > LONGEST_NAME:
-            continue
-        if keys.is_personal(name) or (titled and name.istitle() and not _is_plain(words[0][0])):
-            found.append((words[0].start(), name, ANYWHERE, ("is person",)))
-        else:
-            cues = (
-                ("named project",)
-                if name.startswith("Project ") and not _is_plain(name[8:])
-                else ()
-            )
-            found.append((words[0].start(), name, _shape(name, run), cues))
+    found = []
+    for words in _split(list(re.finditer(r"\S+", run))):
+        start = words[0].start()
+        surface = run[start : words[-1].end()]
+        if len(surface) > 1 and len(words) <= LONGEST_NAME:
+            found.append(_piece(run, start, surface))
     return tuple(found)
 
 
-def _well_known_in(headline: str) -> Iterator[Piece]:
-    """Capitals throughout hide where names end, so only well-known ones can be told."""
-    for start, name in keys.known_parts(headline, ChainMap(keys.well_known(), keys.peoples())):
-        if not lexicon.is_common(name.lower()):
-            yield start, name, ANYWHERE, ()
-
-
-def _shape(name: str, run: str) -> int:
-    if run.isupper() and (" " in run or len(run) > 6) and "." not in name:
-        return ANYWHERE if keys.key(name) in keys.well_known() else NOWHERE
-    first = name.partition(" ")[0]
-    if first == name:
-        return ANYWHERE if keys.form(name) in ("symbol", "acronym") else MID_SENTENCE
-    return MID_SENTENCE if _is_plain(first) and first != "Project" else OUTSIDE_HEADINGS
+def _piece(run: str, start: int, surface: str) -> Piece:
+    title = run[:start].rstrip().rpartition(" ")[2]
+    if title.lower().rstrip(".") in people.forms_of_address() and not surface.isupper():
+        name = "" if " " in surface else f"{title} {surface}"
+        return Piece(start, surface, shows_itself=True, cues=(PERSON,), name=name)
+    if people.is_personal(surface):
+        return Piece(start, surface, shows_itself=True, cues=(PERSONAL_NAME,))
+    if run.isupper() and (" " in run or len(run) > 6) and "." not in surface:
+        is_known = keys.key(surface) in gazetteer.well_known()
+        return Piece(start, surface, shows_itself=is_known, is_shouted=True)
+    first, _, rest = surface.partition(" ")
+    if first == "Project" and rest and " " not in rest:
+        is_phrase = dictionary.zipf(rest.lower()) > 4 and dictionary.is_word(rest.lower())
+        return Piece(start, surface, cues=() if is_phrase else (Cue(CueKind.HEAD, "project"),))
+    if rest:
+        return Piece(start, surface, shows_itself=not any(map(_is_plain, surface.split())))
+    return Piece(start, surface, shows_itself=keys.form(surface) in (Form.SYMBOL, Form.ACRONYM))
 
 
 def _is_plain(word: str) -> bool:
-    return lexicon.is_common(word.lower()) or word.endswith(("ing", "ed", "ly", "ize"))
+    return dictionary.is_everyday(word.lower())
 
 
-def _split(words: list[re.Match[str]]) -> Iterator[tuple[list[re.Match[str]], bool]]:
-    """Cut a run at the words that belong to no name. Says too if an honorific stood before."""
+def _split(words: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
+    """Cut a run at the words that belong to no name, and before a person's name."""
     name: list[re.Match[str]] = []
-    titled = False
     for at, word in enumerate(words):
-        following = [each[0] for each in words[at + 1 :]]
-        honorific = _is_honorific(word[0], following)
-        if honorific or _is_outside(word[0], [each[0] for each in name], following):
-            yield from _trimmed(name, titled)
-            name, titled = [], honorific
-        elif (
-            name
-            and _may_precede_a_person(name[-1][0])
-            and keys.is_personal(" ".join([word[0], *following]))
-        ):
-            yield from _trimmed(name, titled)
-            name, titled = [word], False
+        so_far, following = [each[0] for each in name], [each[0] for each in words[at + 1 :]]
+        if _is_outside(word[0], so_far, following):
+            yield from _trimmed(name)
+            name = []
+        elif name and _starts_a_person(so_far, [word[0], *following]):
+            yield from _trimmed(name)
+            name = [word]
         else:
             name.append(word)
-    yield from _trimmed(name, titled)
+    yield from _trimmed(name)
 
 
-def _trimmed(name: list[re.Match[str]], titled: bool) -> Iterator[tuple[list[re.Match[str]], bool]]:
-    """Without a last word that only joins, or that says what of the thing is meant ("Heron PR")."""
-    while name and (not name[-1][0][0].isupper() or (len(name) > 1 and _is_an_aspect(name[-1][0]))):
+def _trimmed(name: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
+    while name and name[-1][0].islower():
         name.pop()
     if name:
-        yield name, titled
+        yield name
 
 
-def _may_precede_a_person(word: str) -> bool:
-    """As in "Ask Mira Osei" and "Ghanaian Mira Osei"."""
-    return _is_plain(word) or keys.key(word) in keys.peoples()
-
-
-def _is_an_aspect(word: str) -> bool:
-    lower = word.removesuffix("s").lower()
-    is_kind = word in ("API", "SDK") or lower in lexicon.tails() or word.strip("IVX") == ""
-    return word[:2].isupper() and lower in lexicon.GENERIC and not is_kind
-
-
-def _is_honorific(word: str, following: list[str]) -> bool:
+def _starts_a_person(before: list[str], rest: list[str]) -> bool:
+    """As in "Ask Mira Osei", where the whole is no personal name."""
+    rest = rest[: rest.index("of")] if "of" in rest else rest
+    is_part = before[-1].islower() or people.is_personal(" ".join([before[-1], *rest]))
+    is_opener = len(before) == 1 and not people.may_be_surname(before[0])
     return (
-        word.lower().rstrip(".") in lexicon.HONORIFICS
-        and bool(following)
-        and following[0][0].isupper()
-        and (word[-1] == "." or not lexicon.is_common(following[0].lower()))
+        people.is_personal(" ".join(rest))
+        and not is_part
+        and (is_opener or not rest[0].endswith("."))
     )
 
 
 def _is_outside(word: str, name: list[str], following: list[str]) -> bool:
     if word == "of":  # "Bank of Ghana" is one name; "Mira Osei of Northwind" is two
-        return not name or keys.is_personal(" ".join(name)) or not _takes_of(name[-1].lower())
+        head = name[-1].lower() if name else ""
+        return not name or people.is_personal(" ".join(name)) or head in people.TITLES
     if not word[0].isupper():
         return not name
     lower = re.split("['’]", word.lower())[0] if word[:2] not in ("A'", "A’") else word
-    if lower in lexicon.CALENDAR:  # "May" is also a surname
-        return not (len(name) == 1 and keys.is_personal(f"{name[0]} {word}"))
-    if lower in lexicon.OPENERS and not name and following:
-        return not lexicon.is_common(following[0].lower())
-    if word in ("US", "WHO") or (word == "A" and bool(name)):
-        return False
-    return lower in lexicon.FUNCTION_WORDS
+    if following and _is_title(lower.rstrip("."), following):
+        return True
+    if lower in lexicon.CALENDAR or lower in lexicon.FUNCTION_WORDS:
+        # "May" and "Will" are also names of people.
+        whole = [*name, word] if name else [word, *following]
+        is_acronym = word in ("US", "WHO") or (word == "A" and bool(name))
+        return not (is_acronym or people.is_personal(" ".join(whole)))
+    return False
 
 
-def _takes_of(word: str) -> bool:
-    is_role = lexicon.is_common(word) or word in lexicon.GENERIC or word in lexicon.HONORIFICS
-    return word in lexicon.heads() or word in ("house", "board", "order", "office") or not is_role
+def _is_title(word: str, following: list[str]) -> bool:
+    if word in people.forms_of_address():
+        return following[0][0].isupper()
+    is_office = word in people.TITLES and _is_plain(word) and not people.is_given_name(word)
+    is_surname = people.is_listed_surname(following[0]) and not _is_plain(following[0])
+    return is_office and is_surname and len(following) == 1

@@ -3,9 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterator
-from functools import cache, lru_cache
-
-from corpusmap_pipeline.names import lexicon
+from enum import StrEnum
+from functools import lru_cache
 
 LONGEST_PART = 4  # words
 
@@ -21,6 +20,18 @@ _SEPARATORS = re.compile(r"(?!(?<=\d)\.\d|(?<=[\w+])[+#]+$)[\W_]")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370)) | str.maketrans("łøđıħ", "lodih")
 
 
+class Form(StrEnum):
+    """The shape of a name."""
+
+    URL = "url"
+    ADDRESS = "address"
+    HANDLE = "handle"
+    NUMBERED = "numbered"
+    ACRONYM = "acronym"
+    SYMBOL = "symbol"  # from code: camelCase, snake_case, kebab-case or dotted
+    WORDS = "words"
+
+
 def fold(text: str) -> str:
     """Lower case, without accents."""
     if text.isascii():
@@ -31,10 +42,10 @@ def fold(text: str) -> str:
 
 @lru_cache(1 << 17)
 def key(name: str) -> str:
-    """Fold away case, accents, spacing, leading zeros, "The", "Project" and a legal suffix."""
+    """Fold away case, accents, spacing, leading zeros, "@", "The" and "Project"."""
     if url := _URL.match(name):
         return f"//{url[1].rstrip('/').lower()}"
-    folded = fold(name)
+    folded = fold(name).removeprefix("@")
     if numbered := _NUMBERED.fullmatch(folded) or _GLUED.fullmatch(folded):
         return "-".join([numbered[1], *(n.lstrip("0") or "0" for n in numbered[2].split("-"))])
     if _ADDRESS.fullmatch(folded) or (folded.startswith("__") and " " not in folded):
@@ -44,8 +55,6 @@ def key(name: str) -> str:
         del words[0]
     if len(words) > 1 and words[0] == "saint":
         words[0] = "st"
-    if len(words) > 1 and words[-1].replace(".", "") in lexicon.LEGAL_SUFFIXES:
-        del words[-1]
     return _unmarked("".join(words))
 
 
@@ -56,56 +65,28 @@ def _unmarked(text: str) -> str:
 
 
 @lru_cache(1 << 17)
-def form(name: str) -> str:
-    """`url`, `address`, `handle`, `numbered`, `acronym`, `symbol` or `words`."""
+def form(name: str) -> Form:
     if _URL.match(name):
-        return "url"
+        return Form.URL
     if "@" in name and " " not in name:
-        return "handle" if name[0] == "@" else "address"
+        return Form.HANDLE if name[0] == "@" else Form.ADDRESS
     if (numbered := _NUMBERED.fullmatch(name)) and numbered[1].isupper():
-        return "numbered"
+        return Form.NUMBERED
     if " " in name:
-        return "words"
+        return Form.WORDS
     if (
         name.removesuffix("s").isupper()
         and len(name) > 1 + name.endswith("s")
         and "_" not in name
         and len(name.replace(".", "")) <= 6
     ):
-        return "acronym"
-    return "symbol" if _SYMBOL.search(name) and not name.startswith(("Mc", "O'")) else "words"
+        return Form.ACRONYM
+    return Form.SYMBOL if _SYMBOL.search(name) and not name.startswith(("Mc", "O'")) else Form.WORDS
 
 
 @lru_cache(1 << 16)
 def is_camel_case(name: str) -> bool:
-    return form(name) == "symbol" and name.isalnum()
-
-
-@lru_cache(1 << 16)
-def is_personal(name: str) -> bool:
-    """A known given name and a surname, with at most a middle name and particles between."""
-    words = [word for word in fold(name).split() if word not in lexicon.PARTICLES]
-    return (
-        2 <= len(words) <= 3
-        and words[0].partition("-")[0] in lexicon.GIVEN_NAMES
-        and not any(word in lexicon.heads() and word != "park" for word in words[1:])
-        and words[-1] not in lexicon.GENERIC
-        and len(words[-1].rstrip(".")) > 1
-        and words[-1].rstrip(".") not in lexicon.LEGAL_SUFFIXES
-        and not (len(words) == 3 and lexicon.is_common(words[-1]))
-        and form(name.rpartition(" ")[2]) == "words"
-    )
-
-
-@cache
-def well_known() -> dict[str, lexicon.WellKnown]:
-    return {key(name): each for each in lexicon.well_known() for name in each.names}
-
-
-@cache
-def peoples() -> dict[str, lexicon.WellKnown]:
-    """Places, by the key of each word for their people."""
-    return {key(name): each for each in lexicon.well_known() for name in each.demonyms}
+    return form(name) is Form.SYMBOL and name.isalnum()
 
 
 def known_parts(name: str, known: Container[str], whole: bool = True) -> Iterator[tuple[int, str]]:

@@ -15,31 +15,27 @@ def _words(name: str) -> frozenset[str]:
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
-def _yaml(name: str) -> Any:
+def mapping(name: str) -> Any:
     import yaml
 
     return yaml.load(_data(f"{name}.yaml"), yaml.CSafeLoader)
 
 
-ATTRIBUTES = _words("attributes")
+ATTENDEES = _words("attendees")
 CALENDAR = _words("calendar")
 COMMON = _words("common_words")
+GIVEN_NAMES = _words("given_names")
 FUNCTION_WORDS = _words("function_words")
 GENERIC = _words("generic")
-GIVEN_NAMES = _words("given_names")
-HONORIFICS = _words("honorifics")
 LEGAL_SUFFIXES = _words("legal_suffixes")
 MAIL_PROVIDERS = _words("mail_providers")
 MODIFIERS = _words("modifiers")
 NOT_TYPES = _words("not_types")
-OFFICES = _words("offices")
-OPENERS = _words("openers")
-PARTICLES = _words("particles")
 UNNAMED_FIELDS = _words("unnamed_fields")
 
 
 def is_common(word: str) -> bool:
-    """Whether a lower-case word, or its singular, is everyday English."""
+    """Whether a lower-case word is everyday English, for code that cannot wait for a dictionary."""
     return word in COMMON or word in FUNCTION_WORDS or singular(word) in COMMON
 
 
@@ -51,6 +47,8 @@ def singular(word: str) -> str:
 
 @dataclass(frozen=True)
 class Kind:
+    """A usual type of entity. `kinds.yaml` explains the lists."""
+
     definition: str
     identity: str
     heads: str = ""
@@ -62,7 +60,7 @@ class Kind:
 
 @cache
 def kinds() -> dict[str, Kind]:
-    return {name: Kind(**kind) for name, kind in _yaml("kinds").items()}
+    return {name: Kind(**kind) for name, kind in mapping("kinds").items()}
 
 
 @cache
@@ -76,23 +74,7 @@ def tails() -> set[str]:
     return {tail for kind in kinds().values() for tail in kind.tails.split()}
 
 
-@dataclass(frozen=True)
-class WellKnown:
-    type: str
-    names: list[str]
-    demonyms: list[str]
-    is_region: bool  # a country or state, which may qualify the name of a town
-
-
 @cache
-def well_known() -> list[WellKnown]:
-    return [
-        WellKnown(
-            "place" if kind in ("region", "city") else kind,
-            names.split("/"),
-            people.split("/") if people else [],
-            kind == "region",
-        )
-        for kind, listed in _yaml("well_known").items()
-        for names, _, people in (each.partition(":") for each in listed.split(", "))
-    ]
+def fields() -> dict[str, str]:
+    """The kind that a field holds, by the word in its name."""
+    return {word: name for name, kind in kinds().items() for word in kind.fields.split()}

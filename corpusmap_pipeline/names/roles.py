@@ -1,3 +1,19 @@
-"""The parts that an entity plays in a document, the closest first. The last two are inherited."""
+"""The parts that an entity plays in a document."""
 
-ROLES = ("subject", "about", "author", "field", "speaker", "mention", "member", "container")
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    """The closest first. The last two are inherited."""
+
+    SUBJECT = "subject"
+    ABOUT = "about"
+    AUTHOR = "author"
+    FIELD = "field"
+    SPEAKER = "speaker"
+    MENTION = "mention"
+    MEMBER = "member"
+    CONTAINER = "container"
+
+
+ROLES = tuple(role.value for role in Role)

@@ -1,73 +1,173 @@
-"""Decides which namesake a document means, from the nearest evidence that points to just one."""
+"""Decides what a mention means where its name alone does not: the table `choices`."""
 
 import polars as pl
 
+from corpusmap_pipeline.extraction.spans import ClaimKind
+from corpusmap_pipeline.names import dictionary
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.names.reasons import Reason
 from corpusmap_pipeline.resolution import decisions
-from corpusmap_pipeline.resolution.decisions import NAMESAKES
+from corpusmap_pipeline.resolution.clusters import Node, TitleNode
+from corpusmap_pipeline.resolution.corpus import Corpus
+from corpusmap_pipeline.resolution.entities import Entity
+from corpusmap_pipeline.resolution.state import Resolution
 from corpusmap_pipeline.storage.tables import CHOICES
 
 # Other entities that must point to one candidate, with none pointing to another.
 COMPANIONS_NEEDED = 2
+_MENTION = ["doc", "key"]
 
 
-def choose(
-    mentions: pl.LazyFrame, names: pl.DataFrame, registry: pl.DataFrame, documents: pl.DataFrame
-) -> pl.DataFrame:
-    """A row for every mention of a shared name."""
-    candidates = names.filter(pl.col("reason") == NAMESAKES).select("key", "entity_id")
-    anchors = registry.select(key="anchor", entity_id="entity_id")
-    meanings = pl.concat([decisions.meanings(names), anchors]).unique()
-    if candidates.is_empty():
-        return CHOICES.empty()
-    shared = pl.col("key").is_in(candidates["key"].unique().implode())
-    asked = mentions.filter(shared).select("doc", "key", "claims").collect()
-    plain = mentions.select("doc", "key").join(meanings.lazy(), on="key").select("doc", "entity_id")
-    certain = plain.filter(pl.col("entity_id").is_in(candidates["entity_id"].implode())).collect()
+class Chooser:
+    def __init__(
+        self,
+        corpus: Corpus,
+        state: Resolution,
+        entities: list[Entity],
+        id_of: dict[str, str],
+        names: pl.DataFrame,
+    ) -> None:
+        self.corpus, self.state, self.entities, self.names = corpus, state, entities, names
+        self.id_of_root = {each.root: id_of[each.anchor] for each in entities}
+        self.mentions = corpus.all_mentions
+        self.meanings = decisions.meanings(names)
+        self.plain = self.mentions.select(_MENTION).join(self.meanings.lazy(), on="key").drop("key")
 
-    decided = [_only(_by_own_claim(asked, meanings, candidates), "its address or title")]
-    certain = pl.concat([certain, decided[0].select("doc", "entity_id")])
-    folder = pl.col("file").str.replace("[^/]*$", "")
-    scopes = {
-        "its id in the document": pl.col("doc"),
-        "its id in the conversation": pl.col("unit"),
-        "its id in the channel": pl.when(pl.col("channel") != "").then(folder + pl.col("channel")),
-    }
-    open_ = asked.select("doc", "key").join(decided[0], on=["doc", "key"], how="anti")
-    for reason, scope in scopes.items():
-        places = documents.select("doc", scope=scope)
-        present = certain.join(places, on="doc").select("scope", "entity_id").unique()
-        near = open_.join(places, on="doc").join(candidates, on="key")
-        near = near.join(present, on=["scope", "entity_id"])
-        decided.append(_only(near, reason))
-        # Where two of them are present, wider evidence cannot help.
-        open_ = open_.join(near, on=["doc", "key"], how="anti")
-    decided.append(
-        _only(_by_companions(open_, candidates, certain, plain), "the entities around it")
-    )
-    return (
-        asked.select("doc", "key")
-        .join(pl.concat(decided), on=["doc", "key"], how="left")
-        .with_columns(pl.col("reason").fill_null(NAMESAKES))
-    )
+    def choices(self) -> pl.DataFrame:
+        """The nearest evidence comes first, and a mention keeps its first row."""
+        shared = self._among_namesakes()
+        frames = [shared, self._by_full_name(shared), self._doubted(), self._short_forms(shared)]
+        chosen = pl.concat([CHOICES.empty(), *frames], how="diagonal_relaxed")
+        return chosen.unique(_MENTION, keep="first").sort(_MENTION)
+
+    def _candidates(self, bearers: dict[str, list[Node]]) -> pl.DataFrame:
+        rows = [
+            (key, self.id_of_root[root])
+            for key, nodes in bearers.items()
+            for root in self.state.roots(nodes)
+            if root in self.id_of_root
+        ]
+        return pl.DataFrame(rows, {"key": pl.String, "entity_id": pl.String}, orient="row")
+
+    def _asked(self, keys: pl.Series) -> pl.LazyFrame:
+        return self.mentions.filter(pl.col("key").is_in(keys.unique().implode()))
+
+    def _among_namesakes(self) -> pl.DataFrame:
+        """A row for every mention of a shared name."""
+        candidates = self._candidates(self.state.namesakes)
+        if candidates.is_empty():
+            return CHOICES.empty()
+        asked = self._asked(candidates["key"]).select(_MENTION).collect()
+        own = _only(self._by_own_claim(candidates), Reason.OWN_ACCOUNT)
+        certain = pl.concat([self._present(candidates), own.select("doc", "entity_id")])
+        folder, channel = pl.col("file").str.replace("[^/]*$", ""), pl.col("channel")
+        scopes = _NEAR | {Reason.IN_CHANNEL: pl.when(channel != "").then(folder + channel)}
+        open_ = asked.join(own, on=_MENTION, how="anti")
+        near, open_ = self._by_scope(open_, candidates, certain, scopes)
+        around = _only(_by_companions(open_, candidates, certain, self.plain), Reason.COMPANIONS)
+        defaults = self._candidates({key: [node] for key, node in self.state.defaults.items()})
+        told = _only(asked.join(defaults, on="key"), Reason.SETTINGS)
+        undecided = asked.with_columns(reason=pl.lit(Reason.NAMESAKES.value))
+        decided = pl.concat([own, *near, around, told, undecided], how="diagonal")
+        return decided.unique(_MENTION, keep="first")
+
+    def _present(self, candidates: pl.DataFrame) -> pl.DataFrame:
+        return self.plain.filter(
+            pl.col("entity_id").is_in(candidates["entity_id"].implode())
+        ).collect()
+
+    def _by_own_claim(self, candidates: pl.DataFrame) -> pl.DataFrame:
+        """The address or id beside the name, or the brackets after a title."""
+        titles = [
+            (node.key, node.qualifier, self.id_of_root.get(self.state.clusters.root(node)))
+            for nodes in self.state.namesakes.values()
+            for node in nodes
+            if isinstance(node, TitleNode)
+        ]
+        schema = dict.fromkeys(("key", "detail", "entity_id"), pl.String)
+        claims = self.corpus.claims
+        options = [
+            claims.join(self.meanings, left_on="other", right_on="key"),
+            claims.join(pl.DataFrame(titles, schema, orient="row"), on=["key", "detail"]),
+        ]
+        return pl.concat(options).join(candidates, on=["key", "entity_id"])
+
+    def _by_scope(
+        self,
+        open_: pl.DataFrame,
+        candidates: pl.DataFrame,
+        certain: pl.DataFrame,
+        scopes: dict[Reason, pl.Expr],
+    ) -> tuple[list[pl.DataFrame], pl.DataFrame]:
+        """The mentions that have one candidate near them, and those that have none."""
+        decided = []
+        for reason, scope in scopes.items():
+            places = self.corpus.documents.select("doc", scope=scope)
+            present = certain.join(places, on="doc").select("scope", "entity_id").unique()
+            bearing = present.join(candidates, on="entity_id")
+            near = open_.join(places, on="doc").join(bearing, on=["scope", "key"])
+            decided.append(_only(near, reason))
+            # Where two of them are present, wider evidence cannot help.
+            open_ = open_.join(near, on=_MENTION, how="anti")
+        return decided, open_
+
+    def _by_full_name(self, shared: pl.DataFrame) -> pl.DataFrame:
+        """ "Osei" is the Mira Osei of its document, even if she is in no other."""
+        is_local = pl.col("key").is_in(list(self.state.local))
+        full = shared.select("doc", other="key", chosen="entity_id")
+        return (
+            self.corpus.claims.filter(is_local, pl.col("kind") == ClaimKind.SHORT_FOR.value)
+            .join(self.meanings, left_on="other", right_on="key", how="left")
+            .join(full, on=["doc", "other"], how="left")
+            .select(
+                *_MENTION,
+                entity_id=pl.coalesce("chosen", "entity_id"),
+                reason=pl.lit(Reason.FULL_NAME_HERE.value),
+            )
+        )
+
+    def _short_forms(self, shared: pl.DataFrame) -> pl.DataFrame:
+        """ "Thanks, Mira" means the one Mira who takes part in the conversation."""
+        candidates = self._candidates(self.state.short_forms)
+        everyday = [key for key in self.state.short_forms if dictionary.is_everyday(key)]
+        is_name = pl.col("is_confident") | ~pl.col("key").is_in(everyday)
+        asked = self._asked(candidates["key"]).filter(is_name).select(_MENTION).collect()
+        own = _only(self._by_own_claim(candidates), Reason.OWN_ACCOUNT)
+        chosen = shared.select("doc", "entity_id").drop_nulls()
+        certain = pl.concat([self._present(candidates), chosen])
+        return pl.concat([own, *self._by_scope(asked, candidates, certain, _NEAR)[0]])
+
+    def _doubted(self) -> pl.DataFrame:
+        """The mentions that make no link, although their name is an entity's."""
+        distinctive = set(self.names.filter("distinctive")["key"])
+        linked = [(name, each) for each in self.entities for name in each.names]
+        # In the middle of a sentence "Apple" is a company; at the start of one it may be fruit.
+        wary = [
+            name.key
+            for name, entity in linked
+            if name.key not in distinctive
+            and name.form in (Form.WORDS, Form.ACRONYM, Form.SYMBOL)
+            and dictionary.is_everyday(name.key, self.corpus.usage.language)
+            and name.confident < 3 * name.use.lower_docs + 1 + 4 * (not entity.is_person)
+        ]
+        # A list of attendees repeats, and is evidence all the same.
+        things = [name.key for name, each in linked if not (each.row or each.is_person)]
+        is_unsure = ~pl.col("is_confident") & (pl.col("cues").list.len() == 0)
+        reason = pl.coalesce(
+            pl.when(pl.col("key").is_in(wary) & is_unsure).then(pl.lit(Reason.BY_POSITION.value)),
+            pl.when(self.corpus.is_boilerplate & pl.col("key").is_in(things)).then(
+                pl.lit(Reason.BOILERPLATE.value)
+            ),
+        )
+        return self.mentions.select(*_MENTION, reason=reason).drop_nulls().collect()
 
 
-def _only(options: pl.DataFrame, reason: str) -> pl.DataFrame:
+_NEAR = {Reason.IN_DOCUMENT: pl.col("doc"), Reason.IN_CONVERSATION: pl.col("unit")}
+
+
+def _only(options: pl.DataFrame, reason: Reason) -> pl.DataFrame:
     distinct = options.select("doc", "key", "entity_id").unique()
-    return distinct.unique(["doc", "key"], keep="none").with_columns(reason=pl.lit(reason))
-
-
-def _by_own_claim(
-    asked: pl.DataFrame, meanings: pl.DataFrame, candidates: pl.DataFrame
-) -> pl.DataFrame:
-    claims = asked.explode("claims").drop_nulls()
-    parts = pl.col("claims").str.splitn(" ", 3).struct
-    titled = pl.format("{}({})", "key", parts[2])
-    node = pl.when(parts[0] == "qualified").then(titled).otherwise(parts[1])
-    return (
-        claims.with_columns(node=node)
-        .join(meanings, left_on="node", right_on="key")
-        .join(candidates, on=["key", "entity_id"])
-    )
+    return distinct.unique(_MENTION, keep="none").with_columns(reason=pl.lit(reason.value))
 
 
 def _by_companions(

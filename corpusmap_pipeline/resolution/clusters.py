@@ -1,38 +1,70 @@
-"""Sets of names that are one thing, with the evidence for each tie."""
+"""Sets of names that are one thing, with the evidence for each match."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
+
+from corpusmap_pipeline.names.reasons import Reason
+
+
+@dataclass(frozen=True)
+class RowNode:
+    """A directory's row. Rows with the same name and id are one, in whatever files they stand."""
+
+    key: str
+    id: str
+
+    def __str__(self) -> str:
+        return f"{self.key}={self.id}"
+
+
+@dataclass(frozen=True)
+class TitleNode:
+    """The subject of a document with a title such as "Heron (film)"."""
+
+    key: str
+    qualifier: str
+
+    def __str__(self) -> str:
+        return f"{self.key}({self.qualifier})"
+
+
+Node = str | RowNode | TitleNode  # a plain string is a name's key
 
 
 class Match(NamedTuple):
-    """Evidence that `key` is another name for `to`."""
+    """Evidence that `node` is another name for `to`."""
 
-    key: str
-    to: str
-    reason: str
+    node: Node
+    to: Node
+    reason: Reason
     doc: int | None = None
 
 
 class Clusters:
-    def __init__(self, apart: list[set[str]]) -> None:
-        """No cluster gets two keys from one set in `apart`."""
-        self._root: dict[str, str] = {}
-        self._members: dict[str, list[str]] = {}
-        self._marks: defaultdict[str, set[int]] = defaultdict(set)
-        self.ties: list[Match] = []
-        for mark, keys in enumerate(apart):
-            for key in keys:
-                self._marks[key].add(mark)
+    def __init__(self, apart: Iterable[Iterable[Node]]) -> None:
+        """No cluster gets two nodes from one set in `apart`."""
+        self._root: dict[Node, Node] = {}
+        self._members: dict[Node, list[Node]] = {}
+        self._marks: defaultdict[Node, set[int]] = defaultdict(set)
+        self.matches: list[Match] = []
+        for mark, nodes in enumerate(apart):
+            for node in nodes:
+                self._marks[node].add(mark)
 
-    def root(self, key: str) -> str:
-        return self._root.get(key, key)
+    def root(self, node: Node) -> Node:
+        return self._root.get(node, node)
 
-    def members(self, key: str) -> list[str]:
-        return self._members.get(self.root(key), [key])
+    def members(self, node: Node) -> list[Node]:
+        return self._members.get(self.root(node), [node])
 
-    def join(self, tie: Match, overruling: bool = False) -> bool:
+    def keys(self, node: Node) -> list[str]:
+        return [each for each in self.members(node) if isinstance(each, str)]
+
+    def join(self, match: Match, overruling: bool = False) -> bool:
         """Whether the two are now one. The cluster keeps the root of `to`."""
-        old, root = self.root(tie.key), self.root(tie.to)
+        old, root = self.root(match.node), self.root(match.to)
         if old == root:
             return True
         if self._marks[old] & self._marks[root] and not overruling:
@@ -41,5 +73,5 @@ class Clusters:
         self._members.setdefault(root, [root]).extend(moved)
         self._root.update(dict.fromkeys(moved, root))
         self._marks[root] |= self._marks.pop(old)
-        self.ties.append(tie)
+        self.matches.append(match)
         return True

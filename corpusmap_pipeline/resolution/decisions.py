@@ -1,24 +1,29 @@
-"""Sets a resolution down as tables."""
+"""Sets a resolution down as the tables `registry` and `names`."""
 
 from collections.abc import Iterator
 
 import msgspec
 import polars as pl
 
-from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.resolution import standing
-from corpusmap_pipeline.resolution.corrections import SUPPRESSED
-from corpusmap_pipeline.resolution.entities import ONCE, Entity
-from corpusmap_pipeline.resolution.resolver import Corpus, Resolution
-from corpusmap_pipeline.resolution.screening import ALSO_A_TOWN
+from corpusmap_pipeline.names import dictionary, keys
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.names.reasons import Decision, Reason
+from corpusmap_pipeline.resolution.candidates import Candidate, words_of
+from corpusmap_pipeline.resolution.corpus import Corpus
+from corpusmap_pipeline.resolution.entities import Entity
+from corpusmap_pipeline.resolution.state import Resolution
+from corpusmap_pipeline.resolution.usage import Usage
 from corpusmap_pipeline.storage.tables import NAMES, REGISTRY
 
-NAMESAKES, BOILERPLATE = "namesakes", "boilerplate"
+KEYNESS = 1.7  # a word that is fifty times as common here as in the language means our thing
+DOCUMENTS_OF_A_PHRASE = 3  # that show ordinary words to be a name, for lower case to be it too
+SHARE_OF_A_SPELLING = 0.1
+_UNRESOLVED = Decision.UNRESOLVED.value
 
 
 def meanings(names: pl.DataFrame) -> pl.DataFrame:
     """The entity of each key that has exactly one."""
-    return names.filter(pl.col("decision") != "UNRESOLVED").select("key", "entity_id")
+    return names.filter(pl.col("decision") != _UNRESOLVED).select("key", "entity_id")
 
 
 def registry(entities: list[Entity], id_of: dict[str, str]) -> pl.DataFrame:
@@ -38,62 +43,84 @@ def registry(entities: list[Entity], id_of: dict[str, str]) -> pl.DataFrame:
 
 
 def names(
-    corpus: Corpus, result: Resolution, entities: list[Entity], id_of: dict[str, str]
+    corpus: Corpus, state: Resolution, entities: list[Entity], id_of: dict[str, str]
 ) -> pl.DataFrame:
-    weighed = NAMES.of(list(_weighed(corpus, result, entities, id_of)))
-    rest = corpus.counted.join(weighed, on="key", how="anti").select(
-        *("key", "name", "form"),
-        distinctive=False,
-        decision=pl.lit("UNRESOLVED"),
-        reason=pl.when(pl.col("docs") > 1, form="symbol")
-        .then(pl.lit(standing.COMPOUND))
-        .when(pl.col("docs") > 1)
-        .then(pl.lit(standing.BY_POSITION))
-        .when(pl.col("docs") > 0)
-        .then(pl.lit(ONCE))
-        .otherwise(pl.lit(BOILERPLATE)),
+    weighed = pl.DataFrame(
+        list(_weighed(corpus, state, entities, id_of)),
+        {name: kind for name, kind in NAMES.schema.items() if name != "spellings"},
+        orient="row",
     )
-    return pl.concat([weighed, rest], how="diagonal").sort("key", "entity_id")
+    rest = corpus.counted.join(weighed, on="key", how="anti").select(
+        *("key", "name", "form", "docs"),
+        distinctive=False,
+        decision=pl.lit(_UNRESOLVED),
+        reason=pl.when(pl.col("docs") > 1)
+        .then(pl.lit(Reason.BY_POSITION.value))
+        .when(pl.col("docs") > 0)
+        .then(pl.lit(Reason.ONCE.value))
+        .otherwise(pl.lit(Reason.BOILERPLATE.value)),
+    )
+    usual = pl.col("docs") >= SHARE_OF_A_SPELLING * pl.col("docs").sum().over("key")
+    spellings = corpus.spellings.join(meanings(weighed), on="key", how="semi").filter(usual)
+    weighed = weighed.join(spellings.group_by("key").agg(spellings="name"), on="key", how="left")
+    return pl.concat([weighed, rest], how="diagonal_relaxed").sort("key", "entity_id")
 
 
 def _weighed(
-    corpus: Corpus, result: Resolution, entities: list[Entity], id_of: dict[str, str]
+    corpus: Corpus, state: Resolution, entities: list[Entity], id_of: dict[str, str]
 ) -> Iterator[tuple[object, ...]]:
-    ties = {tie.key: tie for tie in reversed(result.clusters.ties)}
-    anchors = {key: each.anchor for each in entities for key in each.keys}
-    for key, name in result.names.items():
-        spelt = (key, name.name, name.form, standing.is_distinctive(name, corpus.words))
-        bearers = {id_of.get(result.clusters.root(node)) for node in result.shared.get(key, ())}
-        anchor, tie = anchors.get(key), ties.get(key)
-        if bearers - {None}:
-            for each in filter(None, bearers):
-                yield *spelt, each, "UNRESOLVED", NAMESAKES, None, None
-        elif anchor is None:
-            yield *spelt, None, "UNRESOLVED", result.objections.get(key, SUPPRESSED), None, None
-        elif key == anchor:
-            yield *spelt, id_of[anchor], "ADD", "a name of its own", None, None
-        elif tie:
-            yield *spelt, id_of[anchor], "LINK", tie.reason, tie.to, tie.doc
+    matches = {match.node: match for match in reversed(state.clusters.matches)}
+    by_root = {each.root: id_of[each.anchor] for each in entities}
+    by_key = {key: each for each in entities for key in each.keys}
+    for key, name in state.names.items():
+        entity, match = by_key.get(key), matches.get(key)
+        is_short = bool(match and match.reason is Reason.SHORT_FORM)
+        distinctive = bool(entity) and not is_short and is_distinctive(name, state, corpus.usage)
+        spelt = (key, name.name, name.form.value, distinctive, name.spread, state.scores.get(key))
+        bearers = [by_root[r] for r in state.roots(state.namesakes.get(key, ())) if r in by_root]
+        if bearers:
+            for each in bearers:
+                yield *spelt, each, _UNRESOLVED, Reason.NAMESAKES.value, None, None
+        elif entity is None:
+            reason = state.rejected.get(key, Reason.SUPPRESSED)
+            yield *spelt, None, _UNRESOLVED, reason.value, None, None
+        elif name is entity.names[0] and not entity.row:
+            yield (
+                *spelt,
+                by_root[entity.root],
+                Decision.ADD.value,
+                Reason.OWN_NAME.value,
+                None,
+                None,
+            )
         else:
-            yield *spelt, id_of[anchor], "LINK", "tied by its other names", None, None
+            why = (
+                (match.reason.value, str(match.to), match.doc)
+                if match
+                else (Reason.OTHER_NAMES.value, None, None)
+            )
+            yield *spelt, by_root[entity.root], Decision.LINK.value, *why
 
 
-def doubted(
-    corpus: Corpus, result: Resolution, entities: list[Entity], is_boilerplate: pl.Expr
-) -> pl.DataFrame:
-    """The mentions that make no link, although their name is an entity's."""
-    linked = [(result.names[key], each) for each in entities for key in each.keys]
-    wary = [name.key for name, _ in linked if standing.needs_a_sure_mention(name, corpus.words)]
-    # A list of attendees repeats, and is evidence all the same.
-    things = [name.key for name, each in linked if not (each.row or name.is_person)]
-    by_position = pl.col("key").is_in(wary) & ~pl.col("sure")
-    towns = [name.key for name, _ in linked if ALSO_A_TOWN in name.cues]
-    as_town = (
-        pl.col("key").is_in(towns) & pl.col("cues").list.contains("is city") if towns else False
+def is_distinctive(name: Candidate, state: Resolution, usage: Usage) -> bool:
+    """Whether the same letters, in any case and anywhere, mean this name."""
+    if name.form is Form.ADDRESS or len(name.key) < (3 if name.key < "\u0900" else 2):
+        return False
+    words = words_of(name.name)
+    if name.form is Form.NUMBERED or (len(words) > 1 and name.key in state.people):
+        return True
+    rarest = min((dictionary.zipf(word, usage.language) for word in words), default=0)
+    if len(words) > 1:
+        is_plain = all(dictionary.is_everyday(word, usage.language) for word in words)
+        shown = max(name.confident, name.in_labels.labels) >= DOCUMENTS_OF_A_PHRASE
+        return not is_plain or " " not in name.name or shown or name.key in state.declared
+    if not words or (not dictionary.is_word(words[0], usage.language) and rarest < 3.5):
+        return name.key not in state.short_forms
+    return (
+        name.name.islower()
+        or usage.keyness(name.use, rarest) >= KEYNESS
+        or (
+            name.confident > 3 * name.use.lower_docs
+            and not dictionary.is_everyday(words[0], usage.language)
+        )
     )
-    reason = pl.coalesce(
-        pl.when(by_position).then(pl.lit(standing.BY_POSITION)),
-        pl.when(as_town).then(pl.lit(ALSO_A_TOWN)),
-        pl.when(is_boilerplate & pl.col("key").is_in(things)).then(pl.lit(BOILERPLATE)),
-    )
-    return corpus.mentions.select("doc", "key", reason=reason).drop_nulls().collect()

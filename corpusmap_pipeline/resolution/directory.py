@@ -6,10 +6,11 @@ import msgspec
 import polars as pl
 
 from corpusmap_pipeline.extraction.labels import field_word
-from corpusmap_pipeline.names import keys, lexicon
+from corpusmap_pipeline.names import dictionary, keys, lexicon, people
+from corpusmap_pipeline.resolution.clusters import RowNode
 
 PERSONAL_FIELDS = {"department", "email", "job", "manager", "position", "role", "title"}
-HANDLE_FIELDS = {"handle", "login", "username"}
+HANDLE_FIELDS = {"github", "gitlab", "handle", "login", "nick", "nickname", "username"}
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,8 @@ class Row:
     attributes: dict[str, str]
 
     @property
-    def node(self) -> str:
-        """Rows with the same name and id are one, in whatever files they stand."""
-        return f"{keys.key(self.name)}={keys.key(self.id)}"
+    def node(self) -> RowNode:
+        return RowNode(keys.key(self.name), keys.key(self.id))
 
 
 def rows(contents: pl.LazyFrame) -> list[Row]:
@@ -36,6 +36,7 @@ def rows(contents: pl.LazyFrame) -> list[Row]:
 
 
 def _row(id_: str, name: str, file: str, metadata: str) -> Row:
+    name = people.plain(name) if name.count(",") == 1 and not _is_corporate(name) else name
     fields = msgspec.json.decode(metadata, type=dict[str, str])
     words = {field: field_word(field) for field in fields}
     # An id such as 17 or "ops" would be seen wherever that number or word stands.
@@ -44,7 +45,7 @@ def _row(id_: str, name: str, file: str, metadata: str) -> Row:
     accounts += [
         value
         for field, value in fields.items()
-        if keys.form(value) == "address"
+        if keys.form(value) is keys.Form.ADDRESS
         or (words[field] in HANDLE_FIELDS and not _is_a_word(value))
     ]
     parents = [
@@ -56,14 +57,18 @@ def _row(id_: str, name: str, file: str, metadata: str) -> Row:
         and keys.key(value) not in ("", keys.key(name))
         and not value.isdecimal()
     ]
-    corporate = name.lower().rstrip(".").rpartition(" ")[2] in lexicon.LEGAL_SUFFIXES
-    personal = keys.is_personal(name) or (
-        not corporate and (bool(parents) or not PERSONAL_FIELDS.isdisjoint(words.values()))
+    personal = people.is_personal(name) or (
+        not _is_corporate(name)
+        and (bool(parents) or not PERSONAL_FIELDS.isdisjoint(words.values()))
     )
     attributes = {field: value for field, value in fields.items() if value != name}
     return Row(
         id_, name, file, "person" if personal else "organisation", accounts, parents, attributes
     )
+
+
+def _is_corporate(name: str) -> bool:
+    return name.lower().replace(".", "").rpartition(" ")[2] in lexicon.LEGAL_SUFFIXES
 
 
 def merged(rows: list[Row]) -> Row:
@@ -83,6 +88,6 @@ def merged(rows: list[Row]) -> Row:
 def _is_a_word(text: str) -> bool:
     return (
         (len(text) < 3 and text.isalpha())
-        or lexicon.is_common(text.lower())
-        or text.lower() in lexicon.GIVEN_NAMES
+        or dictionary.is_everyday(text.lower())
+        or people.is_common_given_name(text)
     )

@@ -1,45 +1,62 @@
 """Sums up the mentions of each name."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import polars as pl
 
+from corpusmap_pipeline.extraction.spans import ClaimKind, Cue, CueKind
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.names.roles import Role
+
 # The same words around a name in this many documents come from a template or a signature.
 BOILERPLATE_DOCUMENTS = 8
+BOILERPLATE_FORMS = [Form.WORDS.value, Form.ACRONYM.value, Form.SYMBOL.value]
 
 
-@dataclass(slots=True)
+@dataclass
 class Name:
-    """Counts are of documents."""
+    """Counts are of documents. Copies count once, and boilerplate not at all."""
 
     key: str
     name: str
-    form: str
+    form: Form
     docs: int = 0
-    sure: int = 0
+    confident: int = 0  # where it is a name whatever its position
     subject: int = 0
-    cued: int = 0
-    cues: dict[str, int] = field(default_factory=dict)
+    as_handle: int = 0
+    cues: dict[Cue, int] = field(default_factory=dict)
 
-    @property
-    def is_person(self) -> bool:
-        return 5 * self.cues.get("is person", 0) >= max(self.docs, 1)
+    @cached_property
+    def by_kind(self) -> Counter[CueKind]:
+        totals: Counter[CueKind] = Counter()
+        for cue, count in self.cues.items():
+            totals[cue.kind] += count
+        return totals
 
 
 @dataclass(frozen=True, order=True)
-class Claim:
-    kind: str
+class Statement:
+    """One claim, summed over the documents that make it."""
+
+    kind: ClaimKind
     key: str
     other: str
     detail: str
     docs: int
-    doc: int  # the earliest document that makes it
+    doc: int  # the earliest
+
+
+def is_copy() -> pl.Expr:
+    """Over `documents`, sorted by id: whether an earlier row is the same document."""
+    return ~pl.struct("fingerprint", "title", "author", "date").is_first_distinct()
 
 
 def boilerplate(mentions: pl.LazyFrame) -> pl.Expr:
     """Whether a mention stands only in text that many documents repeat."""
     repeated = (
-        mentions.filter(pl.col("form").is_in(["words", "acronym", "symbol"]))
+        mentions.filter(pl.col("form").is_in(BOILERPLATE_FORMS))
         .group_by("context")
         .len()
         .filter(pl.col("len") >= BOILERPLATE_DOCUMENTS)
@@ -49,61 +66,70 @@ def boilerplate(mentions: pl.LazyFrame) -> pl.Expr:
     return pl.col("context").is_in(repeated["context"].implode()).fill_null(False)
 
 
-def counts(mentions: pl.LazyFrame, is_boilerplate: pl.Expr | None = None) -> pl.DataFrame:
-    """One row per key, with its surest spelling. Boilerplate counts for nothing."""
-    own = pl.col("sure").is_not_null() if is_boilerplate is None else ~is_boilerplate
-    subject = (pl.col("role") == "subject") & pl.col("sure")
-    shouted = (pl.col("name") == pl.col("name").str.to_uppercase()) & (pl.col("form") != "numbered")
-    weight = (pl.col("docs") + 20 * pl.col("sure")) * pl.when(shouted).then(0.1).otherwise(1)
+def spellings(mentions: pl.LazyFrame, is_boilerplate: pl.Expr) -> pl.DataFrame:
+    """One row per spelling, the likeliest to be the usual one first."""
+    own, is_confident = ~is_boilerplate, pl.col("is_confident")
+    is_upper = pl.col("name") == pl.col("name").str.to_uppercase()
+    is_shouted = is_upper & (pl.col("form") != Form.NUMBERED.value)
+    weight = (pl.col("docs") + 20 * pl.col("confident")) * pl.when(is_shouted).then(0.3).otherwise(
+        1
+    )
     return (
-        mentions.filter(pl.col("form") != "url")
+        mentions.filter(pl.col("form") != Form.URL.value)
         .select(
-            "key",
-            "name",
-            "form",
+            *("key", "name", "form"),
             docs=own,
-            sure=pl.col("sure") & own,
-            subject=subject,
+            confident=is_confident & own,
+            subject=(pl.col("role") == Role.SUBJECT.value) & is_confident,
+            as_handle=pl.col("form") == Form.HANDLE.value,
             cued=pl.col("cues").list.len() > 0,
         )
         .group_by("key", "name", "form")
         .sum()
         .collect()
         .sort(weight, "name", descending=[True, False])
-        .group_by("key")
-        .agg(pl.col("name", "form").first(), pl.col("docs", "sure", "subject", "cued").sum())
     )
 
 
+def counts(spelt: pl.DataFrame) -> pl.DataFrame:
+    """One row per key, with its usual spelling."""
+    totals = pl.col("docs", "confident", "subject", "as_handle", "cued").sum()
+    return spelt.group_by("key").agg(pl.col("name", "form").first(), totals).sort("key")
+
+
 def names(counted: pl.DataFrame, mentions: pl.LazyFrame) -> dict[str, Name]:
-    found = {row[0]: Name(*row) for row in counted.sort("key").iter_rows()}
+    found = {
+        key: Name(key, name, Form(form), *totals)
+        for key, name, form, *totals in counted.drop("cued").iter_rows()
+    }
     cues = (
         mentions.select("key", "cues")
         .explode("cues")
         .drop_nulls()
-        .group_by("key", "cues")
+        .unnest("cues")
+        .group_by("key", "kind", "word")
         .len()
         .join(counted.lazy(), on="key", how="semi")
-        .sort("cues")
+        .sort("kind", "word")
     )
-    for key, cue, count in cues.collect().iter_rows():
-        found[key].cues[cue] = count
+    for key, kind, word, count in cues.collect().iter_rows():
+        found[key].cues[Cue(CueKind(kind), word)] = count
     return found
 
 
-def claims(mentions: pl.LazyFrame, documents: pl.LazyFrame) -> list[Claim]:
-    stated = (
-        mentions.select("doc", "key", "claims")
-        .explode("claims")
-        .drop_nulls()
-        .join(documents.select("doc", "date", "doc_id"), on="doc")
+def claims(mentions: pl.LazyFrame) -> pl.DataFrame:
+    """One row per claim in a document: `doc`, `key`, `kind`, `other` and `detail`."""
+    named = mentions.filter(pl.col("form") != Form.URL.value)
+    stated = named.select("doc", "key", "claims").explode("claims").drop_nulls().unnest("claims")
+    return stated.filter(pl.col("other") != "", pl.col("other") != pl.col("key")).collect()
+
+
+def statements(claimed: pl.DataFrame, documents: pl.DataFrame) -> list[Statement]:
+    summed = (
+        claimed.join(documents.select("doc", "date", "doc_id"), on="doc")
         .sort(pl.col("date") == "", "date", "doc_id")
-        .group_by("key", "claims")
+        .group_by("kind", "key", "other", "detail")
         .agg(pl.len(), pl.col("doc").first())
+        .sort("kind", "key", "other", "detail")
     )
-    found = []
-    for key, claim, count, doc in stated.collect().iter_rows():
-        kind, other, detail = [*claim.split(" ", 2), ""][:3]
-        if other and other != key:
-            found.append(Claim(kind, key, other, detail, count, doc))
-    return sorted(found)
+    return [Statement(ClaimKind(kind), *rest) for kind, *rest in summed.iter_rows()]

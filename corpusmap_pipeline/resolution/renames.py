@@ -6,10 +6,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from corpusmap_pipeline.extraction.claims import changed_part
+from corpusmap_pipeline.extraction.renaming import changed_part
+from corpusmap_pipeline.extraction.spans import ClaimKind
 from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.names.reasons import Reason
 from corpusmap_pipeline.resolution.clusters import Match
-from corpusmap_pipeline.resolution.profile import Claim
+from corpusmap_pipeline.resolution.corpus import Corpus
+from corpusmap_pipeline.resolution.profile import Statement
+from corpusmap_pipeline.resolution.state import Resolution
 
 
 @dataclass(frozen=True)
@@ -20,11 +24,15 @@ class Tuning:
 
 
 TUNING = Tuning()
-REASONS = {"channel": "channel renamed", "renamed": "renamed", "proposed": "rename took effect"}
+REASONS = {
+    ClaimKind.CHANNEL: Reason.CHANNEL_RENAMED,
+    ClaimKind.RENAMED: Reason.RENAMED,
+    ClaimKind.PROPOSED: Reason.RENAME_TOOK_EFFECT,
+}
 Uses = defaultdict[str, dict[int, str]]  # by key: the date of each document that uses it
 
 
-def channel_renames(documents: pl.DataFrame) -> list[Claim]:
+def _channel_renames(documents: pl.DataFrame) -> list[Statement]:
     """One channel id under two names shows that the parts which differ are one thing."""
     history = (
         documents.filter(pl.col("channel_id") != "")
@@ -34,18 +42,19 @@ def channel_renames(documents: pl.DataFrame) -> list[Claim]:
         .drop_nulls("before")
     )
     return [
-        Claim("channel", keys.key(change[0]), keys.key(change[1]), "", 1, doc)
+        Statement(ClaimKind.CHANNEL, keys.key(change[0]), keys.key(change[1]), "", 1, doc)
         for before, channel, doc in history.select("before", "channel", "doc").iter_rows()
         if (change := changed_part(before, channel))
     ]
 
 
-def renames(
-    claims: list[Claim], mentions: pl.LazyFrame, documents: pl.DataFrame
-) -> Iterator[Match]:
+def renames(corpus: Corpus, state: Resolution) -> Iterator[Match]:
+    """A stated rename holds if the new name takes the old one's place."""
+    mentions, documents = corpus.mentions, corpus.documents
+    claims = [*corpus.stated(*REASONS), *_channel_renames(documents)]
     channels = {keys.key(channel) for channel in documents["channel"].unique()} - {""}
     # A notice that names another existing channel speaks of a sibling.
-    stated = [claim for claim in claims if claim.kind in REASONS and claim.detail not in channels]
+    stated = [claim for claim in claims if claim.detail not in channels]
     if not stated:
         return
     involved = {key for claim in stated for key in (claim.key, claim.other)}
@@ -77,13 +86,13 @@ def _coexist(first: dict[int, str], second: dict[int, str]) -> bool:
     return all(days) and days[0][0] < days[1][-1] and days[1][0] < days[0][-1]
 
 
-def _holds(claim: Claim, written: Uses, housed: Uses) -> bool:
+def _holds(claim: Statement, written: Uses, housed: Uses) -> bool:
     """A rename holds unless the old name lives on; a proposed one only once the new takes over."""
     old, new = (written[key] | housed[key] for key in (claim.key, claim.other))
     day = old.get(claim.doc) or new.get(claim.doc, "")
     old_since = sum(date > day for doc, date in old.items() if doc not in new)
     new_since = sum(date > day for doc, date in new.items() if doc not in old)
-    if claim.kind == "proposed":
+    if claim.kind is ClaimKind.PROPOSED:
         # An export gives a channel its latest name throughout, so only text tells of the past.
         new_before = sum("" < date < day for date in written[claim.other].values())
         return new_since > max(old_since, TUNING.rise_to_take_over * new_before)

@@ -1,143 +1,167 @@
-"""From the names of a corpus to its entities: LINK, ADD or UNRESOLVED, each with its reason."""
+"""From the names of a corpus to its entities: nominate, weigh, match people, match things."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Iterable
 
 import polars as pl
 
-from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.resolution import evidence, namesakes, profile, renames, screening, standing
-from corpusmap_pipeline.resolution.catalog.typing import Typer
-from corpusmap_pipeline.resolution.clusters import Clusters, Match
-from corpusmap_pipeline.resolution.corrections import SUPPRESSED, Corrected
+from corpusmap_pipeline.extraction.spans import ClaimKind
+from corpusmap_pipeline.names import gazetteer, keys
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.names.reasons import Reason
+from corpusmap_pipeline.resolution import candidates, screening, things
+from corpusmap_pipeline.resolution.candidates import Candidate
+from corpusmap_pipeline.resolution.clusters import Clusters, Match, Node
+from corpusmap_pipeline.resolution.corpus import Corpus
+from corpusmap_pipeline.resolution.corrections import Corrected
 from corpusmap_pipeline.resolution.directory import Row
-from corpusmap_pipeline.resolution.profile import Claim, Name
-from corpusmap_pipeline.resolution.words import Words
+from corpusmap_pipeline.resolution.people import recognition, variants
+from corpusmap_pipeline.resolution.people.accounts import Accounts
+from corpusmap_pipeline.resolution.people.activity import Activities
+from corpusmap_pipeline.resolution.people.short_forms import ShortForms
+from corpusmap_pipeline.resolution.state import Resolution
+
+# No match makes an entity of a name that was rejected for one of these reasons.
+FINAL = {Reason.DATE, Reason.KIND, Reason.FIRST_NAME, Reason.ORDINARY, Reason.SUPPRESSED}
 
 
-@dataclass(frozen=True)
-class Corpus:
-    """All that resolution knows."""
-
-    mentions: pl.LazyFrame
-    counted: pl.DataFrame
-    documents: pl.DataFrame
-    rows: list[Row]
-    words: Words
-    typer: Typer
-    corrected: Corrected
-
-
-@dataclass
-class Resolution:
-    names: dict[str, Name]
-    objections: dict[str, str]
-    clusters: Clusters
-    shared: dict[str, list[str]]  # by name that several things bear: their nodes
-    declared: set[str]  # keys that a directory or the settings vouch for
-
-    def standing(self) -> dict[str, Name]:
-        return {key: name for key, name in self.names.items() if key not in self.objections}
+def resolve(corpus: Corpus, corrected: Corrected) -> Resolution:
+    state = weigh(corpus, corrected)
+    activities = Activities(corpus)
+    _match_people(corpus, state, activities)
+    ShortForms(corpus, state, activities).resolve()
+    for evidence in things.EVIDENCE:
+        for match in list(evidence(corpus, state)):
+            if _may_match(state, match):
+                _join(state, match)
+    _correct(corpus, state, corrected)
+    return state
 
 
-def resolve(corpus: Corpus) -> Resolution:
-    claims = profile.claims(corpus.mentions, corpus.documents.lazy())
-    claims += renames.channel_renames(corpus.documents)
-    names, declared = _notable_names(corpus, claims)
-    objections = screening.objections(names, corpus.counted, claims, corpus.words, corpus.typer)
-    objections = {key: reason for key, reason in objections.items() if key not in declared}
-    objections |= dict.fromkeys(corpus.corrected.suppressed & names.keys(), SUPPRESSED)
-
-    clusters = Clusters([*corpus.corrected.apart, *_rows_of_each_file(corpus.rows)])
-    shared = namesakes.bearers(corpus.rows, claims, names, clusters)
-    result = Resolution(names, objections, clusters, shared, declared)
-    for tie in corpus.corrected.ties():
-        _merge_as_told(result, tie)
-    rare = corpus.counted.filter(
-        pl.col("docs") == 1, pl.col("subject") == 0, ~pl.col("key").is_in(list(declared))
-    )
-    for tie in list(_evidence(corpus, claims, result.standing(), rare)):
-        if _may_tie(result, tie) and clusters.join(tie):
-            objections.pop(tie.key, None)
-            objections.pop(tie.to, None)
-    tied = rare.filter(pl.col("key").is_in([tie.key for tie in clusters.ties]))
-    names |= {row[0]: Name(*row) for row in tied.sort("key").iter_rows() if row[0] not in names}
-    for key in screening.shared_surnames(result.standing()):
-        if key not in declared and clusters.members(key) == [key]:
-            objections[key] = "a surname of several people"
-    return result
+def weigh(corpus: Corpus, corrected: Corrected) -> Resolution:
+    """Every candidate, as a person, a thing or neither, with nothing matched yet."""
+    listed = {keys.key(name): name for row in corpus.rows for name, _ in row.parents}
+    listed |= {keys.key(name): name for row in corpus.rows for name in (*row.accounts, row.name)}
+    names = candidates.gather(corpus, listed)
+    apart = [*corrected.apart, *_rows_of_each_file(corpus.rows)]
+    state = Resolution(names, set(listed), Clusters(apart))
+    with_account = {each.key for each in corpus.stated(ClaimKind.ACCOUNT)}
+    state.people = {
+        key
+        for key, name in names.items()
+        if key not in listed
+        and recognition.is_person(name, key in with_account, corpus.usage.language)
+    }
+    for row in corpus.rows:
+        if row.kind == "person":
+            state.people.update(map(keys.key, (row.name, *row.accounts)))
+    screening.screen(corpus, state)
+    state.rejected |= dict.fromkeys(corrected.suppressed & names.keys(), Reason.SUPPRESSED)
+    return state
 
 
-def _notable_names(corpus: Corpus, claims: list[Claim]) -> tuple[dict[str, Name], set[str]]:
-    """The names that recur or that something speaks for, and the keys of the declared ones."""
-    parents = {keys.key(name): name for row in corpus.rows for name, _ in row.parents}
-    spelt = {keys.key(name): name for row in corpus.rows for name in (*row.accounts, row.name)}
-    declared = parents | corpus.corrected.declared | spelt
-    claimed = (key for claim in claims for key in (claim.key, claim.other))
-    spoken_for = pl.col("key").is_in([*declared, *keys.well_known(), *claimed])
-    recurs = (pl.col("docs") > 1) & (pl.col("sure") + pl.col("cued") > 0)
-    enough = recurs | pl.col("form").is_in(["numbered", "address"])
-    notable = corpus.counted.filter(enough | (pl.col("subject") > 0) | spoken_for)
-    names = profile.names(notable, corpus.mentions)
-    for claim in claims:
-        if claim.kind == "acronym":
-            names.setdefault(claim.other, Name(claim.other, claim.other.upper(), "acronym"))
-    for key, spelling in declared.items():
-        name = names.setdefault(key, Name(key, spelling, keys.form(spelling)))
-        if not spelling.islower():
-            name.name = spelling
-    return names, set(declared)
-
-
-def _rows_of_each_file(rows: list[Row]) -> list[set[str]]:
+def _rows_of_each_file(rows: list[Row]) -> Iterable[set[Node]]:
     """Two rows of one directory are never one thing."""
-    nodes: defaultdict[str, set[str]] = defaultdict(set)
+    nodes: defaultdict[str, set[Node]] = defaultdict(set)
     for row in rows:
         nodes[row.file].add(row.node)
-    return list(nodes.values())
+    return nodes.values()
 
 
-def _merge_as_told(result: Resolution, tie: Match) -> None:
-    """A shared name that is merged with one of its bearers' ids comes to mean that bearer."""
-    for key in tie.key, tie.to:
-        result.shared.pop(key, None)
-    result.clusters.join(tie, overruling=True)
+def _match_people(corpus: Corpus, state: Resolution, activities: Activities) -> None:
+    accounts = Accounts(corpus, state, activities)
+
+    def are_two(first: str, second: str) -> bool:
+        together = activities.are_listed_together(first, second)
+        return together or accounts.are_rivals(first, second, first)
+
+    def join_all(matches: Iterable[Match]) -> None:
+        for match in matches:
+            if state.namesakes.keys().isdisjoint(match[:2]):
+                _join(state, match)
+
+    accounts.join()
+    for key in sorted(state.people):
+        _admit(state, key)
+    join_all(variants.of_full_names(state, are_two))
+    join_all(variants.reversed_names(state, are_two))
+    join_all(variants.misspellings(state, are_two))
+    join_all(variants.spellings_of_one_sound(state, are_two))
+    join_all(list(accounts.spelt()))
+    join_all(list(accounts.logins()))
+    join_all(list(accounts.nicknames()))
 
 
-def _evidence(
-    corpus: Corpus, claims: list[Claim], names: dict[str, Name], rare: pl.DataFrame
-) -> Iterator[Match]:
-    """The firmest kinds first, as a later tie gives way to `keep_apart`."""
-    return chain(
-        evidence.well_known_names(names),
-        renames.renames(claims, corpus.mentions, corpus.documents),
-        evidence.stated_aliases(claims),
-        evidence.defined_acronyms(claims),
-        evidence.plurals(names),
-        evidence.spelt_addresses(names),
-        evidence.middle_names(names),
-        evidence.surnames(names),
-        evidence.misspellings(rare, names),
-    )
+def _join(state: Resolution, match: Match) -> None:
+    if Reason.SUPPRESSED not in map(
+        state.rejected.get, map(str, match[:2])
+    ) and state.clusters.join(match):
+        _admit(state, match.to)
 
 
-def _may_tie(result: Resolution, tie: Match) -> bool:
-    """A tie vouches for a doubtful name, but never for an ordinary word or another number."""
-    ends, final = (tie.key, tie.to), {*standing.FINAL, SUPPRESSED}
-    if any(end in result.shared or result.objections.get(end) in final for end in ends):
+def _admit(state: Resolution, node: Node) -> None:
+    """The names in an entity's cluster are names, and those in a person's are a person's."""
+    members = state.clusters.keys(node)
+    if not state.people.isdisjoint(members):
+        state.people.update(key for key in members if key in state.names)
+    for key in members if members[1:] else ():
+        if state.rejected.get(key) is not Reason.SUPPRESSED:
+            state.rejected.pop(key, None)
+
+
+def _may_match(state: Resolution, match: Match) -> bool:
+    """A match vouches for a doubtful name, but never for an ordinary word or another number."""
+    ends = [str(match.node), str(match.to)]
+    if any(end in state.namesakes or end in state.short_forms for end in ends):
         return False
-    people = [result.clusters.members(end) for end in ends]
-    if any(
-        namesakes.rival_addresses(a, b)
-        for a in people[0]
-        for b in people[1]
-        if "@" in a and "@" in b
-    ):
+    if match.to not in state.names or FINAL.intersection(map(state.rejected.get, ends)):
         return False
-    forms = {result.names[end].form if end in result.names else None for end in ends}
-    if forms == {"numbered"}:
-        return tie.reason == "renamed"
-    both_known = all(end in keys.well_known() for end in ends)
-    return tie.to in result.names and (tie.reason == "well-known name" or not both_known)
+    if match.reason is Reason.WELL_KNOWN:
+        return True
+    if len({end in state.people for end in ends}) > 1 and match.reason is not Reason.STATED_ALIAS:
+        return False
+    sides = [state.clusters.keys(end) for end in ends]
+    if all(not gazetteer.well_known().keys().isdisjoint(side) for side in sides):
+        return False
+    numbers = [{key for key in side if _is_numbered(state, key)} for side in sides]
+    versions = {tuple(re.findall(r"\d+", end)) for end in ends} - {()}
+    is_other_number = all(numbers) or (len(versions) > 1 and match.reason is not Reason.NUMBER)
+    return match.reason is Reason.RENAMED or not is_other_number
+
+
+def _is_numbered(state: Resolution, key: str) -> bool:
+    return key in state.names and state.names[key].form is Form.NUMBERED
+
+
+def _seen(corpus: Corpus, state: Resolution, corrected: Corrected) -> set[str]:
+    """The keys of the corrected names that the corpus has, if only as lower-case words."""
+    wanted = {*corrected.declared, *corrected.suppressed}
+    named = corpus.counted.filter(pl.col("key").is_in(list(wanted)))["key"]
+    used = corpus.usage.of(name.lower() for name in corrected.declared.values())
+    return {*named, *map(keys.key, used), *(wanted & state.names.keys())}
+
+
+def _correct(corpus: Corpus, state: Resolution, corrected: Corrected) -> None:
+    """Corrections come last, so that they add to what the evidence gives and undo none of it."""
+    corrected.keep_only(_seen(corpus, state, corrected))
+    for key, spelling in corrected.declared.items():
+        name = state.names.setdefault(key, Candidate(key, spelling, keys.form(spelling)))
+        name.name = name.name if spelling.islower() else spelling
+        if state.rejected.get(key) is not Reason.SUPPRESSED:
+            state.rejected.pop(key, None)
+        state.declared.add(key)
+    for group in corrected.groups:
+        shared = [key for key in map(keys.key, group) if key in state.namesakes]
+        plain = [key for key in map(keys.key, group) if key not in state.namesakes]
+        # Only a shared name, or the same one twice: all who bear it are one.
+        nodes: list[Node] = [*plain] or [node for key in shared for node in state.namesakes[key]]
+        for node in nodes[1:]:
+            state.clusters.join(Match(node, nodes[0], Reason.SETTINGS), overruling=True)
+        for key in shared:
+            state.defaults[key] = nodes[0]
+        _admit(state, nodes[0])
+    for key, bearers in list(state.namesakes.items()):
+        if len(roots := state.roots([*bearers, state.defaults.get(key, bearers[0])])) == 1:
+            del state.namesakes[key]
+            state.clusters.join(Match(key, roots[0], Reason.SETTINGS), overruling=True)

@@ -37,8 +37,12 @@ class Table:
         return frame.select(self.schema.names()).cast(self.schema)
 
 
+def _strings(*fields: str) -> pl.Struct:
+    return pl.Struct(dict.fromkeys(fields, String))
+
+
 DOC: Column = (UInt64, "Digest of the document's place and content; an edit changes it.")
-KEY: Column = (String, "The name with case, accents, spacing and legal suffix folded away.")
+KEY: Column = (String, "The name with case, accents and spacing folded away.")
 ENTITY_ID: Column = (String, "The entity's id, kept from run to run.")
 
 
@@ -148,16 +152,23 @@ PASSED_OVER = Table(
 )
 CATALOG = Table(
     "catalog",
-    "One row per type of entity.",
+    "One row per type of entity that extractors are told of.",
     ("name",),
     {
         "name": (String, "The type, and its folder under `entities/`."),
         "definition": (String, "What a thing of this type is."),
         "identity": (String, "What makes two instances the same."),
         "cues": (List(String), "Head words, fields and identifier families that show the type."),
-        "examples": (List(String), "Names seen in the samples."),
+        "examples": (List(String), "Some names of this type."),
     },
 )
+TYPES = Table(
+    "types",
+    "One row per type in use: the catalog's, and those that the whole corpus adds to it.",
+    CATALOG.key,
+    CATALOG.columns,
+)
+
 BASIS = Table(
     "basis",
     "One row per document that the corpus held when its catalog was induced.",
@@ -173,10 +184,13 @@ MENTIONS = Table(
         "key": KEY,
         "name": (String, "Its fullest name in the document."),
         "form": (String, "The shape of the name, such as `words`, `acronym` or `numbered`."),
-        "sure": (Boolean, "Whether some span is a name wherever it stands."),
+        "is_confident": (Boolean, "Whether some span is a name wherever it stands."),
         "role": (String, "`subject`, `about`, `author`, `field`, `speaker` or `mention`."),
-        "cues": (List(String), "What the document hints about its type."),
-        "claims": (List(String), "Stated ties to other names, as `KIND KEY`."),
+        "cues": (List(_strings("kind", "word")), "Hints that it is a name, and of what type."),
+        "claims": (
+            List(_strings("kind", "other", "detail")),
+            "What is stated of it and another name.",
+        ),
         "context": (UInt64, "Digest of the words around its spans; boilerplate repeats it."),
         "start": (UInt32, "The place in the text that is best to quote, or null."),
         "defines": (Boolean, "Whether the text there says what the thing is."),
@@ -189,7 +203,7 @@ EXTRACTED = Table(
     "extracted",
     "One row per document whose mentions are complete, and so cached.",
     ("doc",),
-    {"doc": DOC},
+    {"doc": DOC, "title": (String, "The title that it had then.")},
 )
 REGISTRY = Table(
     "registry",
@@ -215,11 +229,14 @@ NAMES = Table(
         "name": (String, "Its commonest spelling."),
         "form": MENTIONS.columns["form"],
         "distinctive": (Boolean, "Whether it is this name in any letter case and position."),
+        "docs": (UInt32, "About how many documents have it."),
+        "score": (pl.Float32, "The chance that it names one particular thing, if it was weighed."),
         "entity_id": (String, "The entity, or null if the name is none."),
         "decision": (String, "`ADD`, `LINK` or `UNRESOLVED`."),
         "reason": (String, "The kind of evidence that decided it."),
         "via": (String, "The key that the evidence ties it to, or null."),
         "evidence": (UInt64, "The document that gave the evidence, or null."),
+        "spellings": (List(String), "Its usual spellings, if it is an entity's."),
     },
 )
 CHOICES = Table(
@@ -233,9 +250,9 @@ CHOICES = Table(
         "reason": NAMES.columns["reason"],
     },
 )
-FOUND = Table(
-    "found",
-    "One row per span of a known name that the extractor did not give by itself.",
+OCCURRENCES = Table(
+    "occurrences",
+    "One row per span that names an entity.",
     ("doc", "field", "start", "entity_id"),
     {
         "doc": DOC,
@@ -245,6 +262,13 @@ FOUND = Table(
         "entity_id": ENTITY_ID,
     },
 )
+AUTHORS = Table(
+    "authors",
+    "One row per entity that wrote or spoke a section.",
+    ("doc", "char_start", "entity_id"),
+    {"doc": DOC, "char_start": SECTIONS.columns["char_start"], "entity_id": ENTITY_ID},
+)
+
 LINKS = Table(
     "links",
     "One row per entity in a document.",

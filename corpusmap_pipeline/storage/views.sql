@@ -7,7 +7,7 @@ FROM stored.documents d JOIN stored.contents c USING (doc);
 CREATE VIEW sections AS
 SELECT d.doc_id, s.* FROM stored.sections s JOIN stored.documents d USING (doc);
 
-CREATE VIEW catalog AS FROM stored.catalog;
+CREATE VIEW catalog AS FROM stored.types;
 
 CREATE VIEW skipped AS SELECT path, reason, source FROM stored.skipped;
 
@@ -45,12 +45,13 @@ LEFT JOIN by_name n ON n.key = m.key
 LEFT JOIN stored.choices c ON c.doc = m.doc AND c.key = m.key;
 
 CREATE VIEW occurrences AS
-WITH spans AS (
-    SELECT doc_id, unnest(fields) AS field, unnest(starts) AS start, unnest(surfaces) AS surface, entity_id
-    FROM mentions
+WITH named AS (
+    SELECT doc, unnest(fields) AS field, unnest(starts) AS start, unnest(surfaces) AS surface
+    FROM stored.mentions
+), spans AS (
+    FROM stored.occurrences
     UNION ALL
-    SELECT d.doc_id, f.field, f.start, f.surface, f.entity_id
-    FROM stored.found f JOIN stored.documents d USING (doc)
+    SELECT *, NULL FROM named ANTI JOIN stored.occurrences USING (doc, field, start, surface)
 )
 SELECT doc_id, field, start::BIGINT AS char_start, start + length(surface) AS char_end, surface, entity_id
-FROM spans;
+FROM spans JOIN stored.documents USING (doc);

@@ -11,12 +11,12 @@ from corpusmap_pipeline.storage.tables import MENTIONS
 
 
 def mentions(text, title="", metadata="{}"):
-    document = Document(1, "a.md", "", "document", title, "", metadata, "", text)
+    document = Document(1, text, "a.md", title=title, metadata=metadata)
     return MENTIONS.of_json(extract(Rules(), [document]).rows).to_dicts()
 
 
 def groups(text):
-    return [set(each["surfaces"]) for each in mentions(text) if each["sure"]]
+    return [set(each["surfaces"]) for each in mentions(text) if each["is_confident"]]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import duckdb
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.names.reasons import Reason
 from corpusmap_pipeline.storage import sql
 from corpusmap_pipeline.storage.manifest import MapFolder
 
@@ -35,9 +36,9 @@ SELECT reason, count(*), min(doc_id) FROM mentions
 WHERE key = $key AND entity_id IS NOT DISTINCT FROM $entity GROUP BY ALL ORDER BY 2 DESC, 1
 """
 _CLAIMS = """
-SELECT split_part(claim, ' ', 1), min(doc_id)
+SELECT claim.kind, min(doc_id)
 FROM (SELECT key, doc_id, unnest(claims) AS claim FROM mentions WHERE list_contains($keys, key))
-WHERE list_contains($keys, split_part(claim, ' ', 2)) GROUP BY ALL ORDER BY ALL
+WHERE list_contains($keys, claim.other) GROUP BY ALL ORDER BY ALL
 """
 
 
@@ -69,13 +70,13 @@ class _Explainer:
             yield f'"{name}" is UNRESOLVED: {reason}.'
             yield "  To make it an entity, list it under [[entities]]."
             return
-        if reason == "namesakes":
-            yield f'"{name}" has {len(found)} bearers, so each document decides:'
+        if reason == Reason.NAMESAKES:
+            yield f'"{name}" has {len(found)} candidates, so each document decides:'
         for _, _, entity, main, kind, qualifier, page in found:
             label = f"{main} ({qualifier})" if qualifier else main
             yield f"{label}: {kind or 'no type'}, {page or 'no page (one document)'}"
             yield from self.ties(entity)
-            if reason == "namesakes":
+            if reason == Reason.NAMESAKES:
                 yield from self.choices(key, entity, "linked")
         yield from self.choices(key, None, "UNRESOLVED")
 

@@ -12,7 +12,7 @@ from corpusmap_pipeline.extraction.spans import Type
 from corpusmap_pipeline.models.llm import names
 from corpusmap_pipeline.models.llm.asking import consult
 from corpusmap_pipeline.models.llm.prompts import Request, instructions
-from corpusmap_pipeline.resolution.catalog.types import EntityType, implied, usual
+from corpusmap_pipeline.resolution.catalog.types import EntityType, Sign, TypeCue, usual
 from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.storage.tables import CONTENTS
 
@@ -22,6 +22,7 @@ MOST_TYPES = 16
 EXAMPLES = 5
 MOST_UNTYPED = 30
 OPENING_CHARS = 40
+LISTED = ("organisation", "team")  # as directories list them
 
 
 class Kind(msgspec.Struct):
@@ -94,7 +95,7 @@ def _verify(
         if reply is None:
             return None
         for span in names.spans(text, reply.things, types):
-            if span.sure and not span.name and "\n" not in span.surface:
+            if span.is_confident and not span.name and "\n" not in span.surface:
                 seen[span.label][span.surface] += 1
     return seen
 
@@ -112,7 +113,9 @@ def _catalog(
     for kind in kinds:
         former = [kind.name, *(name for name in kind.replaces if name not in kept)]
         replaced = [left.pop(name) for name in former if name in left]
-        heads = [f"head {word.lower()}" for word in kind.head_words if word.isalpha()]
+        heads = [
+            str(TypeCue(Sign.HEAD, word.lower())) for word in kind.head_words if word.isalpha()
+        ]
         cues = [*usual(kind.name).cues, *heads, *(cue for each in replaced for cue in each.cues)]
         examples = [name for each in former for name in found.get(each, ())]
         examples += [name for each in replaced for name in each.examples]
@@ -133,9 +136,7 @@ def _catalog(
 
 def _read_by_rule(kind: EntityType) -> bool:
     """Identifiers and directories need their types whatever a model makes of the prose."""
-    return not kind.examples or any(
-        each.startswith(("form ", "family ")) for cue in kind.cues for each in (cue, *implied(cue))
-    )
+    return any(cue.sign is Sign.FORM for cue in kind.implied_cues()) or kind.name in LISTED
 
 
 def _documents(run: Run, samples: list[list[str]]) -> list[int]:

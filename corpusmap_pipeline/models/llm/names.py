@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import msgspec
 from ahocorasick_rs import AhoCorasick
 
-from corpusmap_pipeline.extraction.spans import Span, Type
+from corpusmap_pipeline.extraction.spans import Claim, ClaimKind, Span, Type
 from corpusmap_pipeline.models.llm.prompts import Request, instructions
 from corpusmap_pipeline.models.spotting import looks_like_a_name
 from corpusmap_pipeline.names import keys
@@ -50,7 +50,9 @@ def spans(text: str, things: Iterable[Thing], types: Sequence[Type]) -> list[Spa
     for name, mains in bearers.items():
         models[name].label = mains.get(name, next(iter(mains.values())))
         others = mains.keys() - {name}
-        if len(others) == 1 and models[name].sure:  # a name that two things bear joins neither
+        if (
+            len(others) == 1 and models[name].is_confident
+        ):  # a name that two things bear joins neither
             _join(models[name], models[others.pop()])
     return [
         msgspec.structs.replace(models[name], start=start, surface=text[start : start + len(name)])
@@ -63,8 +65,9 @@ def _join(other: Span, main: Span) -> None:
     if other.label == "person" or set(other.surface.split()) < set(main.surface.split()):
         other.name = main.surface
     else:
-        kind = "acronym" if keys.form(other.surface) == "acronym" else "alias"
-        main.claims += (f"{kind} {keys.key(other.surface)}",)
+        is_acronym = keys.form(other.surface) is keys.Form.ACRONYM
+        kind = ClaimKind.ACRONYM if is_acronym else ClaimKind.ALIAS
+        main.claims += (Claim(kind, keys.key(other.surface)),)
 
 
 def _names(thing: Thing) -> Iterator[str]:

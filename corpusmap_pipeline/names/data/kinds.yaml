@@ -7,13 +7,13 @@
 person:
   definition: An individual human being, or an account that stands for one.
   identity: The same id or address, or the same full name where nobody else bears it.
-  jobs: actor actress architect artist athlete author businessman coach composer consultant cricketer designer developer director economist employee engineer filmmaker footballer founder historian journalist lawyer manager mathematician musician novelist painter person philosopher physicist player poet politician producer professor researcher scientist screenwriter singer songwriter writer
-  fields: approver assigned assignee attendee author bcc cc collaborator contact creator delegate editor from maintainer member organizer owner participant reporter reviewer sender speaker sponsor to user
-  forms: address handle pair
+  jobs: actor actress architect artist athlete author businessman coach composer consultant designer developer director economist employee engineer filmmaker founder historian journalist lawyer manager mathematician musician novelist painter person philosopher physicist player poet politician producer professor researcher scientist screenwriter singer songwriter writer
+  fields: approver assigned assignee attendee author bcc cc chair champion collaborator contact creator delegate editor facilitator from host lead maintainer manager member moderator moderation note notetaker organiser organizer owner participant presenter protokoll protokollant reporter requester reviewer scribe sender speaker sponsor submitter to user watcher
+  forms: address handle
 organisation:
   definition: A company, institution or other body.
   identity: The same name, legal suffix apart, or a stated rename.
-  heads: academy agency airlines airways alliance army association authority bank bureau church club college commission committee company congress consortium corporation council court customer department federation firm foundation government holdings hospital industries institute labs league ministry navy organisation organization parliament partners party school senate society startup technologies union university vendor
+  heads: academy agency airlines airways alliance army association authority bank bureau church club college commission committee company congress consortium corporation council court customer department federation firm foundation government holdings hospital industries institute labs ministry navy organisation organization parliament partners party school senate society startup technologies union university vendor
   tails: ai analytics bros brothers capital components consulting energy financial foods global group health healthcare insurance logistics media motors networks pharma records software solutions studios systems tech ventures
   jobs: band manufacturer publisher retailer supplier
   fields: account client company competitor customer employer org organisation organization partner supplier vendor
@@ -21,7 +21,7 @@ team:
   definition: A standing group within an organisation.
   identity: The same name, or a stated rename.
   heads: guild squad team
-  fields: squad team
+  fields: department squad team
 project:
   definition: A named effort with a goal.
   identity: The same name, a code name, or a stated rename.
@@ -33,7 +33,7 @@ product:
   heads: app application assistant platform product suite
   jobs: software solution
   fields: product
-  forms: brand
+  forms: brand word
 component:
   definition: A named part of a system.
   identity: The same name, or a stated rename.
@@ -53,16 +53,21 @@ ticket:
   identity: The same prefix and number.
   heads: ticket
   forms: numbered
+release:
+  definition: A numbered or named version of a product.
+  identity: The same name and number. The next version is another release.
+  heads: fork hardfork release upgrade
+  fields: milestone release version
 place:
   definition: A country, region, settlement or landmark.
   identity: The same name, or a well-known other name.
-  heads: airport avenue bay city country county district empire island islands kingdom lake mountain mountains ocean park province region republic river road sea square stadium states street town valley village
+  heads: airport avenue bay city country county district empire island islands kingdom lake mountain mountains ocean park province region republic river road sea square states street town valley village
   jobs: capital municipality
   fields: city country location region
 event:
   definition: Something that happened or recurs at a set time.
   identity: The same name and edition.
-  heads: award awards battle championship championships conference cup election festival games olympics prize revolution summit tournament war
+  heads: award awards battle conference election festival games prize revolution summit tournament war
 work:
   definition: A film, book, record or other published work.
   identity: The same title and maker.
@@ -74,6 +79,6 @@ identifier:
   jobs: class function type
   forms: symbol
 term:
-  definition: An abbreviation for a particular mechanism, document or body.
-  identity: The same letters, or the expansion that the corpus gives.
-  forms: acronym
+  definition: An abbreviation or fixed phrase for a particular mechanism, document or process.
+  identity: The same words, or the expansion that the corpus gives.
+  forms: acronym phrase

@@ -1,99 +1,92 @@
-"""Proposes types from several samples, merges them, and drops what the corpus does not bear out."""
+"""Finds the types that a corpus bears out: the usual kinds that it has, and kinds of its own."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from corpusmap_pipeline.names import keys, lexicon
-from corpusmap_pipeline.resolution.catalog.types import EntityType, implied, usual
-from corpusmap_pipeline.resolution.catalog.typing import Typer
+from corpusmap_pipeline.extraction.spans import Cue, CueKind
+from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.resolution.catalog.types import EntityType, Sign, TypeCue, usual
+from corpusmap_pipeline.resolution.catalog.typing import BELONGINGS, Typer
+from corpusmap_pipeline.resolution.corpus import Corpus
+from corpusmap_pipeline.resolution.entities import Entity
 from corpusmap_pipeline.resolution.profile import Name
-from corpusmap_pipeline.resolution.words import Words
 
 
 @dataclass(frozen=True)
 class Tuning:
-    samples_agreeing: int = 2
     names_for_a_new_type: int = 5
     most_new_types: int = 8
-    names_for_one_stray: int = 400  # a usual kind needs one name in this many
+    share_with_a_head: float = 0.04  # of a name's documents, for the head to be no accident
+    share_counted: float = 0.01  # of a word's uses that follow "a", for it to be a noun
     examples: int = 5
 
 
 TUNING = Tuning()
+_DEFINITIONS = {
+    Sign.FAMILY: ('An item of the numbered series "{}".', "The same number."),
+    Sign.FIRST: ('A thing whose name starts with "{}".', "The same name."),
+    Sign.HEAD: ('A thing that the documents call "the ... {}".', "The same name."),
+}
 
 
-def induce(samples: list[list[Name]], listed_kinds: set[str], words: Words) -> list[EntityType]:
-    """`listed_kinds` are those of the corpus's directories, which need no sample."""
-    types = [*map(usual, lexicon.kinds()), *_new_types(samples)]
-    typer = Typer(types, words)
-    members: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
-    for sample in samples:
-        for name in sample:
-            kind = typer.choose([name])
-            members[kind][name.name] += name.docs
-    needed = (
-        1 + len({name.key for sample in samples for name in sample}) // TUNING.names_for_one_stray
-    )
-    for each in types:
-        names = members[each.name]
-        each.examples = sorted(names, key=lambda name: (-names[name], name))[: TUNING.examples]
-    return [t for t in types if len(members[t.name]) >= min(needed, 4) or t.name in listed_kinds]
+def assign_types(
+    corpus: Corpus, entities: list[Entity], catalog: list[EntityType], may_add: bool
+) -> list[EntityType]:
+    """Give each entity its type, and return the types in use."""
+    taken = {each.name for each in catalog} | {c.word for each in catalog for c in each.own_cues()}
+    proposed = [*map(usual, lexicon.kinds()), *_new_types(corpus, entities)] if may_add else []
+    added = [each for each in proposed if each.name not in taken]
+    typer = Typer([*added, *catalog])
+    kinds = {keys.key(name): kind for row in corpus.rows for name, kind in row.parents}
+    members = defaultdict(list)
+    for entity in entities:
+        entity.type = typer.choose(entity, next(filter(None, map(kinds.get, entity.keys)), None))
+        members[entity.type].append((-entity.names[0].docs, entity.name))
+    if not may_add:
+        return catalog
+    for each in *catalog, *added:
+        each.examples = [name for _, name in sorted(members[each.name])[: TUNING.examples]]
+    return [each for each in (*catalog, *added) if each.examples]
 
 
-def _new_types(samples: list[list[Name]]) -> list[EntityType]:
-    names: defaultdict[str, set[str]] = defaultdict(set)
-    agreeing: Counter[str] = Counter()
-    everything = [name for sample in samples for name in sample]
-    plurals = {name.name[:-1] for name in everything if re.fullmatch("[A-Z]+s", name.name)}
-    for sample in samples:
-        proposed = [(cue, name.key) for name in sample for cue in _proposals(name, plurals)]
-        agreeing.update({cue for cue, _ in proposed})
-        for cue, key in proposed:
-            names[cue].add(key)
-    taken = {cue.partition(" ")[2] for kind in lexicon.kinds() for cue in implied(f"kind {kind}")}
-    taken |= lexicon.kinds().keys()
+def _new_types(corpus: Corpus, entities: list[Entity]) -> list[EntityType]:
+    names: defaultdict[TypeCue, set[str]] = defaultdict(set)
+    for entity in entities:
+        for name in () if entity.is_person else entity.names:
+            for cue in _proposals(name):
+                names[cue].add(entity.anchor)
+    common = [cue for cue in names if len(names[cue]) >= TUNING.names_for_a_new_type]
+    uses = corpus.usage.of(cue.word for cue in common)
+    nouns = {word for word, use in uses.items() if use.counted >= TUNING.share_counted * use.count}
+    taken = {*lexicon.kinds(), *lexicon.heads(), *lexicon.NOT_TYPES}
     types: dict[str, EntityType] = {}
-    for cue in sorted(names, key=lambda cue: (-len(names[cue]), cue)):
-        word = cue.partition(" ")[2]
-        borne_out = (
-            agreeing[cue] >= TUNING.samples_agreeing
-            and len(names[cue]) >= TUNING.names_for_a_new_type
-        )
-        if borne_out and word not in taken and word not in lexicon.NOT_TYPES:
-            types.setdefault(word, _described(cue)).cues.append(cue)
+    for cue in sorted(common, key=lambda cue: (-len(names[cue]), cue)):
+        if cue.word not in taken and (cue.sign is not Sign.HEAD or cue.word in nouns):
+            definition, identity = _DEFINITIONS[cue.sign]
+            new = EntityType(cue.word, definition.format(cue.word), identity)
+            new.cues = [str(TypeCue(Sign.FIELD, cue.word))]
+            types.setdefault(cue.word, new).cues.append(str(cue))
     return list(types.values())[: TUNING.most_new_types]
 
 
-def _proposals(name: Name, plurals: set[str]) -> Iterator[str]:
-    first = re.split("[ -]", name.name)[0]
-    if name.form == "numbered":
+def _proposals(name: Name) -> Iterator[TypeCue]:
+    first = name.name.replace("-", " ").split()[0].lower()
+    if name.form is Form.NUMBERED:
         # A series of documents is written "RFC 2119", or has a field for its number.
-        if (
-            " " in name.name or "own number" in name.cues
-        ) and first.lower() not in keys.well_known():
-            yield f"family {first.lower()}"
+        is_series = " " in name.name or name.by_kind[CueKind.OWN_NUMBER]
+        if is_series and first not in gazetteer.well_known():
+            yield TypeCue(Sign.FAMILY, first)
         return
-    # "SIG Node" is one of the "SIGs", and "sig-node" is what the field "sig" holds.
-    is_counted = first != name.name and (first in plurals or f"field {first}" in name.cues)
-    if is_counted and not (first.lower() in lexicon.GENERIC or first.lower() in keys.well_known()):
-        yield f"first {first.lower()}"
-    for cue in name.cues:
-        kind, _, word = cue.partition(" ")
-        is_noun = word not in lexicon.FUNCTION_WORDS and not word.endswith(("s", "ed", "ing"))
-        if is_noun and (kind == "is" or (kind == "the" and name.form == "symbol")):
-            yield f"head {word}"
+    if first != name.name.lower() and Cue(CueKind.FIELD, first) in name.cues:
+        yield TypeCue(Sign.FIRST, first)  # "wg-storage" is what the field "wg" holds
+    for cue, count in name.cues.items():
+        if count < TUNING.share_with_a_head * name.docs or cue.word in BELONGINGS:
+            continue
+        if cue.kind in (CueKind.HEAD, CueKind.DEFINED_AS) and _is_singular(cue.word):
+            yield TypeCue(Sign.HEAD, cue.word)
 
 
-def _described(cue: str) -> EntityType:
-    kind, _, word = cue.partition(" ")
-    if kind == "family":
-        return EntityType(
-            word, f"An item of the numbered series {word.upper()}.", "The same number."
-        )
-    if kind == "first":
-        return EntityType(
-            word, f'A thing whose name starts with "{word.upper()}".', "The same name."
-        )
-    return EntityType(word, f'A thing that the documents call "the ... {word}".', "The same name.")
+def _is_singular(word: str) -> bool:
+    return word not in lexicon.FUNCTION_WORDS and dictionary.lemma(word) == word

@@ -1,6 +1,8 @@
-"""A type of entity, and the catalog as YAML."""
+"""A type of entity, the cues that show it, and the catalog as YAML."""
 
+from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import yaml
@@ -9,14 +11,50 @@ from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.names import lexicon
 
 
-class EntityType(msgspec.Struct, forbid_unknown_fields=True):
-    """The cues are explained in docs/entities.md."""
+class Sign(StrEnum):
+    """What a cue looks at. docs/entities.md has an example of each."""
 
+    HEAD = "head"
+    TAIL = "tail"
+    JOB = "job"
+    FIELD = "field"
+    FORM = "form"
+    FIRST = "first"
+    FAMILY = "family"
+    KIND = "kind"
+    LABEL = "label"
+
+
+class TypeCue(NamedTuple):
+    """Users write one as its sign and its word: "head gateway"."""
+
+    sign: Sign
+    word: str
+
+    def __str__(self) -> str:
+        return f"{self.sign} {self.word}"
+
+
+class EntityType(msgspec.Struct, forbid_unknown_fields=True):
     name: str
     definition: str = ""
     identity: str = ""
     cues: list[str] = []
     examples: list[str] = []
+
+    def own_cues(self) -> list[TypeCue]:
+        parts = (cue.partition(" ") for cue in self.cues)
+        return [TypeCue(Sign(sign), word) for sign, _, word in parts if sign in tuple(Sign)]
+
+    def implied_cues(self) -> list[TypeCue]:
+        """Those that a cue such as "kind person" stands for."""
+        kinds = (lexicon.kinds().get(cue.word) for cue in self.own_cues() if cue.sign is Sign.KIND)
+        return [
+            TypeCue(sign, word)
+            for kind in filter(None, kinds)
+            for sign in (Sign.HEAD, Sign.TAIL, Sign.JOB, Sign.FIELD, Sign.FORM)
+            for word in getattr(kind, f"{sign}s").split()
+        ]
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
@@ -27,17 +65,9 @@ def usual(name: str) -> EntityType:
     """A type as the word lists describe it, or else shown by its own name."""
     word = name.lower().replace("organization", "organisation")
     if kind := lexicon.kinds().get(word):
-        return EntityType(name, kind.definition, kind.identity, [f"kind {word}"])
-    return EntityType(name, cues=[f"{cue} {word}" for cue in ("head", "field", "family")])
-
-
-def implied(cue: str) -> list[str]:
-    """The cues that "kind person" stands for."""
-    kind = lexicon.kinds().get(cue.removeprefix("kind "))
-    listed = {
-        name: getattr(kind, f"{name}s", "") for name in ("head", "tail", "job", "field", "form")
-    }
-    return [f"{name} {word}" for name, words in listed.items() for word in words.split()]
+        return EntityType(name, kind.definition, kind.identity, [str(TypeCue(Sign.KIND, word))])
+    signs = Sign.HEAD, Sign.FIELD, Sign.FAMILY
+    return EntityType(name, cues=[str(TypeCue(sign, word)) for sign in signs])
 
 
 def of_rows(rows: list[dict[str, object]]) -> list[EntityType]:

@@ -1,113 +1,106 @@
-"""Chooses a name's type from the cues that the corpus gives."""
+"""Chooses an entity's type from the roles that its names play."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from corpusmap_pipeline.names import keys, lexicon
-from corpusmap_pipeline.resolution.catalog.types import EntityType, implied
+from corpusmap_pipeline.extraction.spans import CueKind
+from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.resolution.candidates import words_of
+from corpusmap_pipeline.resolution.catalog.types import EntityType, Sign, TypeCue
+from corpusmap_pipeline.resolution.entities import Entity
 from corpusmap_pipeline.resolution.profile import Name
-from corpusmap_pipeline.resolution.words import Words
 
-# What one document's cue is worth, and the catalog's cues that can answer it.
-WEIGHTS = {"label": 3, "field": 4, "is": 3, "the": 1}
-ANSWERS = {"label": ("label",), "field": ("field",), "is": ("head", "job"), "the": ("head",)}
-KINDS = {"is person": "person", "named project": "project", "has a domain": "organisation"}
-OWN_WORD, WELL_KNOWN, BY_SHAPE = 30, 1000, 0.5
+
+@dataclass(frozen=True)
+class Tuning:
+    """What each kind of evidence is worth. The first four are for one document."""
+
+    field: float = 4
+    label: float = 3
+    defined_as: float = 3
+    head: float = 1
+    own_word: float = 30
+    certain: float = 100_000
+    shape: float = 0.5  # for one document, and as much again for each eight more
+
+
+TUNING = Tuning()
 # "The Heron team" and "the Heron API" belong to Heron. They do not say what it is.
-BELONGINGS = {"api", "backend", "cluster", "dashboard", "government", "manager", "sdk", "team"}
-
-_LOWER_START = re.compile("[a-z]{3,}")
-_WORDS = re.compile(r"[^\W_]+")
+BELONGINGS = {"api", "backend", "cluster", "dashboard", "government", "manager", "release", "sdk"}
+BELONGINGS |= {"team", "upgrade"}
+Vote = tuple[TypeCue, float]
 
 
 class Typer:
-    def __init__(self, types: Sequence[EntityType], words: Words) -> None:
-        self.words = words
-        self.by_cue = {each: t.name for t in types for cue in t.cues for each in implied(cue)}
-        self.by_cue |= {cue: t.name for t in types for cue in (*t.cues, f"label {t.name}")}
+    def __init__(self, types: Sequence[EntityType]) -> None:
+        self.by_cue = {cue: each.name for each in types for cue in each.implied_cues()}
+        self.by_cue |= {cue: each.name for each in types for cue in each.own_cues()}
+        self.by_cue |= {TypeCue(Sign.LABEL, each.name): each.name for each in types}
 
-    def of_kind(self, kind: str) -> str | None:
-        return self.by_cue.get(f"kind {kind}")
-
-    def names_a_type(self, key: str) -> bool:
-        """ "RFC" is what RFC 2119 is one of, and no thing itself."""
-        return any(f"{cue} {key.removesuffix('s')}" in self.by_cue for cue in ("family", "first"))
-
-    def choose(self, names: Sequence[Name]) -> str | None:
-        """The type with the most evidence from all of one thing's names, the main one first."""
-        votes: defaultdict[str, float] = defaultdict(float)
+    def choose(self, entity: Entity, kind: str | None = None) -> str | None:
+        """The type with the most evidence from all its names. `kind` is what a directory says."""
+        kind = kind or (entity.row.kind if entity.row else "person" if entity.is_person else "")
+        if known := self.by_cue.get(TypeCue(Sign.KIND, kind)):
+            return known
         # The more documents a name has, the more stray cues it takes to outweigh its shape.
-        by_shape = BY_SHAPE * (1 + min(sum(name.docs for name in names), 400) / 8)
-        shapes = (cue for name in names for cue in _shape(name, self.words))
-        evidence = [each for name in names for each in _evidence(name)]
-        for cue, weight in (*evidence, (next(shapes, ""), by_shape)):
+        by_shape = TUNING.shape * (1 + min(sum(name.docs for name in entity.names), 400) / 8)
+        evidence = [vote for name in entity.names for vote in _votes(name)]
+        votes: defaultdict[str, float] = defaultdict(float)
+        for cue, weight in (*evidence, (_shape(entity.names[0]), by_shape)):
             if found := self.by_cue.get(cue):
                 votes[found] += weight
         return min(votes, key=lambda each: (-votes[each], each), default=None)
 
 
-def _evidence(name: Name) -> Iterator[tuple[str, float]]:
-    if name.form == "numbered":
+def _votes(name: Name) -> Iterator[Vote]:
+    if name.form is Form.NUMBERED:
         family = name.key.partition("-")[0]
-        known = keys.well_known().get(family)
-        yield f"family {family}", WELL_KNOWN
-        yield (f"kind {known.type}" if known else "form numbered"), OWN_WORD
+        known = gazetteer.well_known().get(family)
+        yield TypeCue(Sign.FAMILY, family), TUNING.certain
+        yield (TypeCue(Sign.KIND, known.type) if known else _form(name.form)), TUNING.own_word
         return
-    if known := keys.well_known().get(name.key):
-        yield f"kind {known.type}", WELL_KNOWN
-    if name.form in ("address", "handle"):
-        yield f"form {name.form}", OWN_WORD
-    yield from ((cue, OWN_WORD) for cue in _own_cues(name))
+    if known := gazetteer.well_known().get(name.key):
+        yield TypeCue(Sign.KIND, known.type), TUNING.certain
+    yield from ((cue, TUNING.own_word) for cue in own_cues(name))
     for cue, count in name.cues.items():
-        kind, _, word = cue.partition(" ")
-        if cue in KINDS:
-            yield f"kind {KINDS[cue]}", WEIGHTS["is"] * count
-        elif kind in ANSWERS and not (kind == "the" and word in BELONGINGS):
-            yield from ((f"{each} {word}", WEIGHTS[kind] * count) for each in ANSWERS[kind])
+        if cue.kind is CueKind.LABEL:
+            yield TypeCue(Sign.LABEL, cue.word), TUNING.label * count
+        elif cue.kind is CueKind.FIELD and lexicon.fields().get(cue.word) != "person":
+            yield TypeCue(Sign.FIELD, cue.word), TUNING.field * count
+        elif cue.kind is CueKind.DEFINED_AS:
+            yield TypeCue(Sign.HEAD, cue.word), TUNING.defined_as * count
+            yield TypeCue(Sign.JOB, cue.word), TUNING.defined_as * count
+        elif cue.kind is CueKind.HEAD and cue.word not in BELONGINGS:
+            yield TypeCue(Sign.HEAD, cue.word), TUNING.head * count
 
 
-def _own_cues(name: Name) -> Iterator[str]:
-    """What a name says of itself: "Heron Gateway", "Bank of Ghana", "SIG Node", "Acme Ltd"."""
-    words = _WORDS.findall(name.name.lower().partition(" of ")[0])
-    if "_" in name.name or keys.is_personal(name.name) or len(words) < 2 - (" of " in name.name):
+def own_cues(name: Name) -> Iterator[TypeCue]:
+    """What a name says of itself: "Heron Gateway", "Bank of Ghana", "WG Storage", "Acme Ltd"."""
+    words = name.name.lower().partition(" of ")[0].replace("-", " ").replace(".", "").split()
+    if "_" in name.name or len(words) < 2 - (" of " in name.name):
         return
-    yield f"first {words[0]}"
-    if words[-1] in lexicon.LEGAL_SUFFIXES and name.form == "words":
-        yield "kind organisation"
+    yield TypeCue(Sign.FIRST, words[0])
+    if words[-1] in lexicon.LEGAL_SUFFIXES and name.form is Form.WORDS:
+        yield TypeCue(Sign.KIND, "organisation")
     else:
-        yield f"head {words[0] if words[0] in ('team', 'lake') else words[-1]}"
+        yield TypeCue(Sign.HEAD, words[0] if words[0] in ("team", "lake") else words[-1])
 
 
-def _shape(name: Name, usage: Words) -> Iterator[str]:
-    words = name.name.split()
-    if (
-        name.form == "symbol"
-        and len(name.name) < 6
-        and name.name.isalpha()
-        and name.name[-1].isupper()
-    ):
-        yield "form acronym"
-    elif name.form == "symbol":
-        # CamelCase that keeps to documents without code is a brand.
-        verb = _LOWER_START.match(name.name)
-        in_prose = 2 * name.cues.get("in prose", 0) > name.docs
-        is_code = verb and (lexicon.is_common(verb[0]) or verb[0] in lexicon.GENERIC)
-        yield "form brand" if in_prose and not is_code else "form symbol"
-    elif name.form == "acronym":
-        yield "form acronym"
-    elif len(words) > 1 and (maker := keys.well_known().get(keys.key(words[0]))):
-        if maker.type != "place":
-            yield "kind technology"
-    elif len(words) > 1 and words[-1].lower() in lexicon.tails():
-        yield f"tail {words[-1].lower()}"
-    elif len(words) > 1 and keys.form(words[0]) in ("symbol", "acronym"):
-        yield "form brand"
-    elif len(words) in (2, 3) and all(_may_be_a_surname(word, usage) for word in words):
-        yield "form pair"
+def _shape(name: Name) -> TypeCue:
+    words, parts = words_of(name.name), name.name.split()
+    is_plain = all(map(dictionary.is_everyday, words))
+    if parts[1:]:
+        if parts[-1].lower() in lexicon.tails():
+            return TypeCue(Sign.TAIL, parts[-1].lower())
+        return _form("phrase" if is_plain else "brand")
+    if name.form is Form.SYMBOL:
+        is_code = is_plain or "_" in name.name or 3 * name.by_kind[CueKind.CODE] > name.docs
+        is_camel = keys.is_camel_case(name.name) and (name.name[0].islower() or len(words) > 2)
+        return _form(Form.SYMBOL if is_code or is_camel else "brand")
+    return _form(Form.ACRONYM if name.form is Form.ACRONYM else "phrase" if is_plain else "word")
 
 
-def _may_be_a_surname(word: str, usage: Words) -> bool:
-    lower = word.lower()
-    plain = usage.is_ordinary(lower) or lower in lexicon.heads() or lower in keys.well_known()
-    return (word.istitle() and not plain) or lower in lexicon.PARTICLES
+def _form(word: str) -> TypeCue:
+    return TypeCue(Sign.FORM, word)

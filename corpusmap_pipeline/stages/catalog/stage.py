@@ -4,15 +4,12 @@ import msgspec
 import polars as pl
 
 from corpusmap_pipeline.digests import digest, hash64
-from corpusmap_pipeline.extraction.batch import Document, extract
-from corpusmap_pipeline.extraction.rules import Rules
 from corpusmap_pipeline.models import advisers
-from corpusmap_pipeline.resolution import directory, profile, standing
-from corpusmap_pipeline.resolution.catalog import induction, types
+from corpusmap_pipeline.names import lexicon
+from corpusmap_pipeline.resolution.catalog import types
 from corpusmap_pipeline.resolution.catalog.types import EntityType
-from corpusmap_pipeline.resolution.words import Words
 from corpusmap_pipeline.runs.run import Report, Run
-from corpusmap_pipeline.storage.tables import BASIS, CATALOG, CONTENTS, MENTIONS
+from corpusmap_pipeline.storage.tables import BASIS, CATALOG, CONTENTS
 
 SAMPLES = 3
 SAMPLE_CHARS = 1_500_000  # of all samples together
@@ -22,7 +19,7 @@ DOCUMENT_CHARS = 8_000
 def refresh(run: Run) -> Report:
     staging, pinned = run.staging, run.project.catalog
     given = types.load(pinned) if pinned else None
-    adviser = digest(advisers.version(run, "catalog"))
+    adviser = digest(advisers.version(run, "catalog") or lexicon.mapping("kinds"))
     step = run.step("catalog", ["contents"], given, adviser)
     if not step.due:
         return {"catalog": "unchanged"}
@@ -49,7 +46,7 @@ def refresh(run: Run) -> Report:
     return {"catalog": how}
 
 
-def sampled(contents: pl.LazyFrame) -> list[list[Document]]:
+def sampled(contents: pl.LazyFrame) -> list[list[str]]:
     """Disjoint samples. Each folder and each file of records has its turn, however small."""
     documents = contents.filter(pl.col("kind") != "row")
     folder = pl.col("file").str.replace("[^/]*$", "")
@@ -68,29 +65,19 @@ def sampled(contents: pl.LazyFrame) -> list[list[Document]]:
         documents.filter(pl.col("doc").is_in(chosen["doc"].implode()))
         .with_columns(pl.col("text").str.head(DOCUMENT_CHARS))
         .sort(pl.col("given_id").hash(), "doc")
-        .select(Document._fields)
+        .select("text")
         .collect()
-        .rows()
+        .to_series()
     )
-    return [[*map(Document._make, rows[turn::SAMPLES])] for turn in range(SAMPLES)]
+    return [rows[turn::SAMPLES].to_list() for turn in range(SAMPLES)]
 
 
 def _induced(run: Run) -> list[EntityType]:
-    contents = run.staging.scan(CONTENTS)
-    samples = sampled(contents)
-    words = Words.of(document.text for sample in samples for document in sample)
-    seen = []
-    for sample in samples:
-        mentions = MENTIONS.of_json(extract(Rules(), sample).rows).lazy()
-        names = profile.names(profile.counts(mentions), mentions).values()
-        seen.append([name for name in names if standing.objection(name, words) is None])
-    rows = directory.rows(contents)
-    kinds = {row.kind for row in rows} | {kind for row in rows for _, kind in row.parents}
-    induced = induction.induce(seen, kinds, words)
+    """The usual kinds, revised by a model if there is one. The registry adds the corpus's own."""
+    kinds = [*map(types.usual, lexicon.kinds())]
     if advisers.version(run, "catalog") is None:
-        return induced
-    texts = [[document.text for document in sample] for sample in samples]
-    return advisers.catalog(run, texts, induced) or induced
+        return kinds
+    return advisers.catalog(run, sampled(run.staging.scan(CONTENTS)), kinds) or kinds
 
 
 def _drop_lost_examples(run: Run, catalog: list[EntityType]) -> None:

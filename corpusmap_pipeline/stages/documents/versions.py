@@ -101,7 +101,7 @@ def _setup(gate: Gate) -> str:
     """A digest of all that a reading depends on besides files. A new setting counts by default."""
     settings = replace(gate.source, path="", include=[], extractor=None)
     rules = [(each.readers, each.restrict, subpath) for each, subpath in gate.parent_sources]
-    code = digests.of_code("readers", "language", "stages.documents")
+    code = digests.of_code("readers", "language", "names", "stages.documents")
     return digests.digest(
         code, _libraries(), tessdata.fingerprint(), settings, rules, gate.groups, gate.salt
     )

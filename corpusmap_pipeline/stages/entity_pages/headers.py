@@ -8,15 +8,16 @@ from typing import NamedTuple
 import msgspec
 import polars as pl
 
+from corpusmap_pipeline.names.reasons import Reason
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS, MENTIONS, NAMES
 
 # Evidence that is worth showing beside the name.
 CITED = {
-    "renamed": "renamed",
-    "rename took effect": "renamed",
-    "channel renamed": "its name on",
-    "stated alias": "stated",
+    Reason.RENAMED.value: "renamed",
+    Reason.RENAME_TOOK_EFFECT.value: "renamed",
+    Reason.CHANNEL_RENAMED.value: "its name on",
+    Reason.STATED_ALIAS.value: "stated",
 }
 
 

@@ -14,7 +14,7 @@ from corpusmap_pipeline.stages.entity_pages.pages import Pages
 from corpusmap_pipeline.stages.entity_pages.rendering import template
 from corpusmap_pipeline.stages.entity_pages.writing import Files
 from corpusmap_pipeline.stages.search_index import guide
-from corpusmap_pipeline.storage.tables import CATALOG, DOCUMENTS, WRITTEN
+from corpusmap_pipeline.storage.tables import DOCUMENTS, TYPES, WRITTEN
 
 MAIN_ENTITIES = 10  # of each type, in index.md
 
@@ -22,7 +22,7 @@ MAIN_ENTITIES = 10  # of each type, in index.md
 def refresh(run: Run) -> dict[str, int]:
     staging = run.staging
     code = of_code("stages.entity_pages", "templates.pages"), advisers.version(run, "pages")
-    reads = ["contents", "documents", "catalog", "mentions", "registry", "names", "links", "pages"]
+    reads = ["contents", "documents", "types", "mentions", "registry", "names", "links", "pages"]
     step, files = run.step("entity_pages", reads, code), Files(staging)
     written = 0
     if step.due or not files.intact():
@@ -59,7 +59,7 @@ def _counted(run: Run, texts: Iterable[tuple[str, str]], total: int) -> Iterator
 
 def _guides(run: Run, pages: Pages, documents: int) -> dict[str, str]:
     paged = pages.registry.drop_nulls("page").sort("units", "anchor", descending=[True, False])
-    definitions = dict(run.staging.read(CATALOG).select("name", "definition").iter_rows())
+    definitions = dict(run.staging.read(TYPES).select("name", "definition").iter_rows())
     types = [
         {
             "name": name,

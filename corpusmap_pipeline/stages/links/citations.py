@@ -3,6 +3,7 @@
 import polars as pl
 
 from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.names.roles import Role
 
 MOST_TARGETS = 4  # versions of one document; a title that more bear is a template's
 SHORTEST_TITLE = 3  # words
@@ -11,9 +12,15 @@ SHORTEST_TITLE = 3  # words
 def cited(mentions: pl.LazyFrame, documents: pl.DataFrame) -> pl.DataFrame:
     urls = documents.filter(pl.col("url") != "").select("doc", "url")
     title_words = pl.col("name").str.count_matches(" ") + 1
-    is_handle = (pl.col("form") == "numbered") | (title_words >= SHORTEST_TITLE) | pl.col("sure")
+    is_handle = (
+        (pl.col("form") == keys.Form.NUMBERED.value)
+        | (title_words >= SHORTEST_TITLE)
+        | pl.col("is_confident")
+    )
     subjects = (
-        mentions.filter(pl.col("role") == "subject", is_handle).select("doc", "key").collect()
+        mentions.filter(pl.col("role") == Role.SUBJECT.value, is_handle)
+        .select("doc", "key")
+        .collect()
     )
     by_url = urls.select("doc", key=pl.Series([*map(keys.key, urls["url"])], dtype=pl.String))
     targets = (
@@ -24,7 +31,8 @@ def cited(mentions: pl.LazyFrame, documents: pl.DataFrame) -> pl.DataFrame:
     )
     return (
         mentions.filter(
-            pl.col("role") != "subject", pl.col("sure") | (title_words >= SHORTEST_TITLE)
+            pl.col("role") != Role.SUBJECT.value,
+            pl.col("is_confident") | (title_words >= SHORTEST_TITLE),
         )
         .select("doc", "key")
         .join(targets.lazy(), on="key")

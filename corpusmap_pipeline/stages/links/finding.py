@@ -1,109 +1,113 @@
-"""Finds the registry's names again where the extractor did not give them by themselves."""
+"""Finds the accepted names everywhere, also where the extractor gave no span of their own."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-import msgspec
 import polars as pl
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick
 
-from corpusmap_pipeline.names import keys, lexicon
-from corpusmap_pipeline.storage.tables import FOUND
+from corpusmap_pipeline.extraction import blanking, grouping
+from corpusmap_pipeline.extraction.spans import TEXT, TITLE
+from corpusmap_pipeline.resolution.profile import BOILERPLATE_DOCUMENTS
 
 # Scripts that put no space between words, and Korean, which joins its particles to a name.
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
-SPAN = ("fields", "starts", "surfaces")
+_FOUND = {
+    "doc": pl.UInt64,
+    "field": pl.String,
+    "start": pl.UInt32,
+    "surface": pl.String,
+    "pattern": pl.UInt32,
+    "context": pl.UInt64,
+}
 
 
-def inside_longer_names(
-    mentions: pl.LazyFrame, outer: pl.DataFrame, inner: Mapping[str, str], things: Container[str]
-) -> pl.DataFrame:
-    """ "Heron Billing Design" and "planning-Heron" both name Heron.
+class Found(NamedTuple):
+    doc: int
+    field: str
+    start: int
+    surface: str
+    pattern: int
+    context: int | None
 
-    `outer` has the keys and names to look into, and `inner` the entities to look for, by key.
-    `things` are those of them that keep their identity beside any other word.
+
+def everywhere(texts: Iterable[pl.LazyFrame], spellings: pl.DataFrame) -> pl.DataFrame:
+    """Whole-word matches, in any letter case and with any one mark or space between the words.
+
+    `texts` have `doc`, `fingerprint`, `title`, `text` and `ignored`. `spellings` have `spelling`,
+    `distinctive`, `is_person` and `entity_id`; one that is not distinctive must match exactly.
     """
-    holding = [key for key, name in outer.iter_rows() if any(_parts(name, inner, things))]
-    spans = (
-        mentions.filter(pl.col("key").is_in(holding)).select("doc", *SPAN).explode(SPAN).collect()
+    patterns = spellings.with_columns(plain=_flattened(pl.col("spelling")).str.strip_chars())
+    patterns = patterns.filter(pl.col("plain") != "").sort(pl.all())
+    distinct = patterns["plain"].unique(maintain_order=True)
+    matcher = AhoCorasick([_bounded(each) for each in distinct] or ["\0"])
+    frames, copies = [pl.DataFrame(schema=_FOUND)], []
+    for part in texts:
+        rows = part.with_columns(
+            flat_title=_flattened(pl.col("title")), flat_text=_flattened(pl.col("text"))
+        ).collect()
+        found = [
+            each for row in rows.drop("fingerprint").iter_rows() for each in _in(matcher, *row)
+        ]
+        frames.append(pl.DataFrame(list(zip(*found, strict=True)) or None, _FOUND, orient="col"))
+        copies.append(rows.select("doc", "fingerprint"))
+    if not copies:
+        return frames[0].with_columns(entity_id=pl.lit(None, pl.String), distinctive=False)
+    repeats = pl.col("fingerprint").n_unique().over("context")
+    is_boilerplate = pl.col("context").is_not_null() & (repeats >= BOILERPLATE_DOCUMENTS)
+    return (
+        pl.concat(frames)
+        .join(pl.concat(copies), on="doc")
+        .with_columns(plain=pl.lit(distinct).gather("pattern"), is_boilerplate=is_boilerplate)
+        .join(patterns, on="plain")
+        .filter(pl.col("distinctive") | (pl.col("surface") == pl.col("spelling")))
+        .filter(pl.col("is_person") | ~pl.col("is_boilerplate"))
     )
-    parts = [
-        (surface, offset, part, inner[keys.key(part)])
-        for surface in spans["surfaces"].drop_nulls().unique()
-        for offset, part in _parts(surface, inner, things)
+
+
+def _flattened(text: pl.Expr) -> pl.Expr:
+    """In lower case, with a space for each mark, and as long as it was."""
+    return (
+        text.str.replace_all("İ", "I", literal=True)
+        .str.replace_all(r"[^\w ]|_", " ")
+        .str.to_lowercase()
+    )
+
+
+def _bounded(pattern: str) -> str:
+    before, after = ("" if _UNSPACED.match(edge) else " " for edge in (pattern[0], pattern[-1]))
+    return f"{before}{pattern}{after}"
+
+
+def _in(
+    matcher: AhoCorasick,
+    doc: int,
+    title: str,
+    text: str,
+    ignored: str,
+    flat_title: str,
+    flat_text: str,
+) -> Iterator[Found]:
+    for start, end, pattern in _matches(matcher, flat_title):
+        yield Found(doc, TITLE, start, title[start:end], pattern, None)
+    if matches := _matches(matcher, flat_text):
+        evidence, lead = blanking.evidence(text, ignored), grouping.lead_end(text)
+        for start, end, pattern in matches:
+            if evidence[start] != " " and not _is_in_a_host_name(text, start):
+                context = grouping.context(evidence, start, end) if start >= lead else None
+                yield Found(doc, TEXT, start, text[start:end], pattern, context)
+
+
+def _is_in_a_host_name(text: str, start: int) -> bool:
+    """A link to a site says nothing of the site."""
+    scheme = text.rfind("://", max(0, start - 40), start)
+    return scheme >= 0 and not re.search(r"[/\s]", text[scheme + 3 : start])
+
+
+def _matches(matcher: AhoCorasick, flat: str) -> list[tuple[int, int, int]]:
+    padded = f" {flat} "
+    return [
+        (start - (padded[start] != " "), end - 1 - (padded[end - 1] == " "), pattern)
+        for pattern, start, end in matcher.find_matches_as_indexes(padded, overlapping=True)
     ]
-    schema = {
-        "surfaces": pl.String,
-        "offset": pl.UInt32,
-        "surface": pl.String,
-        "entity_id": pl.String,
-    }
-    return FOUND.conform(
-        spans.join(pl.DataFrame(parts, schema, orient="row"), on="surfaces").with_columns(
-            field="fields", start=pl.col("starts") + pl.col("offset")
-        )
-    )
-
-
-def _parts(
-    name: str, inner: Mapping[str, str], things: Container[str]
-) -> Iterator[tuple[int, str]]:
-    """One more word may make another thing of a person or a place, as in "Air Canada"."""
-    for offset, part in keys.known_parts(name, inner, whole=False):
-        before, after = name[:offset].split(), name[offset + len(part) :].split()
-        is_plain = not before and all(
-            lexicon.is_common(word.lower()) and word.lower() not in lexicon.heads()
-            for word in after
-        )
-        is_apart = (
-            before[-1:] == ["of"]
-            or " " not in name
-            or (is_plain and len(after) == 1 and keys.key(part) not in keys.well_known())
-        )
-        # "Data Sync" in a longer phrase is two words, whatever "DataSync" may be.
-        is_phrase = " " in part and all(map(lexicon.is_common, part.lower().split()))
-        # "MongoDB Atlas" is its maker's Atlas, not ours.
-        is_anothers = any(
-            key in inner or key in keys.well_known() for key in map(keys.key, before[-1:])
-        )
-        if (is_apart or (inner[keys.key(part)] in things and not is_anothers)) and not is_phrase:
-            yield offset, part
-
-
-def in_text(parts: Iterable[pl.LazyFrame], spellings: Mapping[str, str]) -> pl.DataFrame:
-    """Whole-word matches of exact spellings."""
-    frames = [FOUND.empty()]
-    if not spellings:
-        return frames[0]
-    patterns = sorted(spellings)
-    matcher = AhoCorasick(patterns, MatchKind.LeftmostLongest)
-    for part in parts:
-        rows = []
-        for doc, ignored, text in part.select("doc", "ignored", "text").collect().iter_rows():
-            matches = matcher.find_matches_as_indexes(text)
-            aside = msgspec.json.decode(ignored) if matches and ignored else ()
-            rows += [
-                (doc, "text", start, patterns[which], spellings[patterns[which]])
-                for which, start, end in matches
-                if _is_edge(text, start)
-                and _is_edge(text, end)
-                and not any(a <= start < b for a, b in aside)
-            ]
-        frames.append(FOUND.of(rows))
-    return pl.concat(frames)
-
-
-def _is_edge(text: str, at: int) -> bool:
-    pair = text[at - 1 : at + 1] if at else ""
-    return len(pair) < 2 or not pair.replace("_", "a").isalnum() or bool(_UNSPACED.search(pair))
-
-
-def not_yet_given(found: pl.DataFrame, resolved: pl.LazyFrame) -> pl.DataFrame:
-    """Drop what starts where a resolved span of the same entity does."""
-    given = (
-        resolved.join(found.lazy(), on=["doc", "entity_id"], how="semi")
-        .select("doc", "entity_id", *SPAN)
-        .explode(SPAN)
-        .select("doc", "entity_id", field="fields", start="starts")
-    )
-    return found.lazy().join(given, on=FOUND.key, how="anti").collect() if found.height else found

@@ -1,99 +1,104 @@
-"""The `links` stage: the tables `links`, `found`, `citations` and `pages`."""
+"""The `links` stage: the tables `occurrences`, `authors`, `links`, `citations` and `pages`."""
+
+from collections.abc import Iterator
 
 import polars as pl
 
 from corpusmap_pipeline.digests import of_code
-from corpusmap_pipeline.extraction.rules import is_one_name
-from corpusmap_pipeline.models import extractors
-from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.extraction.spans import TEXT, TITLE
 from corpusmap_pipeline.names.filenames import make_unique, slug
-from corpusmap_pipeline.names.roles import ROLES
-from corpusmap_pipeline.resolution.decisions import NAMESAKES, meanings
-from corpusmap_pipeline.resolution.evidence import BY_SURNAME
+from corpusmap_pipeline.names.roles import ROLES, Role
+from corpusmap_pipeline.resolution.decisions import meanings
+from corpusmap_pipeline.resolution.profile import is_copy
 from corpusmap_pipeline.runs.run import Report, Run
-from corpusmap_pipeline.stages.links import citations, containers, finding
+from corpusmap_pipeline.stages.links import citations, containers, occurrences
+from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
+    AUTHORS,
     CHOICES,
     CITATIONS,
     CONTENTS,
     DOCUMENTS,
-    FOUND,
     LINKS,
     MENTIONS,
     NAMES,
+    OCCURRENCES,
     PAGES,
     REGISTRY,
+    SECTIONS,
 )
 
 FEWEST_DOCUMENTS = 2
-# Other things are often named after these.
-NAMED_AFTER = ["person", "place", "organisation", "event", "work"]
 UNTYPED = "other"
+_ROLE = pl.Enum(ROLES)
 
 
 def refresh(run: Run) -> Report:
-    staging = run.staging
-    reads = ["contents", "documents", "mentions", "registry", "names", "choices"]
-    step = run.step("links", reads, of_code("stages.links", "names"), run.project.settings.entities)
+    reads = ["contents", "documents", "sections", "mentions", "registry", "names", "choices"]
+    code = of_code("stages.links", "extraction", "names")
+    step = run.step("links", reads, code, run.project.settings.entities)
     if step.due:
-        mentions, documents = staging.scan(MENTIONS), staging.read(DOCUMENTS)
-        names, registry = staging.read(NAMES), staging.read(REGISTRY)
-        resolved = resolve(mentions, names, staging.scan(CHOICES))
-        plain = names.filter(pl.col("decision") != "UNRESOLVED", pl.col("distinctive"))
-        found = _found(run, names, plain, registry, resolved)
-        inherited = containers.inherited(documents, meanings(plain))
-        links = link(resolved, found, inherited, registry)
-        staging.write(FOUND, found)
-        staging.write(LINKS, links)
-        staging.write(CITATIONS, citations.cited(mentions, documents))
-        staging.write(PAGES, pages(links, documents, registry))
+        _rebuild(run)
         step.done()
     return {}
 
 
-def resolve(mentions: pl.LazyFrame, names: pl.DataFrame, choices: pl.LazyFrame) -> pl.LazyFrame:
-    """The mentions that have an entity: by their document's choice, else by their name."""
-    by_name = mentions.join(meanings(names).lazy(), on="key").join(
-        choices, on=["doc", "key"], how="anti"
-    )
-    by_choice = mentions.join(choices.drop_nulls("entity_id").drop("reason"), on=["doc", "key"])
-    return pl.concat([by_name, by_choice])
+def _rebuild(run: Run) -> None:
+    staging = run.staging
+    mentions, documents = staging.scan(MENTIONS), staging.read(DOCUMENTS)
+    names, registry = staging.read(NAMES), staging.read(REGISTRY)
+    resolved = occurrences.resolve(mentions, names, staging.scan(CHOICES))
+    given = occurrences.spans(resolved)
+    wanted = occurrences.spellings(names, registry, run.project.settings.entities)
+    found = occurrences.more(_texts(staging, documents), wanted, given, registry)
+    every = pl.concat([OCCURRENCES.conform(given.drop_nulls("entity_id")), found])
+    every = every.sort(pl.all()).unique(OCCURRENCES.key, keep="last", maintain_order=True)
+    inherited = containers.inherited(documents, meanings(names.filter("distinctive")))
+    links = link(resolved.drop_nulls("entity_id"), found, inherited, registry)
+    staging.write(OCCURRENCES, every)
+    staging.write(AUTHORS, occurrences.authors(staging.scan(SECTIONS), every))
+    staging.write(LINKS, links)
+    staging.write(CITATIONS, citations.cited(mentions, documents))
+    staging.write(PAGES, pages(links, documents, registry))
+
+
+def _texts(staging: Staging, documents: pl.DataFrame) -> Iterator[pl.LazyFrame]:
+    titles = documents.lazy().select("doc", "fingerprint", "title")
+    for part in staging.parts(CONTENTS):
+        yield titles.join(part.select("doc", "text", "ignored"), on="doc")
 
 
 def link(
-    resolved: pl.LazyFrame, found: pl.DataFrame, inherited: pl.DataFrame, registry: pl.DataFrame
+    resolved: pl.DataFrame, found: pl.DataFrame, inherited: pl.DataFrame, registry: pl.DataFrame
 ) -> pl.DataFrame:
-    role = pl.Enum(ROLES)
-    in_title = (
-        pl.when(pl.col("field") == "title").then(pl.lit("about")).otherwise(pl.lit("mention"))
+    """Each entity's closest role in each document, and the best place to quote."""
+    by_mention = resolved.select(
+        "entity_id",
+        "doc",
+        pl.col("role").cast(_ROLE),
+        "start",
+        "defines",
+        count=pl.col("starts").list.len(),
     )
-    named = pl.concat(
-        [
-            resolved.select(
-                "entity_id",
-                "doc",
-                pl.col("role").cast(role),
-                "start",
-                "defines",
-                count=pl.col("starts").list.len(),
-            ),
-            found.lazy().select(
-                "entity_id",
-                "doc",
-                role=in_title.cast(role),
-                start=pl.when(pl.col("field") == "text").then("start"),
-                defines=False,
-                count=pl.lit(1, pl.UInt32),
-            ),
-        ]
-    ).collect()
+    by_search = found.select(
+        "entity_id",
+        "doc",
+        role=pl.when(pl.col("field") == TITLE)
+        .then(_role(Role.ABOUT))
+        .otherwise(_role(Role.MENTION)),
+        start=pl.when(pl.col("field") == TEXT).then("start"),
+        defines=False,
+        count=pl.lit(1, pl.UInt32),
+    )
+    named = pl.concat([by_mention, by_search])
     parents = registry.select("entity_id", "parents").explode("parents").drop_nulls()
     members = named.join(parents, on="entity_id").select(
-        "doc", "start", defines=False, entity_id="parents", role=pl.lit("member", role)
+        "doc", "start", defines=False, entity_id="parents", role=_role(Role.MEMBER)
     )
-    contained = inherited.with_columns(role=pl.lit("container", role))
+    contained = inherited.with_columns(role=_role(Role.CONTAINER))
     # Of several places to quote, a definition comes first and a member's name last.
-    lateness = pl.when("defines").then(-1).when(pl.col("role") == "member").then(1).otherwise(0)
+    is_member = pl.col("role") == Role.MEMBER.value
+    lateness = pl.when("defines").then(-1).when(is_member).then(1).otherwise(0)
     place = pl.col("start").cast(pl.Int64) + lateness.cast(pl.Int64) * 2**32
     return (
         pl.concat([named, members, contained], how="diagonal")
@@ -107,9 +112,14 @@ def link(
     )
 
 
+def _role(role: Role) -> pl.Expr:
+    return pl.lit(role.value, _ROLE)
+
+
 def pages(links: pl.DataFrame, documents: pl.DataFrame, registry: pl.DataFrame) -> pl.DataFrame:
+    """The entities that recur. A conversation counts once, and so do copies of a document."""
     recurring = (
-        links.join(documents.select("doc", "unit"), on="doc")
+        links.join(documents.filter(~is_copy()).select("doc", "unit"), on="doc")
         .group_by("entity_id")
         .agg(units=pl.col("unit").n_unique())
         .filter(pl.col("units") >= FEWEST_DOCUMENTS)
@@ -124,49 +134,3 @@ def pages(links: pl.DataFrame, documents: pl.DataFrame, registry: pl.DataFrame) 
         recurring.with_columns(page=pl.Series(stems, dtype=pl.String)), "page", by="anchor"
     )
     return placed.with_columns(page=pl.format("entities/{}.md", "page"))
-
-
-def _found(
-    run: Run,
-    names: pl.DataFrame,
-    plain: pl.DataFrame,
-    registry: pl.DataFrame,
-    resolved: pl.LazyFrame,
-) -> pl.DataFrame:
-    project, staging = run.project, run.staging
-    types = names.join(registry.select("entity_id", "type"), on="entity_id", how="left")
-    # Whatever lies within the name of a person or a place is part of that name.
-    outer = types.filter(
-        pl.col("name").str.contains("[ -]"),
-        pl.col("form").is_in(["words", "symbol"]),
-        ~pl.col("type").is_in(["person", "place"]).fill_null(False),
-        pl.col("reason") != NAMESAKES,
-        ~pl.col("key").is_in([keys.key(each.name) for each in project.settings.entities]),
-    )
-    things = set(registry.filter(~pl.col("type").is_in(NAMED_AFTER))["entity_id"])
-    unmistakable = plain.filter(pl.col("reason") != BY_SURNAME)
-    inner = dict(meanings(unmistakable).iter_rows())
-    frames = [
-        finding.inside_longer_names(
-            staging.scan(MENTIONS), outer.select("key", "name"), inner, things
-        )
-    ]
-
-    spellings = dict(
-        plain.filter(pl.col("form") == "words").select("name", "entity_id").iter_rows()
-    )
-    irregular = {name: entity for name, entity in spellings.items() if not is_one_name(name)}
-    by_key = dict(meanings(names).iter_rows())
-    known = {
-        spelling: by_key[key]
-        for each in project.settings.entities
-        for name in (each.name, *each.aliases)
-        if (key := keys.key(name)) in by_key
-        for spelling in (name, name.lower() if key in inner else name)
-    }
-    for source in project.sources:
-        is_model = extractors.create(project.extractor(source), run, []).is_model
-        wanted = spellings if is_model else irregular
-        found = finding.in_text(staging.parts(CONTENTS, source), wanted | known)
-        frames.append(finding.not_yet_given(found, resolved))
-    return pl.concat(frames).sort(pl.all()).unique(FOUND.key, keep="last", maintain_order=True)

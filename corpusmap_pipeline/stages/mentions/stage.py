@@ -15,7 +15,7 @@ from corpusmap_pipeline.models import extractors
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
 from corpusmap_pipeline.storage.staging import entry
-from corpusmap_pipeline.storage.tables import CATALOG, CONTENTS, EXTRACTED, MENTIONS
+from corpusmap_pipeline.storage.tables import CATALOG, CONTENTS, DOCUMENTS, EXTRACTED, MENTIONS
 
 BATCH_CHARS = 1 << 20
 MODEL_BATCH_CHARS = 1 << 17
@@ -31,8 +31,10 @@ def refresh(run: Run, chosen: Iterable[str]) -> Report:
         if not staging.paths(entry(CONTENTS, source)):
             continue
         extractor = extractors.create(run.project.extractor(source), run, types)
-        version = digest(of_code("extraction", "names"), extractor.version)
-        step = staging.step(entry(MENTIONS, source), [entry(CONTENTS, source)], version)
+        version = digest(of_code("extraction", "names", "language"), extractor.version)
+        step = staging.step(
+            entry(MENTIONS, source), [entry(CONTENTS, source), DOCUMENTS.name], version
+        )
         forced = run.options.force and source in chosen
         if step.due or forced or staging.notes.unfinished.get(source):
             failures = _bring_up_to_date(run, source, extractor, version, forced, report)
@@ -46,9 +48,10 @@ def refresh(run: Run, chosen: Iterable[str]) -> Report:
     return dict(report)
 
 
-def documents(frame: pl.LazyFrame) -> Iterator[Document]:
-    rows = frame.filter(pl.col("kind") != "row").select(Document._fields).collect()
-    return map(Document._make, rows.iter_rows())
+def _documents(contents: pl.LazyFrame, todo: pl.DataFrame) -> Iterator[Document]:
+    wanted = contents.filter(pl.col("doc").is_in(todo["doc"].implode())).drop("title")
+    titled = wanted.join(todo.lazy().select("doc", "title"), on="doc", maintain_order="left")
+    return map(Document._make, titled.select(Document._fields).collect().iter_rows())
 
 
 def _bring_up_to_date(
@@ -60,10 +63,16 @@ def _bring_up_to_date(
     if versions.get(source) != version:
         extracted.clear()
     versions[source] = version
-    is_done = pl.col("doc").is_in(extracted.docs().implode()) & ~(run.options.forced() & forced)
-    present = staging.scan(CONTENTS, source).filter(pl.col("kind") != "row")
-    state = present.select("doc", "chars", done=is_done).collect()
-    done, todo = state.filter("done")["doc"], state.filter(~pl.col("done"))
+    # A document's title depends on the others', as a heading that many share is none.
+    present = (
+        staging.scan(CONTENTS, source)
+        .select("doc", "chars", is_forced=run.options.forced() & forced)
+        .join(staging.scan(DOCUMENTS).select("doc", "title"), on="doc")
+        .collect()
+    )
+    cached = staging.read(EXTRACTED, source)
+    done = present.filter(~pl.col("is_forced")).join(cached, on=["doc", "title"])["doc"]
+    todo = present.filter(~pl.col("doc").is_in(done.implode()))
     mentions.keep(done)
     extracted.keep(done)
 
@@ -78,7 +87,9 @@ def _bring_up_to_date(
         overdue = time.monotonic() - saved_at > CHECKPOINT_SECONDS
         if overdue or count == todo.height or pending.estimated_size() > PART_BYTES:
             mentions.add(pending)
-            extracted.add(pl.DataFrame({"doc": finished}, EXTRACTED.schema))
+            extracted.add(
+                todo.filter(pl.col("doc").is_in(pl.Series(finished, dtype=pl.UInt64).implode()))
+            )
             staging.manifest.steps.get(entry(MENTIONS, source), {}).pop("", None)
             staging.save()
             pending, finished, saved_at = MENTIONS.empty(), [], time.monotonic()
@@ -91,9 +102,8 @@ def _results(
 ) -> Iterator[Extracted]:
     if todo.is_empty():
         return iter(())
-    wanted = pl.col("doc").is_in(todo["doc"].implode())
     parts = run.staging.parts(CONTENTS, source)
-    stream = (document for part in parts for document in documents(part.filter(wanted)))
+    stream = (document for part in parts for document in _documents(part, todo))
     batches = batched(
         stream,
         lambda each: len(each.text) + 200,

@@ -1,20 +1,22 @@
-"""The `registry` stage: the tables `registry`, `names` and `choices`."""
+"""The `registry` stage: the tables `registry`, `names`, `choices` and `types`."""
 
+import msgspec
 import polars as pl
 
 from corpusmap_pipeline.digests import of_code
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.resolution import choosing, decisions, directory, ids, profile
-from corpusmap_pipeline.resolution.catalog import types
-from corpusmap_pipeline.resolution.catalog.typing import Typer
+from corpusmap_pipeline.names.reasons import Decision
+from corpusmap_pipeline.resolution import decisions, ids
+from corpusmap_pipeline.resolution.catalog import induction, types
+from corpusmap_pipeline.resolution.choosing import Chooser
+from corpusmap_pipeline.resolution.corpus import Corpus
 from corpusmap_pipeline.resolution.corrections import Corrected
-from corpusmap_pipeline.resolution.decisions import meanings
-from corpusmap_pipeline.resolution.entities import entities
-from corpusmap_pipeline.resolution.resolver import Corpus, resolve
-from corpusmap_pipeline.resolution.words import Words
+from corpusmap_pipeline.resolution.entities import Entity, entities
+from corpusmap_pipeline.resolution.resolver import resolve
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.stages.registry import advice
+from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
     CATALOG,
     CHOICES,
@@ -23,6 +25,8 @@ from corpusmap_pipeline.storage.tables import (
     MENTIONS,
     NAMES,
     REGISTRY,
+    SECTIONS,
+    TYPES,
 )
 
 
@@ -30,10 +34,11 @@ def refresh(run: Run) -> Report:
     staging, settings = run.staging, run.project.settings
     step = run.step(
         "registry",
-        ["contents", "documents", "mentions", "catalog"],
-        of_code("stages.registry", "resolution", "names"),
+        ["contents", "documents", "sections", "mentions", "catalog"],
+        of_code("stages.registry", "resolution", "extraction", "names"),
         settings.corrections,
         settings.entities,
+        run.project.catalog is None,
         advisers.version(run, "resolution"),
     )
     if step.due:
@@ -44,41 +49,44 @@ def refresh(run: Run) -> Report:
 
 
 def _rebuild(run: Run) -> None:
-    staging = run.staging
-    mentions, contents = staging.scan(MENTIONS), staging.scan(CONTENTS)
-    is_boilerplate, words = profile.boilerplate(mentions), Words.sampled(contents)
-    columns = ("doc", "doc_id", "source", "file", "date", "unit", "channel", "channel_id")
+    staging, corrected = run.staging, Corrected(run.project.settings)
     corpus = Corpus(
-        mentions,
-        profile.counts(mentions, is_boilerplate),
-        staging.scan(DOCUMENTS).select(columns).collect(),
-        directory.rows(contents),
-        words,
-        Typer(types.of_rows(staging.read(CATALOG).to_dicts()), words),
-        Corrected(run.project.settings),
+        staging.scan(CONTENTS),
+        staging.read(DOCUMENTS),
+        staging.scan(SECTIONS),
+        staging.scan(MENTIONS),
     )
-    seen = _corrected_and_seen(corpus)
-    corpus.corrected.keep_only(seen)
-    result = resolve(corpus)
-    found = entities(corpus, result)
-    before = dict(meanings(staging.read(NAMES)).iter_rows())
-    before |= dict(staging.read(REGISTRY).select("anchor", "entity_id").iter_rows())
-    id_of = ids.assign(found, before)
+    state = resolve(corpus, corrected)
+    found = entities(corpus, state, corrected)
+    _type(run, corpus, found, corrected)
 
+    before = _ids_before(staging)
+    id_of = ids.assign(found, before)
     registry = decisions.registry(found, id_of)
-    names = decisions.names(corpus, result, found, id_of)
-    chosen = choosing.choose(mentions, names, registry, corpus.documents)
+    names = decisions.names(corpus, state, found, id_of)
+    chosen = Chooser(corpus, state, found, id_of, names).choices()
     if advisers.version(run, "resolution") is not None:
         chosen, registry = advice.settle(run, chosen, names, registry, before)
-    doubted = decisions.doubted(corpus, result, found, is_boilerplate)
     staging.write(REGISTRY, registry)
     staging.write(NAMES, names)
-    staging.write(CHOICES, pl.concat([chosen, doubted], how="diagonal").sort("doc", "key"))
-    staging.notes.unmatched = corpus.corrected.unmatched(seen)
+    staging.write(CHOICES, chosen)
+    staging.notes.unmatched = corrected.unmatched()
 
 
-def _corrected_and_seen(corpus: Corpus) -> set[str]:
-    corrected = corpus.corrected
-    named = corpus.counted.filter(pl.col("key").is_in([*corrected.declared, *corrected.suppressed]))
-    listed = (name for row in corpus.rows for name in (row.name, *row.accounts, *dict(row.parents)))
-    return {*named["key"], *map(keys.key, listed)}
+def _type(run: Run, corpus: Corpus, found: list[Entity], corrected: Corrected) -> None:
+    """A pinned catalog has all the types there are. Any other gains those that the corpus shows."""
+    catalog = types.of_rows(run.staging.read(CATALOG).to_dicts())
+    used = induction.assign_types(corpus, found, catalog, may_add=run.project.catalog is None)
+    for entity in found if corrected.types else ():
+        called = (name.key for name in entity.names)
+        entity.type = next(filter(None, map(corrected.types.get, called)), entity.type)
+    run.staging.write(TYPES, TYPES.of([*map(msgspec.structs.astuple, used)]))
+
+
+def _ids_before(staging: Staging) -> dict[str, str]:
+    """Last run's id for each anchor and unshared key. An upgrade may have changed a name's key."""
+    names = staging.scan(NAMES).filter(pl.col("decision") != Decision.UNRESOLVED.value)
+    rows = names.select("key", "name", "entity_id").collect().rows()
+    before = {keys.key(name): entity for _, name, entity in rows}
+    before |= {key: entity for key, _, entity in rows}
+    return before | dict(staging.read(REGISTRY).select("anchor", "entity_id").iter_rows())

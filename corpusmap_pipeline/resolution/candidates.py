@@ -1,0 +1,140 @@
+"""Gathers every name worth weighing, with all that the corpus shows of it."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+from corpusmap_pipeline.extraction.spans import ClaimKind
+from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.resolution import profile
+from corpusmap_pipeline.resolution.corpus import Corpus
+from corpusmap_pipeline.resolution.labels import LabelUse
+from corpusmap_pipeline.resolution.profile import Name
+from corpusmap_pipeline.resolution.usage import WordUse
+
+
+@dataclass(frozen=True)
+class Tuning:
+    labels_to_nominate: int = 3
+    documents_of_a_rare_word: int = 4
+    lower_case_lead: int = 2  # times as many documents, for the lower-case spelling to be usual
+
+
+TUNING = Tuning()
+UNUSED, IN_NO_LABEL = WordUse(), LabelUse()
+_PLAIN_WORD = r"^[^\W\d_][^\W_]{2,24}$"
+
+
+@dataclass
+class Candidate(Name):
+    use: WordUse = UNUSED
+    plural_count: int = 0  # of the same words with an s
+    in_labels: LabelUse = IN_NO_LABEL
+    abbreviated: int = 0  # documents that define it as an acronym, or an acronym for it
+    qualified: int = 0  # documents of the commonest dotted name that ends in it
+
+    @property
+    def spread(self) -> int:
+        """About how many documents have it in any form."""
+        return max(self.docs, self.use.docs)
+
+
+def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
+    """By key. `declared` has the spellings of the names that a directory or the settings give."""
+    stated = [key for each in corpus.statements for key in (each.key, each.other)]
+    nominated = dict(_nominated(corpus))
+    spoken_for = pl.col("key").is_in([*declared, *gazetteer.well_known(), *stated, *nominated])
+    is_words = pl.col("form") == Form.WORDS.value
+    recurs = (pl.col("docs") > 1) & ((pl.col("confident") + pl.col("cued") > 0) | is_words)
+    # "K. Voss" in one document and "Katherine Voss" in another are one person in two.
+    surname = pl.when(is_words & (pl.col("cued") > 0)).then(pl.col("name").str.extract(r" (\w+)$"))
+    initial = pl.col("name").str.head(1)
+    recurs |= surname.is_not_null() & (pl.len().over(surname, initial) > 1)
+    is_key = pl.col("form").is_in([Form.NUMBERED.value, Form.ADDRESS.value])
+    notable = corpus.counted.filter(recurs | is_key | (pl.col("subject") > 0) | spoken_for)
+    names = profile.names(notable, corpus.mentions)
+    found = {key: Candidate(**vars(name)) for key, name in names.items()}
+    for key, spelling in (nominated | declared).items():
+        found.setdefault(key, Candidate(key, spelling, keys.form(spelling)))
+    _add_usage(corpus, found.values(), nominated)
+    for defined in corpus.stated(ClaimKind.ACRONYM):
+        for key in found.keys() & (defined.key, defined.other):
+            found[key].abbreviated += defined.docs
+    for each in found.values():
+        package, _, last = each.name.rpartition(".")
+        if package and (base := found.get(keys.key(last))):
+            base.qualified = max(base.qualified, each.docs)
+    for key, spelling in declared.items():
+        if not spelling.islower():
+            found[key].name, found[key].form = spelling, keys.form(spelling)
+    return dict(sorted(found.items()))
+
+
+def _nominated(corpus: Corpus) -> Iterator[tuple[str, str]]:
+    """The names that no capital shows: words that are rare elsewhere, and what heads documents."""
+    usage, language = corpus.usage, corpus.usage.language
+    enough = max(TUNING.documents_of_a_rare_word, 2 * usage.scale)
+    words = usage.words.filter(
+        pl.col("lower_docs") >= enough, pl.col("word").str.contains(_PLAIN_WORD)
+    )
+    for word in words["word"].sort():
+        if not dictionary.is_word(word, language) and dictionary.zipf(word, language) < 3.5:
+            yield keys.key(word), word
+    recurring = corpus.labels.filter(pl.col("labels") >= TUNING.labels_to_nominate).sort("phrase")
+    for phrase, name, whole in recurring.select("phrase", "name", "whole").iter_rows():
+        parts = phrase.split()
+        is_everyday = len(parts) == 1 and dictionary.is_everyday(phrase, language)
+        stands_alone = whole >= 2 or not (is_everyday or parts[1:])
+        if stands_alone and usage.stop_words.isdisjoint(parts) and len(phrase) > 2:
+            yield keys.key(phrase), name
+
+
+def _add_usage(
+    corpus: Corpus, candidates: Collection[Candidate], nominated: dict[str, str]
+) -> None:
+    """A name counts under whichever of its spellings the corpus uses most."""
+    forms = {
+        each.key: _lower_forms(each.name, nominated.get(each.key, each.name))
+        for each in candidates
+        if each.form not in (Form.NUMBERED, Form.ADDRESS)
+    }
+    wanted = {form for each in forms.values() for form in each}
+    uses = corpus.usage.of(wanted | {f"{form}s" for form in wanted if " " not in form})
+    labelled = corpus.labels.filter(pl.col("phrase").is_in(list(wanted))).drop("name")
+    labels = {phrase: LabelUse(*counts) for phrase, *counts in labelled.iter_rows()}
+    for each in candidates:
+        if own := forms.get(each.key):
+            usual = max(own, key=lambda form: uses.get(form, UNUSED))
+            each.use = uses.get(usual, UNUSED)
+            each.plural_count = uses.get(f"{usual}s", UNUSED).count
+            each.in_labels = max(labels.get(form, IN_NO_LABEL) for form in own)
+            is_lower = each.use.lower_docs > TUNING.lower_case_lead * each.confident
+            is_known = each.key in gazetteer.well_known()
+            if is_lower and not (is_known or each.as_handle or each.subject or " " in usual):
+                each.name, each.form = usual, keys.form(usual)
+
+
+def _lower_forms(*spellings: str) -> list[str]:
+    lower = [each.lower().removeprefix("@") for each in spellings]
+    spaced = (each.replace("-", " ") for each in lower)
+    joined = (each.replace(".", "") for each in lower if each[1:2] == ".")
+    return list(dict.fromkeys([*lower, *spaced, *joined]))
+
+
+def words_of(name: str) -> list[str]:
+    """In lower case, with camelCase and the like taken apart."""
+    is_spelt_out = name.isupper() and name[1:2] == "."
+    return [
+        word.lower() for word in _WORDS.findall(name.replace(".", "") if is_spelt_out else name)
+    ]
+
+
+def is_generic(name: Name) -> bool:
+    word = name.key.replace("-", "")
+    return not lexicon.GENERIC.isdisjoint((word, word.removesuffix("s")))
+
+
+_WORDS = re.compile(r"[A-Z]{2,}+\d*+s?(?![a-z])|[A-Z]+(?=[A-Z][a-z])|[^\W\d_][^\WA-Z_]*")

@@ -1,0 +1,124 @@
+"""How the corpus's prose uses words and phrases, counted on a sample of its documents."""
+
+from collections.abc import Iterable
+from math import log10
+from typing import NamedTuple
+
+import polars as pl
+
+from corpusmap_pipeline.extraction import blanking
+from corpusmap_pipeline.language import stop_words
+from corpusmap_pipeline.names import dictionary, lexicon
+
+SAMPLE_CHARS = 10_000_000
+DOCUMENT_CHARS = 30_000
+SMALL_CORPUS_WORDS = 300_000  # below which a word's count says little of its frequency
+_ADDRESSES = r"\S*(?:://|@)\S*"
+TOKEN = r"\w+(?:[-.'’/]\w+)*|[^\w\s]"  # a word, or a mark that parts two words
+
+
+class WordUse(NamedTuple):
+    """Of one word or phrase, in any letter case. Counts are scaled to the whole corpus."""
+
+    docs: int = 0
+    lower_docs: int = 0  # that write it in lower case
+    count: int = 0
+    counted: int = 0  # times that it stands as "a WORD", with no noun after it
+    definite: int = 0  # times that it stands as "the WORD"
+    bare: int = 0  # times that it stands as "with WORD", with no noun after it
+    versioned: int = 0  # times that a version number follows it
+
+
+_CONTEXTS = WordUse._fields[3:]
+
+
+class Usage:
+    def __init__(self, contents: pl.LazyFrame) -> None:
+        """Each document joins the sample or not by its own text, whatever it is called."""
+        texts = contents.filter(pl.col("chars") > 0).select("fingerprint", "chars", "language")
+        sizes = texts.unique("fingerprint").with_columns(pl.col("chars").cast(pl.Int64)).collect()
+        total = int(sizes["chars"].clip(0, DOCUMENT_CHARS).sum())
+        self.scale = 1 << (total // SAMPLE_CHARS).bit_length()
+        by_size = sizes.group_by("language").agg(pl.col("chars").sum()).sort("chars", "language")
+        self.language = (by_size["language"].last() or dictionary.ENGLISH) if total else "en"
+        self.stop_words = lexicon.FUNCTION_WORDS | stop_words(self.language)
+        sample = (
+            contents.filter(pl.col("fingerprint") % self.scale == 0)
+            .select("fingerprint", pl.col("text").str.head(DOCUMENT_CHARS), "ignored")
+            .collect()
+            .sort("ignored")
+            .unique("fingerprint", keep="first")
+            .drop("fingerprint")
+        )
+        prose = [blanking.prose(blanking.evidence(*row)) for row in sample.iter_rows()]
+        self._texts = pl.Series("text", prose, pl.String).str.replace_all(_ADDRESSES, "/")
+        self.documents = len(prose) * self.scale
+        self.words, self.length = self._count_words()
+
+    def _count_words(self) -> tuple[pl.DataFrame, int]:
+        token, word = pl.col("text"), pl.col("word")
+        tokens = self._texts.str.extract_all(TOKEN).to_frame().with_row_index("doc").explode("text")
+        ends_phrase = word.is_in(self.stop_words) | (word.str.len_bytes() == 1)
+        grammar = lexicon.mapping("grammar").items()
+        follows = {kind: word.is_in(listed.split()).shift() for kind, listed in grammar}
+        words = (
+            tokens.lazy()
+            .with_columns(word=token.str.to_lowercase())
+            .with_columns(
+                is_lower=token == word,
+                counted=follows["indefinite"] & ends_phrase.shift(-1),
+                definite=follows["definite"],
+                bare=follows["bare"] & ends_phrase.shift(-1),
+                versioned=word.str.contains(r"^v?\d+\.\d").shift(-1),
+            )
+            .group_by("word", "doc")
+            .agg(pl.col("is_lower").any(), pl.col(_CONTEXTS).sum(), count=pl.len())
+            .group_by("word")
+            .agg(
+                docs=pl.len(),
+                lower_docs=pl.sum("is_lower"),
+                **_sums("count", *_CONTEXTS),
+            )
+            .select("word", pl.exclude("word").cast(pl.Int64) * self.scale)
+            .drop_nulls()
+        )
+        return words.collect(), tokens.height * self.scale
+
+    def keyness(self, use: WordUse, zipf: float) -> float:
+        """By how many powers of ten a word is commoner here than in the language."""
+        return log10(1e9 * (use.count + 1) / (self.length + SMALL_CORPUS_WORDS)) - zipf
+
+    def of(self, spellings: Iterable[str]) -> dict[str, WordUse]:
+        """By lower-case word or phrase, for those that the sample has."""
+        wanted = set(spellings)
+        words = self.words.filter(pl.col("word").is_in(list(wanted)))
+        uses = {word: WordUse(*counts) for word, *counts in words.iter_rows()}
+        return uses | self._of_phrases(sorted(each for each in wanted if " " in each))
+
+    def _of_phrases(self, phrases: list[str]) -> dict[str, WordUse]:
+        if not phrases:
+            return {}
+        found = pl.col("text").str.extract_many(
+            [f" {each}" for each in phrases], ascii_case_insensitive=True, overlapping=True
+        )
+        phrase = pl.col("text").str.to_lowercase()
+        counts = (
+            self._texts.to_frame()
+            .with_row_index("doc")
+            .with_columns(found)
+            .explode("text")
+            .drop_nulls()
+            .group_by(phrase.str.slice(1).alias("phrase"))
+            .agg(
+                docs=pl.col("doc").n_unique(),
+                lower_docs=pl.col("doc").filter(pl.col("text") == phrase).n_unique(),
+                count=pl.len(),
+            )
+        )
+        return {
+            each: WordUse(*(n * self.scale for n in totals)) for each, *totals in counts.iter_rows()
+        }
+
+
+def _sums(*columns: str) -> dict[str, pl.Expr]:
+    return {column: pl.sum(column) for column in columns}
