@@ -292,6 +292,24 @@ CITATIONS = Table(
     ("doc", "target"),
     {"doc": DOC, "target": (UInt64, "The `doc` of the document referred to.")},
 )
+RELATIONS = Table(
+    "relations",
+    "One row per relation that a document or a directory states.",
+    ("entity_id", "relation", "target_id", "value", "doc"),
+    {
+        "entity_id": (String, "The entity that it is stated of; null for the document itself."),
+        "relation": (String, "Such as `owner`, `works for` or `replaces`; else the field's name."),
+        "target_id": (String, "The other entity; null for a plain value, such as a status."),
+        "value": (String, "The name or value that states it, as written."),
+        "doc": (UInt64, "The document that states it; null for a directory."),
+        "line": (UInt32, "The line of the document's `path` on which `value` stands."),
+        "date": (String, "The day of its section or document; may be empty."),
+        "evidence": (
+            String,
+            "`field`, `directory`, `label`, `table`, `list`, `signature` or `sentence`.",
+        ),
+    },
+)
 PAGES = Table(
     "pages",
     "One row per entity in two or more documents; a conversation counts once.",

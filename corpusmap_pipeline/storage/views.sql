@@ -24,6 +24,10 @@ CREATE VIEW citations AS
 SELECT d.doc_id, t.doc_id AS target_id
 FROM stored.citations c JOIN stored.documents d USING (doc) JOIN stored.documents t ON t.doc = c.target;
 
+CREATE VIEW relations AS
+SELECT r.entity_id, r.relation, r.target_id, r.value, d.doc_id, d.path, r.line, r.date, r.evidence
+FROM stored.relations r LEFT JOIN stored.documents d USING (doc);
+
 CREATE VIEW mentions AS
 WITH by_name AS (
     SELECT key, decision, reason, CASE WHEN decision <> 'UNRESOLVED' THEN entity_id END AS entity_id

@@ -13,6 +13,7 @@ from corpusmap_pipeline.stages.entity_pages import copies
 from corpusmap_pipeline.stages.entity_pages.pages import Pages
 from corpusmap_pipeline.stages.entity_pages.rendering import template
 from corpusmap_pipeline.stages.entity_pages.writing import Files
+from corpusmap_pipeline.stages.relations import stage as relations
 from corpusmap_pipeline.stages.search_index import guide
 from corpusmap_pipeline.storage.tables import DOCUMENTS, TYPES, WRITTEN
 
@@ -20,6 +21,7 @@ MAIN_ENTITIES = 10  # of each type, in index.md
 
 
 def refresh(run: Run) -> dict[str, int]:
+    relations.refresh(run)
     staging = run.staging
     code = of_code("stages.entity_pages", "templates.pages"), advisers.version(run, "pages")
     reads = ["contents", "documents", "types", "mentions", "registry", "names", "links", "pages"]
