@@ -7,6 +7,11 @@ from difflib import get_close_matches
 class CorpusMapError(Exception):
     """A mistake that the user can put right. Its message gives the value, cause and remedy."""
 
+    def __init__(self, message: str, recordable: str | None = None) -> None:
+        super().__init__(message)
+        # The message without any document's text or any file's name, which Dagster may keep.
+        self.recordable = recordable
+
 
 def did_you_mean(value: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown `value`: the nearest choice, else all of them."""

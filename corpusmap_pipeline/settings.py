@@ -45,6 +45,8 @@ class Source(Section, frozen=True):
     extractor: str | None = None
     readers: list[str] | None = None
     restrict: dict[str, list[str]] = {}
+    # Keys of the Dagster assets that fill it, such as "warehouse/tickets".
+    deps: list[Annotated[str, Meta(pattern=r"^[^/]+(/[^/]+)*$")]] = []
 
 
 class Corrections(Section, frozen=True):

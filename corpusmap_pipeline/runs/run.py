@@ -1,5 +1,6 @@
 """What every stage is given: the project, the staged map, the workers and the run's options."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -28,6 +29,7 @@ class Options:
     until: str | None = None
     allow_deletions: bool = False
     strict: bool = False
+    is_run_config: bool = False  # they come from Dagster, not from the command line
 
     def __post_init__(self) -> None:
         for day in filter(None, (self.since, self.until)):
@@ -39,6 +41,12 @@ class Options:
                 raise CorpusMapError(f'"{day}" is not a date; write it as 2026-03-31')
             if not self.force:
                 raise CorpusMapError("since and until choose what force redoes; add force")
+
+    def spelling(self, switch: str) -> str:
+        """How the user turns this option on, for a message."""
+        if self.is_run_config:
+            return f"`{switch}: true` in the run configuration"
+        return f"--{switch.replace('_', '-')}"
 
     def forced(self) -> pl.Expr:
         """Whether a document's cached work must be redone."""
@@ -58,6 +66,9 @@ class Run:
     # Restricted files and records left out. This count is never stored in the map.
     withheld: int = 0
     warnings: list[str] = field(default_factory=list)
+    # By stage and source: the documents that were worked on, and not taken from the cache.
+    processed: Counter[tuple[str, str]] = field(default_factory=Counter)
+    due: set[str] = field(default_factory=set)  # the steps that could not be reused
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -79,7 +90,10 @@ class Run:
     def step(self, name: str, reads: Iterable[str], *depends_on: object) -> Step:
         if self.options.force:
             self.staging.manifest.steps.get(name, {}).pop("", None)
-        return self.staging.step(name, reads, *depends_on)
+        step = self.staging.step(name, reads, *depends_on)
+        if step.due:
+            self.due.add(name)
+        return step
 
 
 @contextmanager

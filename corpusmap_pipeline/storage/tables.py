@@ -4,7 +4,7 @@ Writers, Dagster's column metadata, the key checks and docs/tables.md all derive
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 from polars import Boolean, List, String, UInt32, UInt64
@@ -18,6 +18,8 @@ class Table:
     grain: str
     key: tuple[str, ...]
     columns: dict[str, Column]
+    # For Dagster's column lineage: the columns, as `table.column`, that each one is made from.
+    made_from: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def schema(self) -> pl.Schema:
@@ -161,6 +163,7 @@ CATALOG = Table(
         "cues": (List(String), "Head words, fields and identifier families that show the type."),
         "examples": (List(String), "Some names of this type."),
     },
+    made_from=dict.fromkeys(("name", "definition", "cues", "examples"), ("contents.text",)),
 )
 TYPES = Table(
     "types",
@@ -198,6 +201,15 @@ MENTIONS = Table(
         "starts": (List(UInt32), "For each span: its first character."),
         "surfaces": (List(String), "For each span: its exact text."),
     },
+    made_from={
+        "doc": ("documents.doc",),
+        **dict.fromkeys(
+            ("key", "name", "form", "is_confident", "role", "fields", "starts", "surfaces"),
+            ("contents.text", "contents.metadata", "documents.title", "documents.author"),
+        ),
+        **dict.fromkeys(("claims", "context", "start", "defines"), ("contents.text",)),
+        "cues": ("contents.text", "contents.metadata", "catalog.name"),
+    },
 )
 EXTRACTED = Table(
     "extracted",
@@ -218,6 +230,13 @@ REGISTRY = Table(
         "attributes": (String, "Its directory row, as a JSON object of strings."),
         "listed_in": (String, "The directory file that holds that row, or null."),
         "parents": (List(String), "Ids of the organisations that inherit its links."),
+    },
+    made_from={
+        **dict.fromkeys(("entity_id", "anchor", "parents"), ("mentions.key", "mentions.claims")),
+        "name": ("mentions.name",),
+        "type": ("catalog.name", "catalog.cues", "mentions.cues"),
+        **dict.fromkeys(("qualifier", "attributes"), ("contents.metadata",)),
+        "listed_in": ("documents.file",),
     },
 )
 NAMES = Table(
@@ -285,6 +304,11 @@ LINKS = Table(
         "start": MENTIONS.columns["start"],
         "defines": MENTIONS.columns["defines"],
     },
+    made_from={
+        "entity_id": ("registry.entity_id", "registry.parents", "mentions.key"),
+        **{name: (f"mentions.{name}",) for name in ("doc", "role", "start", "defines")},
+        "count": ("mentions.starts", "contents.text"),
+    },
 )
 CITATIONS = Table(
     "citations",
@@ -319,6 +343,11 @@ PAGES = Table(
         "page": (String, "Path of its Entity Page, from the map."),
         "units": (UInt32, "Documents and conversations that it links to."),
     },
+    made_from={
+        "entity_id": ("links.entity_id",),
+        "page": ("registry.type", "registry.name", "registry.qualifier"),
+        "units": ("links.doc", "documents.unit"),
+    },
 )
 SEARCH_INDEX = Table(
     "search_index",
@@ -329,6 +358,10 @@ SEARCH_INDEX = Table(
         "documents": (UInt32, "Documents in it."),
         "passages": (UInt32, "Passages that they are cut into, titles and metadata included."),
         "terms": (UInt32, "Different terms in them."),
+    },
+    made_from={
+        "documents": ("documents.doc",),
+        **dict.fromkeys(("passages", "terms"), ("contents.text", "contents.metadata")),
     },
 )
 WRITTEN = Table(
