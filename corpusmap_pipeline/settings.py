@@ -4,14 +4,15 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
-from msgspec import Meta, field, inspect
+from msgspec import Meta, field, inspect, structs
 
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 
 FILE_NAME = "corpusmap.toml"
+CORRECTIONS_SUFFIX = ".corrections.toml"
 Names = Annotated[list[str], Meta(min_length=2)]
 
 
@@ -61,6 +62,13 @@ class KnownEntity(Section, frozen=True):
     name: str
     type: str | None = None
     aliases: list[str] = []
+
+
+class Curated(Section, frozen=True):
+    """A corrections file, which the site writes for one map."""
+
+    corrections: Corrections = field(default_factory=Corrections)
+    entities: list[KnownEntity] = []
 
 
 class Audience(Section, frozen=True):
@@ -125,6 +133,7 @@ class Settings(Section, frozen=True):
     sources: dict[str, Source] = {}
     audiences: dict[str, Audience] = {}
     corrections: Corrections = field(default_factory=Corrections)
+    corrections_folder: str = "."  # holds the corrections files
     entities: list[KnownEntity] = []
     schedule: Schedule = Schedule()
     workers: Workers = Workers()
@@ -134,18 +143,51 @@ class Settings(Section, frozen=True):
     semantic: Semantic | None = None
 
 
-def load(path: Path) -> Settings:
+S = TypeVar("S", bound=Section)
+
+
+def _read(path: Path, kind: type[S]) -> S:
     try:
         raw = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        _reject_unknown_keys(raw, inspect.type_info(Settings), ())
-        settings = msgspec.convert(raw, Settings)
+        _reject_unknown_keys(raw, inspect.type_info(kind), ())
+        return msgspec.convert(raw, kind)
     except OSError as error:
         raise CorpusMapError(f"{path}: cannot read the settings: {error.strerror}") from None
     except (ValueError, msgspec.ValidationError) as error:
         raise CorpusMapError(f"{path.name}: {error}") from None
+
+
+def load(path: Path) -> Settings:
+    settings = _read(path, Settings)
     for name in (*settings.sources, *settings.audiences):
         if not re.fullmatch(r"\w[\w-]*", name):
             raise CorpusMapError(f'{path.name}: name "{name}" may hold letters, digits, _ and -')
+    return settings
+
+
+def corrections_file(
+    settings: Settings, config: Path | None, map_root: Path, audience: str | None
+) -> Path:
+    """The one corrections file of a map. It lies beside the map if that began without settings."""
+    beside_map = map_root.with_name(map_root.name + CORRECTIONS_SUFFIX)
+    if config is None or (not audience and beside_map.exists()):
+        return beside_map
+    name = ".".join(filter(None, (config.stem, audience))) + CORRECTIONS_SUFFIX
+    return config.resolve().parent / Path(settings.corrections_folder).expanduser() / name
+
+
+def load_curated(path: Path) -> Curated:
+    return _read(path, Curated) if path.exists() else Curated()
+
+
+def including(settings: Settings, *more: Audience | Curated | None) -> Settings:
+    """The settings with more corrections. Of two that rename or retype a name, the later wins."""
+    for added in filter(None, more):
+        pairs = zip(*map(structs.astuple, (settings.corrections, added.corrections)), strict=True)
+        joined = (a | b if isinstance(a, dict) else a + b for a, b in pairs)
+        named = dict(zip(Corrections.__struct_fields__, joined, strict=True))
+        entities = [*settings.entities, *added.entities]
+        settings = structs.replace(settings, corrections=Corrections(**named), entities=entities)
     return settings
 
 
