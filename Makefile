@@ -34,5 +34,5 @@ lint: .venv/tools
 	touch $@
 
 .venv/tools: .venv/product
-	$(BIN)/pip install --quiet --editable '.[dev,dask,llm,ocr,office,pst]'
+	$(BIN)/pip install --quiet --editable '.[dev,dask,llm,ocr,office,pst,s3]'
 	touch $@

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta, field, inspect, structs
@@ -13,6 +13,9 @@ from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 
 FILE_NAME = "corpusmap.toml"
 CORRECTIONS_SUFFIX = ".corrections.toml"
+ReadableBy = Literal["owner", "group", "everyone"]
+READABLE_BY = get_args(ReadableBy)  # from the fewest readers to the most
+_URL = re.compile(r"[A-Za-z][\w+.:-]+://")
 Names = Annotated[list[str], Meta(min_length=2)]
 
 
@@ -48,6 +51,23 @@ class Source(Section, frozen=True):
     restrict: dict[str, list[str]] = {}
     # Keys of the Dagster assets that fill it, such as "warehouse/tickets".
     deps: list[Annotated[str, Meta(pattern=r"^[^/]+(/[^/]+)*$")]] = []
+    readable_by: ReadableBy = "owner"  # who on this machine may read the objects of its store
+
+    def __post_init__(self) -> None:
+        # No message quotes the path, which may hold a key.
+        if self.address and not re.match(r"s3://\w[\w.-]*(/|$)(?!(.*/)?\.\.(/|$))", self.address):
+            raise ValueError(
+                "write the path as a folder or as s3://BUCKET/PREFIX; "
+                "credentials and the endpoint come from the environment"
+            )
+        if self.readable_by != "owner" and not self.address:
+            raise ValueError("readable_by is only for a source in an object store")
+
+    @property
+    def address(self) -> str:
+        """The path if it names an object store, else ""."""
+        scheme, mark, rest = self.path.partition("://")
+        return scheme.lower() + mark + rest if _URL.match(self.path) else ""
 
 
 class Corrections(Section, frozen=True):
@@ -129,7 +149,7 @@ class Settings(Section, frozen=True):
     extractor: str | None = None
     catalog: str | None = None
     grace_hours: Annotated[float, Meta(ge=0)] = 1
-    readable_by: Literal["owner", "group", "everyone"] = "owner"
+    readable_by: ReadableBy = "owner"
     sources: dict[str, Source] = {}
     audiences: dict[str, Audience] = {}
     corrections: Corrections = field(default_factory=Corrections)
@@ -157,8 +177,17 @@ def _read(path: Path, kind: type[S]) -> S:
         raise CorpusMapError(f"{path.name}: {error}") from None
 
 
+def check_is_local(what: str, path: str) -> None:
+    if _URL.match(path):
+        raise CorpusMapError(
+            f"{what} must be a folder; to read an object store, give [sources.NAME] "
+            f'in {FILE_NAME} the path "s3://BUCKET/PREFIX"'
+        )
+
+
 def load(path: Path) -> Settings:
     settings = _read(path, Settings)
+    check_is_local("the corpus", settings.corpus or "")
     for name in (*settings.sources, *settings.audiences):
         if not re.fullmatch(r"\w[\w-]*", name):
             raise CorpusMapError(f'{path.name}: name "{name}" may hold letters, digits, _ and -')

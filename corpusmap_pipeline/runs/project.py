@@ -1,6 +1,8 @@
 """Works out what to build from the arguments, the settings and what the map remembers."""
 
 import os
+import secrets
+import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +12,7 @@ from pathlib import Path
 from msgspec import structs
 
 from corpusmap_pipeline import settings as settings_file
+from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.runs.access import restricts
 from corpusmap_pipeline.settings import Corrections, Settings, Source
@@ -59,12 +62,27 @@ class Project:
         return dict(sorted(self.settings.sources.items())) or {"corpus": Source(path=".")}
 
     def location(self, source: str) -> Path:
+        """The source's file or folder. One in an object store lies in `downloads`."""
         return self._locations[source]
+
+    def describe(self, source: str) -> str:
+        """The source's location, as a message gives it."""
+        return self.sources[source].address or str(self.location(source))
+
+    @cached_property
+    def downloads(self) -> Path:
+        """A new name for a temporary folder. Its stem is the same for every run of this map."""
+        name = f"corpusmap-{digest(str(self.folder.root))}.{secrets.token_hex(8)}"
+        return Path(tempfile.gettempdir()).resolve() / name
 
     @cached_property
     def _locations(self) -> dict[str, Path]:
-        paths = {name: Path(source.path).expanduser() for name, source in self.sources.items()}
-        return {name: (self.root / path).resolve() for name, path in paths.items()}
+        return {
+            name: self.downloads / source.address.partition("://")[2]
+            if source.address
+            else (self.root / Path(source.path).expanduser()).resolve()
+            for name, source in self.sources.items()
+        }
 
     def extractor(self, source: str) -> str:
         chosen = self.extractor_given or self.settings.extractor or "rules"
@@ -161,6 +179,8 @@ def locate(
     audience: str | None = None,
 ) -> Project:
     """An argument comes first, then what the map remembers, then the settings."""
+    settings_file.check_is_local("the corpus", str(corpus or ""))
+    settings_file.check_is_local("the map", str(map_dir or ""))
     folder = MapFolder(Path(map_dir or DEFAULT_MAP).resolve())
     origin = remembered(folder) or Origin()
 

@@ -111,6 +111,7 @@ DOCUMENTS = Table(
         "line": (UInt32, "The line of `path` on which its text starts."),
         "lines": CONTENTS.columns["lines"],
         "in_place": CONTENTS.columns["in_place"],
+        "address": (String, "Where its file lies in an object store; else empty."),
         "unit": (UInt64, "Digest of what an agent opens: the document, or its conversation."),
     },
 )

@@ -15,7 +15,7 @@ def complaints(run: Run, outcomes: list[Outcome], excused: dict[str, int]) -> It
     origin = run.staging.notes.origin
     has_moved = origin and origin.corpus not in (None, run.project.origin().corpus)
     for each in outcomes:
-        source, location = f'source "{each.source}"', run.project.location(each.source)
+        source, location = f'source "{each.source}"', run.project.describe(each.source)
         before, now = each.before.height, each.kept().n_unique() + excused[each.source]
         remedy = "if that is meant, add --allow-deletions"
         if run.options.allow_deletions and (before or not each.listing.missing):
@@ -55,7 +55,15 @@ def warnings(run: Run, outcomes: list[Outcome]) -> Iterator[str]:
     if stale := sorted(name for each in outcomes for name in each.stale):
         named = ", ".join(map(repr, stale[:MOST_NAMED]))
         yield f"{len(stale):,} files could not be read, and keep their earlier text: {named}"
-    if private := sum(each.listing.private for each in outcomes):
+    for each in outcomes:
+        if each.listing.mirror and each.listing.private:
+            setting = f'readable_by = "{run.project.readable_by}"'
+            yield (
+                f'source "{each.source}" was left out, because {setting} opens the map to users '
+                f"who may not be able to read its bucket; if they can, add {setting} to "
+                f"[sources.{each.source}]"
+            )
+    if private := sum(each.listing.private for each in outcomes if not each.listing.mirror):
         yield (
             f'{private:,} files were left out, because readable_by = "{run.project.readable_by}" '
             "opens the map to users who cannot read them"

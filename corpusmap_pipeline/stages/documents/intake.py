@@ -3,6 +3,8 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +18,8 @@ from corpusmap_pipeline.readers.formats import format_of, is_plain, needs_own_pr
 from corpusmap_pipeline.readers.record import OcrContext, Skip, SourceFile
 from corpusmap_pipeline.runs.access import Gate
 from corpusmap_pipeline.runs.run import Run
+from corpusmap_pipeline.runs.workers import Pool
+from corpusmap_pipeline.stages.documents.mirror import Mirror
 from corpusmap_pipeline.stages.documents.outcome import Outcome
 from corpusmap_pipeline.stages.documents.rows import Reading, failed, read_batch
 from corpusmap_pipeline.stages.documents.versions import Version
@@ -23,6 +27,7 @@ from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
 from corpusmap_pipeline.storage.tables import CONTENTS
 
 BATCH_BYTES = 2 << 20
+DOWNLOAD_BYTES = 256 << 20  # on disk at once, besides the object that passes this
 MOST_KNOWN = 50_000  # a longer list of a file's documents costs more to send than it saves
 FILE_COST_BYTES = 4 << 10  # opening a file costs about as much as parsing this much
 
@@ -53,6 +58,33 @@ def read_files(
         yield from readings
         done += sum(waiting.pop(reading.file, 0) for reading in readings)
         run.progress(f"reading {source}", done, total)
+
+
+def read_objects(
+    run: Run,
+    outcome: Outcome,
+    gate: Gate,
+    names: list[str],
+    cached: Mapping[str, Version],
+    mirror: Mirror,
+) -> Iterator[Reading]:
+    """Download the objects and read them, some at a time."""
+    paths = outcome.listing.readable
+    sizes = {name: mirror.objects[paths[name]].size for name in names}
+    done, total = 0, sum(sizes.values())
+    with ExitStack() as stack:
+        here = replace(run, progress=lambda task, read, _: run.progress(task, done + read, total))
+        if run.pool.settings.scheduler:  # a cluster's workers cannot see the downloads
+            here.pool = Pool(msgspec.structs.replace(run.pool.settings, scheduler=None), stack)
+        for batch in batched(names, sizes.__getitem__, DOWNLOAD_BYTES):
+            run.progress(f"reading {outcome.source}", done, total)
+            with mirror.downloaded(outcome.source, [paths[name] for name in batch]) as problems:
+                for name in batch:
+                    if reason := problems.get(paths[name]):
+                        yield Reading(name, skips=[Skip(reason, transient=True)])
+                whole = [name for name in batch if paths[name] not in problems]
+                yield from read_files(here, outcome, gate, whole, cached)
+            done += sum(sizes[name] for name in batch)
 
 
 def _size(path: str) -> int:

@@ -3,6 +3,7 @@
 import os
 from functools import lru_cache
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import polars as pl
 
@@ -17,18 +18,35 @@ HEADING_LINES = 2  # of a conversation's file
 DEEPEST = 6  # folders under documents/
 
 
-def write(staging: Staging, locations: dict[str, tuple[str, str]]) -> None:
+class Location(NamedTuple):
+    """Where a source's files are."""
+
+    start: str  # how their names begin
+    folder: str = ""  # what that stands for: a path from the map,
+    address: str = ""  # or an address in an object store
+
+
+def write(staging: Staging, locations: dict[str, Location]) -> None:
     """Stage the tables `documents` and `sections`."""
     documents = place(staging.scan(CONTENTS), locations)
     staging.write(DOCUMENTS, documents)
     staging.write(SECTIONS, sections.of_documents(staging.scan(CONTENTS), documents))
 
 
-def place(contents: pl.LazyFrame, locations: dict[str, tuple[str, str]]) -> pl.DataFrame:
-    """`locations` gives, by source, the prefix of its file names and its path from the map."""
+def place(contents: pl.LazyFrame, locations: dict[str, Location]) -> pl.DataFrame:
+    """`locations` is by source. An agent cannot open an object, so each gets a copy."""
+
+    def by_source(values: list[object]) -> pl.Expr:
+        return pl.col("source").replace_strict(list(locations), values)
+
+    starts, folders, addresses = zip(*locations.values(), strict=True)
+    inner = pl.col("file").str.slice(by_source([*map(len, starts)]))
+    store = by_source([*addresses])
     frame = (
         contents.filter(pl.col("kind") != "row")
         .with_columns(head_lines=pl.col("head").str.count_matches("\n", literal=True))
+        .with_columns(in_place=pl.col("in_place") & (store == ""))
+        .with_columns(address=pl.when(store != "").then(store + inner).otherwise(pl.lit("")))
         .drop("text", "metadata", "ignored", "sections", "head")
         .rename({"given_id": "doc_id"})
         .collect()
@@ -45,12 +63,7 @@ def place(contents: pl.LazyFrame, locations: dict[str, tuple[str, str]]) -> pl.D
     stems = pl.Series([_stem(*row) for row in described.iter_rows()], dtype=pl.String)
     copies = make_unique(copies.select("unit", "doc_id", copy=stems), "copy", by="doc_id")
 
-    def by_source(values: list[object]) -> pl.Expr:
-        return pl.col("source").replace_strict(list(locations), values)
-
-    starts, folders = zip(*locations.values(), strict=True)
-    own = by_source([*folders]) + pl.col("file").str.slice(by_source([*map(len, starts)]))
-    path = pl.coalesce(pl.format("documents/{}.md", "copy"), own)
+    path = pl.coalesce(pl.format("documents/{}.md", "copy"), by_source([*folders]) + inner)
     placed = frame.join(copies.drop("doc_id"), on="unit", how="left").with_columns(path=path)
     return placed.sort("doc_id")
 

@@ -17,7 +17,8 @@ from corpusmap_pipeline.storage.tables import CONTENTS, SKIPPED
 def revoked(run: Run, own: Outcome, outcomes: list[Outcome]) -> pl.Series:
     """The source's lost documents that are withheld now, where they were or anywhere else."""
     lost = own.lost()
-    if lost.is_empty() or not any(each.restricts or each.withheld for each in outcomes):
+    has_restrictions = any(each.restricts or each.withheld for each in outcomes)
+    if lost.is_empty() or own.listing.failed or not has_restrictions:
         return lost["doc"].clear()
     files = [*own.withheld, *(own.unread if own.restricts else ()), *_moved(run, own, outcomes)]
     hidden = {value for each in outcomes for values in each.withheld.values() for value in values}
@@ -55,7 +56,9 @@ def _moved(run: Run, own: Outcome, outcomes: list[Outcome]) -> list[str]:
     """Files that a withheld file equals, in its bytes or in a name that no other file had."""
     withheld = [name for each in outcomes for name in each.listing.withheld]
     contents = {
-        content_digest(path, run.project.sources[each.source])
+        each.listing.mirror.version(path)
+        if each.listing.mirror
+        else content_digest(path, run.project.sources[each.source])
         for each in outcomes
         for path in each.listing.withheld.values()
         if isfile(path)

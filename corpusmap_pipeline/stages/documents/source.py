@@ -5,25 +5,32 @@ import polars as pl
 from corpusmap_pipeline.runs.access import Gate
 from corpusmap_pipeline.runs.run import Options, Run
 from corpusmap_pipeline.stages.documents import versions
-from corpusmap_pipeline.stages.documents.intake import read_files, take_in
+from corpusmap_pipeline.stages.documents.intake import read_files, read_objects, take_in
 from corpusmap_pipeline.stages.documents.listing import list_source
+from corpusmap_pipeline.stages.documents.mirror import Mirror
 from corpusmap_pipeline.stages.documents.outcome import Outcome, Skipped
 from corpusmap_pipeline.stages.documents.versions import Version
 from corpusmap_pipeline.storage.tables import CONTENTS, FILES, PASSED_OVER, SKIPPED
 
 
-def read_source(run: Run, source: str, gate: Gate, store: bool) -> Outcome:
+def read_source(run: Run, source: str, gate: Gate, mirror: Mirror, store: bool) -> Outcome:
     """Read the source's changed files. Without `store`, new documents are noted but not staged."""
     options = run.options if store else Options()
-    outcome = _start(run, source, gate, options)
+    outcome = _start(run, source, gate, mirror, options)
     if not (store or outcome.before.height or outcome.recorded):
         return outcome
     _note_listing(outcome, gate)
     cached = _cached(outcome, options)
-    outcome.files = versions.current(gate, outcome.listing.readable, cached)
-    changed = _reuse_unchanged(run, outcome, cached)
-    take_in(run, outcome, read_files(run, outcome, gate, changed, cached), store)
-    _distrust_rewritten(outcome, gate, changed)
+    paths = outcome.listing.readable
+    if outcome.listing.mirror:
+        outcome.files = versions.of_objects(gate, paths, mirror.version, mirror.companions)
+        changed = _reuse_unchanged(run, outcome, cached)
+        take_in(run, outcome, read_objects(run, outcome, gate, changed, cached, mirror), store)
+    else:
+        outcome.files = versions.current(gate, paths, cached)
+        changed = _reuse_unchanged(run, outcome, cached)
+        take_in(run, outcome, read_files(run, outcome, gate, changed, cached), store)
+        _distrust_rewritten(outcome, gate, changed)
     outcome.restricts |= bool(outcome.withheld)
     # The earlier text may have been restricted since, so such a source does without it.
     if not outcome.restricts:
@@ -33,9 +40,9 @@ def read_source(run: Run, source: str, gate: Gate, store: bool) -> Outcome:
     return outcome
 
 
-def _start(run: Run, source: str, gate: Gate, options: Options) -> Outcome:
+def _start(run: Run, source: str, gate: Gate, mirror: Mirror, options: Options) -> Outcome:
     """List the source's files, and load what the map holds of it."""
-    listing = list_source(run.project, source, gate)
+    listing = list_source(run.project, source, gate, mirror)
     columns = ("doc", "file", "given_id", "key", "restricted", options.forced().alias("forced"))
     before = run.staging.scan(CONTENTS, source).select(*columns).collect()
     files = run.staging.read(FILES, source)

@@ -14,9 +14,11 @@ from corpusmap_pipeline.digests import digest, of_code
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.readers.formats import suffix_for
 from corpusmap_pipeline.runs.access import Gate
+from corpusmap_pipeline.runs.project import Project
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.stages.documents import guard, placing, revocations
 from corpusmap_pipeline.stages.documents.listing import gate_of, idle_restrictions, layout, prefix
+from corpusmap_pipeline.stages.documents.mirror import Mirror
 from corpusmap_pipeline.stages.documents.outcome import Outcome
 from corpusmap_pipeline.stages.documents.source import read_source
 from corpusmap_pipeline.stages.documents.versions import Version
@@ -27,17 +29,25 @@ from corpusmap_pipeline.storage.tables import CONTENTS, FILES, PASSED_OVER, SKIP
 
 def refresh(run: Run, chosen: Collection[str]) -> Report:
     """Stage `contents` for the chosen sources, and `documents` and `sections` for all."""
+    with Mirror.open(run.project) as mirror:
+        return _refresh(run, chosen, mirror)
+
+
+def _refresh(run: Run, chosen: Collection[str], mirror: Mirror) -> Report:
     chosen = {*chosen, *_rearranged(run), *_outdated(run)}
     _check_formats(run)
     gates = {name: gate_of(run.project, name) for name in run.project.sources}
-    idle = list(idle_restrictions(run.project))
-    outcomes = [read_source(run, n, gate, n in chosen and not idle) for n, gate in gates.items()]
+    idle = list(idle_restrictions(run.project, mirror))
+    outcomes = [
+        read_source(run, n, gate, mirror, n in chosen and not idle) for n, gate in gates.items()
+    ]
     run.withheld = sum(len(records) for each in outcomes for records in each.withheld.values())
     wanted = [each for each in outcomes if each.source in chosen]
 
     revoked = {each.source: revocations.revoked(run, each, outcomes) for each in outcomes}
     excused = {each.source: _excused(each, outcomes, revoked[each.source]) for each in wanted}
-    failure = next(chain(idle, guard.complaints(run, wanted, excused)), None)
+    outages = [why for name, why in mirror.failures.items() if name in chosen]
+    failure = next(chain(outages, idle, guard.complaints(run, wanted, excused)), None)
     _revoke_unchecked(run, outcomes, gates, revoked)
     _note_revocation(run, outcomes, revoked)
     _fail_unless_revoking(run, failure)
@@ -45,6 +55,7 @@ def refresh(run: Run, chosen: Collection[str]) -> Report:
     _store_sources(run, outcomes, chosen, revoked)
     _note_settings(run, gates, chosen)
     _place(run)
+    run.warnings += [why for name, why in mirror.failures.items() if name not in chosen]
     run.warnings += guard.warnings(run, wanted)
     return {"files skipped": sum(len(each.skipped) for each in wanted)}
 
@@ -90,7 +101,8 @@ def _revoke_unchecked(
     has_revocations = any(map(len, revoked.values()))
     for each in outcomes:
         gate, recorded = gates[each.source], run.staging.notes.access.get(each.source)
-        if has_revocations or _access(run, gate) not in ("", recorded):
+        may_have_moved = has_revocations and not each.listing.failed
+        if may_have_moved or _access(run, gate) not in ("", recorded):
             revoked[each.source].append(revocations.unchecked(run, each, gate))
 
 
@@ -188,12 +200,16 @@ def _store(
 def _place(run: Run) -> None:
     """Give every document its id, path and line, if the contents have changed."""
     project, staging = run.project, run.staging
-    starts = {name: prefix(project, name) for name in project.sources}
-    locations = {
-        name: (start, placing.relative_path(folder, project.folder.root))
-        for name, (start, folder) in starts.items()
-    }
+    locations = {name: _location(project, name) for name in project.sources}
     step = run.step("documents", ["contents"], of_code("stages.documents", "names"), locations)
     if step.due:
         placing.write(staging, locations)
     step.done()
+
+
+def _location(project: Project, source: str) -> placing.Location:
+    start, folder = prefix(project, source)
+    if project.sources[source].address:
+        bucket_and_prefix = folder.relative_to(project.downloads).as_posix()
+        return placing.Location(start, address=f"s3://{bucket_and_prefix}/")
+    return placing.Location(start, placing.relative_path(folder, project.folder.root))

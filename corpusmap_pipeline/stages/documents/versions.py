@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -56,6 +56,24 @@ def current(
     return versions
 
 
+def of_objects(
+    gate: Gate,
+    paths: Mapping[str, str],
+    content_of: Callable[[str | Path], str],
+    companions: Callable[[str], list[Path]],
+) -> dict[str, Version]:
+    """The version of each object in a store, from its listing alone."""
+    setup = _setup(gate)
+    shared: dict[str, str] = {}  # by folder
+    versions = {}
+    for name, path in paths.items():
+        if (folder := os.path.dirname(path)) not in shared:
+            others = [(each.name, content_of(each)) for each in companions(path)]
+            shared[folder] = digests.digest(setup, others)
+        versions[name] = Version(f"{content_of(path)}.{shared[folder]}", content_of(path))
+    return versions
+
+
 def rewritten(
     gate: Gate, paths: Mapping[str, str], versions: Mapping[str, Version], names: Iterable[str]
 ) -> list[str]:
@@ -78,7 +96,7 @@ def _hash(path: str, source: Source, recorded: Version | None = None) -> tuple[s
         stamp = digests.hash64(facts)
         if recorded and recorded.stamp == stamp:
             return recorded.content, stamp
-        if _is_refused(path, source, status.st_size):
+        if is_refused(path, source, status.st_size):
             return digests.digest(facts), 0
         # On Windows, st_ctime is the time of creation.
         is_settled = now - status.st_ctime_ns > SETTLING_NS and sys.platform != "win32"
@@ -87,7 +105,7 @@ def _hash(path: str, source: Source, recorded: Version | None = None) -> tuple[s
         return "", 0
 
 
-def _is_refused(path: str, source: Source, size: int) -> bool:
+def is_refused(path: str, source: Source, size: int) -> bool:
     """Whether the file is too large for its reader, which will say so without reading it."""
     if size <= LIMITS.file_bytes:
         return False
@@ -99,7 +117,7 @@ def _is_refused(path: str, source: Source, size: int) -> bool:
 
 def _setup(gate: Gate) -> str:
     """A digest of all that a reading depends on besides files. A new setting counts by default."""
-    settings = replace(gate.source, path="", include=[], extractor=None)
+    settings = replace(gate.source, path="", include=[], extractor=None, readable_by="owner")
     rules = [(each.readers, each.restrict, subpath) for each, subpath in gate.parent_sources]
     code = digests.of_code("readers", "language", "names", "stages.documents")
     return digests.digest(

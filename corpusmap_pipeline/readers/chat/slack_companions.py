@@ -1,0 +1,30 @@
+"""Tells from names alone which files a Slack export's reader may open besides the one it reads."""
+
+from pathlib import Path
+
+from corpusmap_pipeline.readers.chat.slack_export import TEXT_FOLDERS, on_disk
+from corpusmap_pipeline.readers.chat.slack_listings import CHANNEL_LISTINGS, UPLOADS
+
+
+def possible_companions(folder: Path, top: Path) -> list[Path]:
+    """All under `top` on which reading a file of this folder may depend, folders included.
+
+    No file is opened, so the list may be longer than what `companions` gives.
+    """
+    inner = folder.relative_to(top).parts
+    listings: list[Path] = []
+    others: list[Path] = []
+    for depth, below in enumerate((*inner, "")):
+        root = top.joinpath(*inner[:depth])
+        if (export := on_disk(root.parts, True)) is None:
+            continue
+        names = export.tree.names
+        listings += [root / name for name in export.listings]
+        if below == UPLOADS:
+            others += [root / day for channel in names("") for day in export.days(channel)]
+        if below in TEXT_FOLDERS:
+            others += [root / name for name in TEXT_FOLDERS if name in names("")]
+            chats = (root / each / name for each in ("dms", "channels") for name in names(each))
+            others += [path for path in chats if path.name.endswith(".txt")]
+    has_channels = any(path.name in CHANNEL_LISTINGS for path in listings)
+    return sorted([*listings, *others] if has_channels else others)
