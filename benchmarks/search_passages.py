@@ -100,7 +100,7 @@ def examples(index: Index, asked: Iterable[Asked]) -> Iterator[Example]:
     allowed = Filters().allowed(index)
     for each in asked:
         wording = Wording(index, each.text, allowed, "map")
-        found = candidates.choose(wording.query, wording.units.of_units, allowed.sections)
+        found = candidates.choose(wording.query, wording.units, allowed.sections)
         if not len(found):
             continue
         if each.quotes:

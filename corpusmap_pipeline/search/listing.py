@@ -218,9 +218,8 @@ def hint(index: Index, request: Request, allowed: Allowed, wording: Wording) -> 
     if not (asked.cues & {Cue.ALL, Cue.COUNT, Cue.LATEST, Cue.HISTORY} and len(passages)):
         return ""
     best = np.sort(passages[highest(chances, SAMPLED)])
-    ranks = np.ones(index.units)
-    found = candidates.Candidates(wording.query, best, ranks, ranks)
-    shares = (found.nearby | found.in_labels | found.in_fields).mean(axis=1)
+    found = candidates.Candidates(wording.query, best, wording.units)
+    shares = (found.in_context | found.in_fields).mean(axis=1)
     terms = np.sort(highest(found.weights * (shares > 0.6), 3)).tolist()
     matching = _with_terms(index, allowed, wording, terms, by_doc=False)
     count = len(np.unique(index.sections.topic[matching]))

@@ -9,12 +9,11 @@ from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.search import cues, describing, naming, periods, quoting
 from corpusmap_pipeline.search.results import clipped, printable
 from corpusmap_pipeline.search.store.index import Index
-from corpusmap_pipeline.search.store.outline import SECTION_KINDS
+from corpusmap_pipeline.search.store.outline import TURN
 from corpusmap_pipeline.search.store.segment import IGNORED
 
 OPENING_CHARS, CONCLUSION_CHARS = 80, 200
 MOST_SPEAKERS = 4
-_TURN = SECTION_KINDS.index("turn")
 
 
 def outline(index: Index, name: str) -> str:
@@ -35,7 +34,7 @@ def _parts(index: Index, unit: int) -> Iterator[list[int]]:
         if sections.spans.first[section] == sections.spans.end[section]:
             continue
         topic = sections.topic[section]
-        is_turn = sections.kind[section] == _TURN
+        is_turn = sections.kind[section] == TURN
         if part and not (is_turn and topic == sections.topic[part[0]]):
             yield part
             part = []
@@ -48,7 +47,7 @@ def _line(quoter: quoting.Quoter, part: list[int]) -> str:
     first, end = int(spans.first[part[0]]), int(spans.end[part[-1]])
     opening, closing = quoter.excerpt(first, first + 1), quoter.excerpt(end - 1, end)
     day, unit = index.sections.day[part[0]], index.passages.unit[first]
-    is_own = index.is_conversation[unit] or index.sections.kind[part[-1]] >= _TURN
+    is_own = index.is_conversation[unit] or index.sections.kind[part[-1]] >= TURN
     authors = list(dict.fromkeys(describing.author(index, each) for each in part if is_own))
     *above, heading = opening.heading.split(" > ")
     texts = (quoting.plain(text) for text in index.texts(np.arange(first + 1, end)[::-1]))

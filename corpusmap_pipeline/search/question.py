@@ -19,6 +19,7 @@ from corpusmap_pipeline.search.store.index import Index, Postings, merged
 LONGEST_QUESTION = 2000  # characters; the start of a pasted document says enough of it
 MOST_TERMS = 64
 ENOUGH_POSTINGS = 1_500_000
+MOST_PASSAGES_FOR_COMPOUNDS = 2_000_000  # beyond this, reading the vocabulary takes too long
 _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
 
 
@@ -63,7 +64,10 @@ def read(index: Index, text: str) -> Question:
     asked = [word for each in words.asked(text, code) for word in _decompounded(index, each, code)]
     distinct = list({_stem(word, code): word for word in reversed(asked)}.values())[::-1]
     postings = dict(zip(terms := _affordable(index, distinct), index.postings(terms), strict=True))
-    _add_compounds(index, asked, postings)
+    _add_joined(index, asked, postings)
+    if code != words.ENGLISH and len(index.passages) < MOST_PASSAGES_FOR_COMPOUNDS:
+        for word in (each for each in terms if each.isalpha()):
+            postings[word] = merged([postings[word], index.compound_postings(word, code)])
     return Question(
         text,
         code,
@@ -107,7 +111,7 @@ def _decompounded(index: Index, word: str, code: str) -> list[str]:
     return [word, *splits[counts.min(axis=1).argmax()]] if counts.min(axis=1).any() else [word]
 
 
-def _add_compounds(index: Index, asked: list[str], postings: dict[str, Postings]) -> None:
+def _add_joined(index: Index, asked: list[str], postings: dict[str, Postings]) -> None:
     """Two words of the question are also found where they are written as one."""
     pairs = [pair for pair in pairwise(asked[:MOST_TERMS]) if "".join(pair).isalnum()]
     for pair, joined in zip(pairs, index.postings([*map("".join, pairs)]), strict=True):

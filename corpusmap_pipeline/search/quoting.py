@@ -8,9 +8,8 @@ import numpy as np
 from corpusmap_pipeline.search import describing, periods
 from corpusmap_pipeline.search.results import Excerpt, Hit
 from corpusmap_pipeline.search.store.index import Index
-from corpusmap_pipeline.search.store.outline import SECTION_KINDS
+from corpusmap_pipeline.search.store.outline import COMMENT, TURN, UNDER_HEADING
 
-_HEADING, _TURN, _COMMENT = map(SECTION_KINDS.index, ("heading", "turn", "comment"))
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*\)")
 _MARKUP = re.compile(
     r"\*\*+|```\w*|</?(?:a|b|i|p|br|em|li|td|th|tr|ul|div|img|span|table|strong)\b[^<>]*>"
@@ -84,11 +83,11 @@ class Quoter:
     def _without_label(self, text: str, section: int) -> str:
         """A section starts with its heading or its author's name, which the hit gives already."""
         sections = self.index.sections
-        if sections.kind[section] == _HEADING and (heading := _HEADING_LINE.match(text)):
+        if sections.kind[section] == UNDER_HEADING and (heading := _HEADING_LINE.match(text)):
             return text[heading.end() :]
-        if sections.kind[section] in (_TURN, _COMMENT):
+        if sections.kind[section] in (TURN, COMMENT):
             name = re.split(r" [(<]", sections.bylines[sections.byline[section]])[0]
-            ending = r"[^\n]{0,90}\n" if sections.kind[section] == _COMMENT else r"[*_ \]]*[:\n]\**"
+            ending = r"[^\n]{0,90}\n" if sections.kind[section] == COMMENT else r"[*_ \]]*[:\n]\**"
             label = re.match(rf"[^\n]{{0,40}}?{re.escape(name)}{ending}", text) if name else None
             return text[label.end() :] if label else text
         return text

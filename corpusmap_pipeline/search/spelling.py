@@ -9,11 +9,12 @@ import string
 import numpy as np
 
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.search import phrases
+from corpusmap_pipeline.search import cues, phrases
 from corpusmap_pipeline.search.store import words
 from corpusmap_pipeline.search.store.index import Index
 
 MOST_TRIED = 4  # names, and words, in one question
+SHORTEST_REPLACED = 9  # letters; a shorter word with another letter is usually another word
 PASSAGES_READ = 5  # to see whether the map writes a word in lower case
 _LONG_WORD = re.compile(r"(?<![\w@./-])[a-zA-Z]{6,30}(?![\w@/-])")
 _FULL_NAME = re.compile(r"\b[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){1,3}\b")
@@ -32,7 +33,7 @@ def corrected(index: Index, text: str, open_part: str, code: str) -> tuple[str, 
             else:
                 respelt[name] = nearest
     for word in _unknown_words(index, open_part, code):
-        nearest = _nearest_name(index, word)
+        nearest = _nearest_name(index, word) if word[0].isupper() else None
         if nearest and not _may_be_person(index, nearest):
             respelt[word] = nearest
         elif not nearest and (right := _nearest_word(index, word)):
@@ -50,7 +51,11 @@ def _unknown_names(index: Index, text: str) -> list[str]:
 
 
 def _unknown_words(index: Index, text: str, code: str) -> list[str]:
-    long = [word for word in dict.fromkeys(_LONG_WORD.findall(text)) if words.asked(word, code)]
+    long = [
+        word
+        for word in dict.fromkeys(_LONG_WORD.findall(text))
+        if words.asked(word, code) and not cues.found_in(word)
+    ]
     counts = index.frequencies([word.lower() for word in long])
     unknown = [w for w, n in zip(long, counts, strict=True) if not (n or _is_name(index, w))]
     return unknown[:MOST_TRIED]
@@ -72,14 +77,14 @@ def _may_be_person(index: Index, name: str) -> bool:
 def _nearest_name(index: Index, name: str) -> str | None:
     for key in index.entity_by_key.holding(_edits1(keys.key(name))):
         for alias in index.aliases(index.entity_by_key[key][0]):
-            if keys.key(alias) == key:
+            if keys.key(alias) == key and alias.count(" ") == name.count(" "):
                 return alias
     return None
 
 
 def _nearest_word(index: Index, word: str) -> str | None:
     """The commonest word one edit away, if the map has it in lower case, as no name is."""
-    edits = _edits1(word.lower())
+    edits = _edits1(word.lower(), replacing=len(word) >= SHORTEST_REPLACED)
     counts = index.frequencies(edits, index.summary.languages[:1])
     for right in (edits[at] for at in np.argsort(-counts, kind="stable")[:3] if counts[at]):
         (postings,) = index.postings([right])
@@ -90,7 +95,7 @@ def _nearest_word(index: Index, word: str) -> str | None:
     return None
 
 
-def _edits1(word: str) -> list[str]:
+def _edits1(word: str, replacing: bool = True) -> list[str]:
     """The likeliest first. The first letter is seldom the wrong one."""
     cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]
     letters = string.ascii_lowercase
@@ -98,5 +103,5 @@ def _edits1(word: str) -> list[str]:
         *(head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-2]),
         *(head + letter + tail for head, tail in cuts for letter in letters),
         *(head + tail[1:] for head, tail in cuts[:-1]),
-        *(head + letter + tail[1:] for head, tail in cuts[:-1] for letter in letters),
+        *(head + letter + tail[1:] for head, tail in cuts[:-1] for letter in letters * replacing),
     ]

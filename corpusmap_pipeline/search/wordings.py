@@ -58,4 +58,4 @@ class Wording:
 
     @cached_property
     def passages(self) -> Scored:
-        return scoring.score(self.query, self.units.of_units, self._sections)
+        return scoring.score(self.query, self.units, self._sections)

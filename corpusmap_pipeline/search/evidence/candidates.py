@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corpusmap_pipeline.search.matching import bm25_tf
+from corpusmap_pipeline.search.matching import Scores
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store.arrays import Array, among, distinct, highest, ranges
@@ -16,7 +16,6 @@ from corpusmap_pipeline.search.store.segment import HEAD, PLACE, TEXT
 
 MOST_READ = 200_000  # passages that get a rough score
 UNRANKED = 1000  # the rank of any unit beyond the best
-USUAL_PASSAGE = 20  # terms
 
 
 def unit_ranks(unit_scores: Array) -> Array:
@@ -45,12 +44,12 @@ def rough_scores(query: QueryFeatures, passages: Array) -> Array:
     )
 
 
-def choose(query: QueryFeatures, unit_scores: Array, allowed: Array) -> "Candidates":
+def choose(query: QueryFeatures, units: Scores, allowed: Array) -> "Candidates":
     """`allowed` says which sections may be quoted."""
-    index, ranks = query.index, unit_ranks(unit_scores)
+    index, ranks = query.index, unit_ranks(unit_scores := units.of_units)
     matching = index.passages.unit[highest(query.passage_scores, TUNING.passages)]
-    units = distinct(np.concatenate([highest(unit_scores, TUNING.read_units), matching]))
-    docs, _ = index.docs_of(units[unit_scores[units] > 0])
+    read = distinct(np.concatenate([highest(unit_scores, TUNING.read_units), matching]))
+    docs, _ = index.docs_of(read[unit_scores[read] > 0])
     passages, _ = ranges(*index.doc_text.take(docs))
     passages = passages[allowed[index.passages.section[passages]]]
     if len(passages) > MOST_READ:
@@ -59,24 +58,20 @@ def choose(query: QueryFeatures, unit_scores: Array, allowed: Array) -> "Candida
     day = index.sections.day[section]
     scores = rough_scores(query, passages) + 0.3 * query.in_period(day, day)
     scores += 10 - 0.15 * np.log(ranks[index.passages.unit[passages]])
-    return Candidates(
-        query, np.sort(passages[highest(scores, TUNING.passages)]), unit_scores, ranks
-    )
+    return Candidates(query, np.sort(passages[highest(scores, TUNING.passages)]), units)
 
 
 class Candidates:
     """Each table is by term and candidate."""
 
-    def __init__(self, query: QueryFeatures, passages: Array, scores: Array, ranks: Array) -> None:
+    def __init__(self, query: QueryFeatures, passages: Array, units: Scores) -> None:
         self.query, self.index, self.passages = query, query.index, passages
-        self.weights = query.passage_weights
+        self.weights, self.units = query.passage_weights, units
         self.unit = self.index.passages.unit[passages]
-        self.unit_rank, self.unit_score = ranks[self.unit], scores[self.unit]
         self.section = self.index.passages.section[passages]
         self.doc = self.index.sections.doc[self.section]
         self.topic = self.index.sections.topic[self.section]
         self.spans = Spans(passages, passages + 1)
-        self.sections = self.index.sections.spans.take(self.section)
         self.topics = self.index.sections.topics.take(self.topic)
         self.docs = self.index.doc_text.take(self.doc)
         self.counts = query.counts.at(passages)
@@ -88,16 +83,9 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.passages)
 
-    def around(self, reach: int) -> Spans:
-        """Each passage with this many neighbours on either side, under the same heading."""
-        return Spans(
-            np.maximum(self.passages - reach, self.topics.first),
-            np.minimum(self.passages + reach + 1, self.topics.end),
-        )
-
-    def bm25(self, spans: Spans, usual_passages: float) -> Array:
-        length = self.index.passages.length(spans) / (USUAL_PASSAGE * usual_passages)
-        return bm25_tf(self.query.counts.within(spans), length)
+    @cached_property
+    def unit_rank(self) -> Array:
+        return unit_ranks(self.units.of_units)[self.unit]
 
     @cached_property
     def in_byline(self) -> Array:
@@ -113,13 +101,14 @@ class Candidates:
         return table
 
     @cached_property
-    def in_labels(self) -> Array:
-        """Whether the term stands in what a reply prints above the passage."""
-        return self.in_title | self.in_heading | self.in_byline
-
-    @cached_property
-    def nearby(self) -> Array:
-        return self.query.counts.within(self.around(1)) > 0
+    def in_context(self) -> Array:
+        """Whether the passage, a neighbour, or what a reply prints above them has the term."""
+        around = Spans(
+            np.maximum(self.passages - 1, self.topics.first),
+            np.minimum(self.passages + 2, self.topics.end),
+        )
+        nearby = self.query.counts.within(around) > 0
+        return nearby | self.in_title | self.in_heading | self.in_byline
 
     @cached_property
     def texts(self) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from corpusmap_pipeline.search.evidence import candidates, signals
 from corpusmap_pipeline.search.evidence.candidates import Candidates
-from corpusmap_pipeline.search.matching import weighted
+from corpusmap_pipeline.search.matching import Scores, weighted
 from corpusmap_pipeline.search.ranking import weights
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.weights import FITTED
@@ -25,8 +25,8 @@ def table(found: Candidates) -> Array:
     return np.array([signal(found) for signal in signals.ALL], float)
 
 
-def score(query: QueryFeatures, unit_scores: Array, allowed: Array) -> Scored:
-    found = candidates.choose(query, unit_scores, allowed)
+def score(query: QueryFeatures, units: Scores, allowed: Array) -> Scored:
+    found = candidates.choose(query, units, allowed)
     if not len(found):
         return Scored(found.passages, np.empty(0))
     totals = weighted(weights.of(signals.ALL, FITTED.passages), table(found))

@@ -1,6 +1,5 @@
 """Fills a reply with the passages that give the most chance of evidence for their length."""
 
-import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -15,7 +14,8 @@ from corpusmap_pipeline.search.store.segment import TEXT
 CHARS_PER_TERM = 9
 USUAL_HIT = 450  # characters that are kept free for each hit still to come
 SHORTEST_REPEAT = 8  # terms; documents share shorter passages without being copies
-LOOKED_AT = 150  # passages
+LEAST_ROOM = 80  # characters
+LOOKED_AT = 120  # passages, and as many again for each 6,000 characters of room
 
 
 @dataclass
@@ -71,11 +71,8 @@ class Selection:
 
     def fill(self, scored: Scored, others: Iterator[tuple[int, float]]) -> list[Choice]:
         """`others` gives a passage and a score for each unit, in case `k` asks for more."""
-        least = max(TUNING.least_chance, TUNING.least_share * scored.chances.max(initial=0))
-        for passage, chance, worth in self._best_first(scored):
-            is_new = self.index.passages.unit[passage] not in self._chosen
-            if chance >= least * (TUNING.new_unit if is_new else 1) or (is_new and self._lacking()):
-                self._offer(passage, worth)
+        for passage, worth in self._best_first(scored):
+            self._offer(passage, worth)
         for passage, score in others if self._lacking() else ():
             if self.index.passages.unit[passage] not in self._chosen:
                 last = min((each.score for each in self._chosen.values()), default=score)
@@ -88,22 +85,27 @@ class Selection:
         """How many more units the reply must have."""
         return 0 if self._is_full else max(0, self.offset + (self.k or 1) - len(self._chosen))
 
-    def _best_first(self, scored: Scored) -> Iterator[tuple[int, float, float]]:
-        """Passages, chances and worths. Each one of a unit makes the unit's others worth less."""
+    def _best_first(self, scored: Scored) -> Iterator[tuple[int, float]]:
+        """Passages and their worths. One that joins a hit or an excerpt needs no label of its own."""
         passages, chances = scored
-        lengths = self.index.passages.length(Spans(passages, passages + 1))
-        worths = chances * TUNING.overhead / (TUNING.overhead + CHARS_PER_TERM * lengths)
-        units = self.index.passages.unit[passages].tolist()
-        given = dict.fromkeys(units, 0)
-        heap = [(-worth, at, 0) for at, worth in enumerate(worths.tolist())]
-        heapq.heapify(heap)
-        while heap and (self.room > CHARS_PER_TERM * SHORTEST_REPEAT or self._lacking()):
-            worth, at, known = heapq.heappop(heap)
-            if behind := given[units[at]] - known:
-                heapq.heappush(heap, (worth * TUNING.same_unit**behind, at, known + behind))
-            elif sum(given.values()) < LOOKED_AT or not known:
-                given[units[at]] += 1
-                yield int(passages[at]), chances[at] * TUNING.same_unit**known, -worth
+        sizes = CHARS_PER_TERM * self.index.passages.length(Spans(passages, passages + 1))
+        units, chances = self.index.passages.unit[passages], chances.copy()
+        labels = np.full(len(passages), TUNING.hit_chars)
+        best = chances.max(initial=0) ** TUNING.least_power
+        for _ in range(min(len(passages), LOOKED_AT * (1 + self.room // 6000))):
+            worths = chances * TUNING.overhead / (TUNING.overhead + sizes + labels)
+            at = int(worths.argmax())
+            is_wanted = worths[at] >= TUNING.least_worth * best and self.room > LEAST_ROOM
+            if not (is_wanted or (self._lacking() and chances[at])):
+                break
+            yield int(passages[at]), float(worths[at])
+            chances[at] = 0
+            if units[at] in self._chosen:
+                same = units == units[at]
+                labels[same] = np.minimum(labels[same], TUNING.excerpt_chars)
+                labels[abs(passages - passages[at]) == 1] = 0
+                chances[passages == passages[at] + 1] *= TUNING.continuation
+                chances[same] *= TUNING.same_unit
 
     def _offer(self, passage: int, score: float) -> None:
         unit = int(self.index.passages.unit[passage])

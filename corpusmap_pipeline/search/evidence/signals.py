@@ -7,11 +7,18 @@ import re
 
 import numpy as np
 
+from corpusmap_pipeline.search import cues
 from corpusmap_pipeline.search.cues import Cue
-from corpusmap_pipeline.search.evidence.candidates import USUAL_PASSAGE, Candidates
+from corpusmap_pipeline.search.evidence.candidates import Candidates
 from corpusmap_pipeline.search.matching import bm25_tf, weighted
-from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.arrays import Array, distinct
+from corpusmap_pipeline.search.store.outline import NONE, TURN, Spans
 from corpusmap_pipeline.search.store.segment import TEXT
+
+USUAL_PASSAGE, USUAL_TOPIC = 20, 200  # terms
+NEAR = 3  # passages
+COMMON = 3.0  # the idf below which a word that two passages share means nothing
+_NUMBER = re.compile(r"(?<![\w/#=?&%.-])[vV]?\d")
 
 
 def _scaled(scores: Array) -> Array:
@@ -19,45 +26,50 @@ def _scaled(scores: Array) -> Array:
     return scores / max(scores.max(initial=0), 1e-9)
 
 
-def _length(found: Candidates) -> Array:
-    return found.index.passages.length(found.spans)
+# What it has of the question.
 
 
 def words(found: Candidates) -> Array:
     """BM25 of the passage itself."""
-    worth = bm25_tf(found.counts, _length(found) / USUAL_PASSAGE, k1=0.5, b=0.3)
-    return _scaled(weighted(found.weights, worth))
+    length = found.index.passages.length(found.spans) / USUAL_PASSAGE
+    return _scaled(weighted(found.weights, bm25_tf(found.counts, length, k1=0.5, b=0.3)))
 
 
 def context(found: Candidates) -> Array:
-    """It has the terms, or its title, heading or author's name has them."""
-    return _scaled(weighted(found.weights, (found.counts > 0) | found.in_labels))
+    """It, its neighbours, its title, its heading or its author's name have the terms."""
+    return _scaled(weighted(found.weights, found.in_context))
 
 
-def neighbours(found: Candidates) -> Array:
-    """The same, with the passages before and after it."""
-    return _scaled(weighted(found.weights, found.nearby | found.in_labels))
+def rare_words(found: Candidates) -> Array:
+    """They have the rarest of the terms."""
+    return _scaled(weighted(found.weights**3, found.in_context))
 
 
-def vicinity(found: Candidates) -> Array:
-    return _scaled(weighted(found.weights, found.bm25(found.around(5), 8)))
+def subject_words(found: Candidates) -> Array:
+    """They have the terms that name a subject: a text that uses one soon uses it again."""
+    postings = found.query.question.postings
+    again = np.array([np.count_nonzero(np.diff(each.passages) <= NEAR) for each in postings])
+    burstiness = (again + 0.3) / (np.array([len(each.passages) for each in postings]) + 3)
+    burstiness[[term for each in found.query.names for term in each.terms]] *= 2
+    return _scaled(weighted(burstiness, found.in_context))
 
 
-def section(found: Candidates) -> Array:
-    return _scaled(weighted(found.weights, found.bm25(found.sections, 5)))
+def first_use(found: Candidates) -> Array:
+    """It is the first in its document to have them, and so likely to introduce the matter."""
+    before = found.query.counts.within(Spans(found.docs.first, found.passages))
+    return _scaled(weighted(found.weights, (found.counts > 0) / (1 + before)))
+
+
+def adjacency(found: Candidates) -> Array:
+    """Terms that are neighbours in the question are neighbours in it."""
+    return found.query.adjacency(*found.tokens, len(found), found.weights)
 
 
 def topic(found: Candidates) -> Array:
-    return _scaled(weighted(found.weights, found.bm25(found.topics, 10)))
-
-
-def document(found: Candidates) -> Array:
-    return _scaled(
-        weighted(
-            found.query.weights,
-            np.maximum(found.bm25(found.docs, 30), 0.6 * (found.in_title | found.in_fields)),
-        )
-    )
+    """BM25 of all that stands under its heading."""
+    length = found.index.passages.length(found.topics) / USUAL_TOPIC
+    worth = bm25_tf(found.query.counts.within(found.topics), length)
+    return _scaled(weighted(found.weights, worth))
 
 
 def title(found: Candidates) -> Array:
@@ -69,6 +81,7 @@ def heading(found: Candidates) -> Array:
 
 
 def fields(found: Candidates) -> Array:
+    """Its document's fields or file name have the terms."""
     return weighted(found.weights, found.in_fields)
 
 
@@ -77,106 +90,14 @@ def author(found: Candidates) -> Array:
     return found.in_byline.any(axis=0)
 
 
-def adjacency(found: Candidates) -> Array:
-    """Terms that are neighbours in the question are neighbours in it."""
-    return found.query.adjacency(*found.tokens, len(found), found.weights)
-
-
-def unit_rank(found: Candidates) -> Array:
-    """Its document or conversation ranks high, for its words or for the chain that leads to it."""
-    return -np.log(found.unit_rank)
-
-
-def unit_chance(found: Candidates) -> Array:
-    return np.log(found.unit_score / found.unit_score.max() + 1e-4)
-
-
 def period(found: Candidates) -> Array:
     """It is dated in the period that the question names."""
     day = found.index.sections.day[found.section]
     return found.query.in_period(day, day)
 
 
-def opens_document(found: Candidates) -> Array:
-    """A text's first sentences say what it is about."""
-    return 1 / (1 + found.index.passages.nth[found.passages] / 2)
-
-
-def opens_section(found: Candidates) -> Array:
-    return found.passages == found.sections.first
-
-
-def opens_topic(found: Candidates) -> Array:
-    return 1 / (1 + (found.passages - found.topics.first))
-
-
-def closes_topic(found: Candidates) -> Array:
-    return 1 / (found.topics.end - found.passages)
-
-
-def length(found: Candidates) -> Array:
-    return np.log(np.minimum(_length(found), 2 * USUAL_PASSAGE) + 2)
-
-
-def doc_length(found: Candidates) -> Array:
-    return np.log(found.docs.end - found.docs.first)
-
-
-def section_length(found: Candidates) -> Array:
-    return np.log(found.sections.end - found.sections.first)
-
-
-def repeated(found: Candidates) -> Array:
-    return np.log(found.index.passages.repeats[found.passages].astype(float))
-
-
-def ignored(found: Candidates) -> Array:
-    return found.index.passages.kind[found.passages] != TEXT
-
-
-def prose(found: Candidates) -> Array:
-    return np.array(
-        [len(re.findall(r" [a-zäöü]+(?= )", t)) / (len(t.split()) + 2) for t in found.texts]
-    )
-
-
-def digits(found: Candidates) -> Array:
-    return np.array([bool(re.search(r"\d", re.sub(r"http\S+", "", t))) for t in found.texts])
-
-
-def asks(found: Candidates) -> Array:
-    return np.array([bool(re.search(r"\?(\s|$)", t)) for t in found.texts])
-
-
-def entities(found: Candidates) -> Array:
-    return np.log1p(found.index.passages.entities.sizes(found.passages))
-
-
-def names(found: Candidates) -> Array:
-    has = (found.counts > 0) | found.in_byline
-    rows = [has[each.terms].all(axis=0) * each.idf for each in found.query.names if each.terms]
-    return _scaled(np.sum([np.zeros(len(found)), *rows], axis=0))
-
-
-def best_in_unit(found: Candidates) -> Array:
-    s = words(found) + context(found)
-    best = np.zeros(found.index.units)
-    np.maximum.at(best, found.unit, s)
-    return s >= best[found.unit]
-
-
-def first_match(found: Candidates) -> Array:
-    from corpusmap_pipeline.search.store.outline import Spans
-
-    before = found.query.counts.within(Spans(found.docs.first, found.passages))
-    return _scaled(weighted(found.weights, (found.counts > 0) / (1 + before)))
-
-
-def thread_start(found: Candidates) -> Array:
-    return found.doc == found.index.unit_doc[found.unit]
-
-
-def recent(found: Candidates) -> Array:
+def recency(found: Candidates) -> Array:
+    """It is newer than the others, and the question asks how things stand."""
     day = found.index.sections.day[found.section]
     return np.sort(day).searchsorted(day) / len(day) * (Cue.LATEST in found.query.question.cues)
 
@@ -187,39 +108,100 @@ def meaning(found: Candidates) -> Array:
     return np.zeros(len(found)) if similarity is None else similarity[found.passages]
 
 
+# What leads to it.
+
+
+def unit_rank(found: Candidates) -> Array:
+    """Its document or conversation ranks high, for its words or for the chain that it lies on."""
+    return -np.log(found.unit_rank)
+
+
+def next_hop(found: Candidates) -> Array:
+    """A chain has led to it, so it is evidence without having the question's words."""
+    return np.isin(found.unit, list(found.units.bridges)) / found.unit_rank
+
+
+def feedback(found: Candidates) -> Array:
+    """It shares rare words, other than the question's, with good matches in other documents."""
+    tokens, owners = found.tokens
+    is_new = found.query.term_of_token[tokens] < 0
+    owner, token = np.divmod(distinct(owners[is_new] << 16 | tokens[is_new]), 2**16)
+    odds = np.exp(6 * context(found) + unit_rank(found)) * ~no_evidence(found)
+    chance = _scaled(odds)[owner]
+    _, in_unit = np.unique(found.unit[owner].astype(np.int64) << 16 | token, return_inverse=True)
+    elsewhere = np.bincount(token, chance)[token] - np.bincount(in_unit, chance)[in_unit]
+    rarity = np.maximum(0, found.index.token_idf[token] - COMMON) ** 2
+    shared = np.bincount(owner, np.sqrt(np.maximum(0, elsewhere)) * rarity, len(found))
+    return _scaled(np.sqrt(shared / np.sqrt(np.bincount(owner, minlength=len(found)) + 10)))
+
+
+# What kind of text it is.
+
+
+def opens_document(found: Candidates) -> Array:
+    """A text's first sentences say what it is about."""
+    return 1 / (1 + found.index.passages.nth[found.passages] / 2)
+
+
+def opens_topic(found: Candidates) -> Array:
+    return 1 / (1 + found.passages - found.topics.first)
+
+
+def opens_thread(found: Candidates) -> Array:
+    """It is no reply."""
+    return found.doc == found.index.unit_doc[found.unit]
+
+
+def conclusion(found: Candidates) -> Array:
+    """It is labelled as a decision or a summary, or stands under such a heading."""
+    headings = found.index.sections.heading[found.topic]
+    listed = distinct(headings[headings != NONE])
+    is_conclusion = [
+        Cue.CONCLUSION in cues.found_in(path.rpartition(" > ")[2])
+        for path in found.index.texts(listed)
+    ]
+    return np.isin(headings, listed[is_conclusion]) | [*map(cues.is_conclusion, found.texts)]
+
+
+def document_length(found: Candidates) -> Array:
+    """The longer a document, the more of its passages match by chance."""
+    return np.log(found.docs.end - found.docs.first)
+
+
+def spoken(found: Candidates) -> Array:
+    """Speech says less in a line than notes do, unless the question asks for its speaker."""
+    return (found.index.sections.kind[found.section] == TURN) & ~author(found)
+
+
+def no_evidence(found: Candidates) -> Array:
+    """It is quoted mail, a template or front matter."""
+    return found.index.passages.kind[found.passages] != TEXT
+
+
+def repeated(found: Candidates) -> Array:
+    """Other places have the same words, as they have a signature or a notice."""
+    return np.log(found.index.passages.repeats[found.passages].astype(float))
+
+
+def prose(found: Candidates) -> Array:
+    """It is made of plain words, and is no code, log or list of links."""
+    split = (text.split() for text in found.texts)
+    return np.array([sum(map(str.isalpha, each)) / (len(each) + 2) for each in split])
+
+
+def numbers(found: Candidates) -> Array:
+    """It gives a figure, a date or a version."""
+    return np.array([bool(_NUMBER.search(text)) for text in found.texts])
+
+
+def asks(found: Candidates) -> Array:
+    """It asks a question, and so seldom answers one."""
+    return np.array(["? " in text or "?\n" in text for text in found.texts])
+
+
 ALL = (
-    words,
-    context,
-    neighbours,
-    vicinity,
-    section,
-    topic,
-    document,
-    title,
-    heading,
-    fields,
-    author,
-    adjacency,
-    unit_rank,
-    unit_chance,
-    period,
-    opens_document,
-    opens_section,
-    opens_topic,
-    closes_topic,
-    length,
-    doc_length,
-    section_length,
-    repeated,
-    ignored,
-    prose,
-    digits,
-    asks,
-    entities,
-    names,
-    best_in_unit,
-    first_match,
-    thread_start,
-    recent,
-    meaning,
+    *(words, context, rare_words, subject_words, first_use, adjacency, topic, title, heading),
+    *(fields, author, period, recency, meaning, unit_rank, next_hop, feedback),
+    *(opens_document, opens_topic, opens_thread, conclusion, document_length, spoken),
+    *(no_evidence, repeated, prose, numbers, asks),
 )

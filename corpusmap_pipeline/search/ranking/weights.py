@@ -43,12 +43,14 @@ class Tuning:
     most_slack_days: float = 60
 
     read_units: int = 80  # the best units, whose passages are all candidates at first
-    passages: int = 500  # candidates that get a close look
-    same_unit: float = 0.9  # what is left of a passage's worth after another of its unit is chosen
+    passages: int = 400  # candidates that get a close look
+    same_unit: float = 1.0
+    continuation: float = 1.0
     overhead: int = 150  # characters added to a passage's cost, so that scraps do not win
-    least_chance: float = 0.002
-    least_share: float = 0.04
-    new_unit: float = 0.25
+    hit_chars: int = 130
+    excerpt_chars: int = 40
+    least_worth: float = 0.0
+    least_power: float = 0.5
 
 
 TUNING = Tuning()

@@ -19,6 +19,7 @@ from corpusmap_pipeline.search.store.arrays import (
     Strings,
     distinct,
     load,
+    numbers,
     offsets,
     ranges,
 )
@@ -70,6 +71,7 @@ class Index:
         arrays = load(folder.data / files[GRAPH][0])
         self.summary = msgspec.json.decode(arrays["summary"].data, type=Summary)
         self.segments = [Segment(folder.data / name) for name in files[SEGMENTS]]
+        self.token_idf = arrays["token.idf"]
         self.passages, self.sections = Passages(arrays), Sections(arrays)
         # By segment: the number in reading order of each passage that it stores.
         stored_at = offsets(np.array([len(each.text) for each in self.segments]))
@@ -127,13 +129,21 @@ class Index:
 
     def postings(self, asked: list[str]) -> list[Postings]:
         """For each word, the passages that hold it in any form."""
-        terms, owners = self._terms_of(asked)
-        found: list[list[Postings]] = [[] for _ in asked]
-        for segment, numbers in zip(self.segments, self._numbers, strict=False):
+        return self._postings(*self._terms_of(asked), len(asked))
+
+    def compound_postings(self, word: str, code: str) -> Postings:
+        """The passages with a longer word of this language that the word is a part of."""
+        term = words.terms(word, code)[0]
+        terms = numbers({each for segment in self.segments for each in segment.compounds(term)})
+        return self._postings(terms, np.zeros(len(terms), int), 1)[0]
+
+    def _postings(self, terms: Array, owners: Array, count: int) -> list[Postings]:
+        found: list[list[Postings]] = [[] for _ in range(count)]
+        for segment, placed in zip(self.segments, self._numbers, strict=False):
             starts, ends = segment.spans(terms)
             for term in np.flatnonzero(ends > starts):
                 span = slice(starts[term], ends[term])
-                passages = numbers[segment.postings.values[span]]
+                passages = placed[segment.postings.values[span]]
                 found[owners[term]].append(Postings(passages, segment.counts[span]))
         return [*map(merged, found)]
 
@@ -149,10 +159,10 @@ class Index:
     def dot_products(self, vector: Array) -> Array:
         """For each passage, the product of its vector with this one, or 0 if it has none."""
         products = np.zeros(len(self.passages), np.float32)
-        for segment, numbers in zip(self.segments, self._numbers, strict=False):
+        for segment, placed in zip(self.segments, self._numbers, strict=False):
             vectors = Lists(segment.arrays, "vector")
             matrix = vectors.values.reshape(-1, len(vector))
-            products[numbers[np.diff(vectors.at) > 0]] = matrix @ vector.astype(np.float32)
+            products[placed[np.diff(vectors.at) > 0]] = matrix @ vector.astype(np.float32)
         return products
 
     def docs(self, unit: int) -> range:

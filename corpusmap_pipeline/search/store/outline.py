@@ -10,6 +10,7 @@ from typing import NamedTuple
 from corpusmap_pipeline.search.store.arrays import Array, Lists, Strings
 
 SECTION_KINDS = ("text", "heading", "turn", "comment", "page")
+UNDER_HEADING, TURN, COMMENT = map(SECTION_KINDS.index, ("heading", "turn", "comment"))
 NONE = -1  # no entity, or no heading
 
 

@@ -1,5 +1,7 @@
 """A segment: the text and the terms of some documents. An index has one or more."""
 
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ from corpusmap_pipeline.search.store.arrays import Array, Lists, Strings, load
 # then its text, a sentence or two at a time; and last the heading path of each part of the text.
 # Within the text, IGNORED is no evidence, as quoted mail and templates are not.
 TITLE, PLACE, HEAD, TEXT, IGNORED, FRONT_MATTER, HEADING = range(7)
+SHORTEST_PART = 4  # letters of a compound's part
 
 
 class Segment:
@@ -24,6 +27,22 @@ class Segment:
         self.terms = arrays["term"]
         self.postings = Lists(arrays, "posting")  # for each term, the passages that hold it
         self.counts = arrays["posting.count"]
+
+    @cached_property
+    def _compounds(self) -> bytes:
+        return b"\n" + self.arrays["compounds"].tobytes()
+
+    def compounds(self, term: str) -> Iterator[str]:
+        """The terms of its language that start or end with this one, and go on for another word."""
+        language, _, stem = term.encode().partition(b" ")
+        listed, at = self._compounds, 0
+        while len(stem) >= SHORTEST_PART and (at := listed.find(stem, at)) >= 0:
+            start, end = listed.rfind(b"\n", 0, at) + 1, listed.find(b"\n", at)
+            code, _, found = listed[start:end].partition(b" ")
+            is_part = found.startswith(stem) or found.endswith(stem)
+            if code == language and is_part and len(found) >= len(stem) + SHORTEST_PART:
+                yield listed[start:end].decode()
+            at = end
 
     def spans(self, terms: Array) -> tuple[Array, Array]:
         """Where the postings of each term start and end."""

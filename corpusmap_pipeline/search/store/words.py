@@ -13,6 +13,7 @@ from corpusmap_pipeline.names.keys import fold
 
 ENGLISH = "en"
 LONGEST_WORD = 64  # characters; anything longer is encoded data, and its start stands for it
+SHORTEST_COMPOUND, LONGEST_COMPOUND = 8, 36  # letters of a stem
 GROUP_SEPARATORS = ".,'- "  # between two digits, these keep a number together
 
 # Scripts that put no space between words, and Korean, which joins its particles to them.
@@ -98,6 +99,12 @@ def terms(word: str, code: str) -> tuple[str, ...]:
     if word.isascii():
         return (f"{code} {fold(stem(word))}",)
     return tuple(dict.fromkeys(f"{code} {fold(stem(each))}" for each in (word, fold(word))))
+
+
+def may_be_compound(term: str) -> bool:
+    """English seldom joins words, and most of its long words only seem to have parts."""
+    code, _, stem = term.partition(" ")
+    return code != ENGLISH and SHORTEST_COMPOUND <= len(stem) <= LONGEST_COMPOUND and stem.isalpha()
 
 
 @lru_cache(1 << 15)

@@ -20,10 +20,10 @@ from corpusmap_pipeline.stages.search_index.columns import joined
 
 # In bytes. A passage ends with the first sentence that makes it long enough, or with a paragraph.
 SHORTEST, USUAL, LONGEST = 60, 150, 440
-COLUMNS = ("title", "file", "given_id", "channel", "head", "text", "sections", "ignored")
+COLUMNS = ("format", "title", "file", "given_id", "channel", "head", "text", "sections", "ignored")
 _SENTENCE_END = re.compile(
-    # A full stop that follows no initial, list number or "e.g".
-    rb"\.(?<![\s.]..)(?<! [A-Z]..)[\"')*]*(?:[ \t]*\n| +)"
+    # A full stop that follows no initial, list number or "e.g", and is followed by no small letter.
+    rb"\.(?<![\s.]..)(?<! [A-Z]..)[\"')*]*(?:[ \t]*\n| +(?![ a-z]))"
     rb"|\?[ \n]|![ \n]"
     # The end of a line before a list item, a table's row, a heading, a field or an empty line.
     rb"|\n(?=[ \t]{0,40}(?:[-*+|#\n]|\d{1,3}[.)] |[\w-]{1,40}:\s))" + "|。|！|？|।".encode()
@@ -52,7 +52,10 @@ def into_passages(contents: pl.DataFrame) -> dict[str, Array]:
         at += (at == first_char[piece + 1] - 1) & (at > first_char[piece])
         return np.asarray(at + chars_before.searchsorted(at, "right"))
 
-    ignored = _listed(contents, "ignored", pl.List(pl.List(pl.Int64)))
+    # What a reader passes over in YAML is its fields, which are evidence here.
+    ignored = _listed(
+        contents.filter(pl.col("format") != "yaml"), "ignored", pl.List(pl.List(pl.Int64))
+    )
     opens, closes = (byte_of(ignored["row"], ignored["ignored"].list.get(at)) for at in (0, 1))
     section_starts = byte_of(sections["row"], sections["char_start"])
     front = contents.select("row", end=_FRONT_MATTER.str.len_chars().fill_null(0))
@@ -132,7 +135,7 @@ def _forced_cut(text: bytes, at: int) -> int:
     """The best place to end a passage whose sentence runs on for too long."""
     if sentence := _SENTENCE_END.search(text, at + SHORTEST, at + USUAL + SHORTEST):
         return sentence.end()
-    for mark in b"\n", b", ", b" ":
+    for mark in b". ", b"\n", b", ", b" ":
         if (found := text.rfind(mark, at + USUAL, at + 2 * USUAL)) >= 0:
             return found + len(mark)
     at += 2 * USUAL

@@ -73,6 +73,7 @@ def of_map(
         "doc.text_first": first[:-1] + TEXT,
         "doc.text_end": first[:-1] + TEXT + np.bincount(doc[text], minlength=documents.height),
         "unit.length": np.bincount(unit, lengths * (kind != HEADING)).astype(np.float32),
+        "token.idf": _token_idf(segments, len(kind)),
         "passage.kind": kind,
         "passage.unit": unit,
         "passage.nth": np.minimum(before[:-1] - before[first[doc]], MOST_COUNTED).astype(np.uint8),
@@ -155,6 +156,13 @@ def _section_arrays(
         "topic.end": (first + sizes)[closing],
         "topic.heading": heading[opening],
     }
+
+
+def _token_idf(segments: Sequence[Segment], passages: int) -> Array:
+    """The rarity of each 16-bit token, which a few terms share."""
+    tokens = _through([(each.terms & np.uint64(2**16 - 1)).astype(int) for each in segments])
+    holding = np.bincount(tokens, _through([np.diff(each.postings.at) for each in segments]), 2**16)
+    return np.asarray(np.log((passages + 1) / (holding + 1)), np.float32)
 
 
 def _repeats(fingerprints: Array, is_counted: Array) -> Array:

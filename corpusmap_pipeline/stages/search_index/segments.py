@@ -1,12 +1,12 @@
 """Makes segments from documents, and takes documents out of them without reading any again."""
 
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.search.store import words
-from corpusmap_pipeline.search.store.arrays import Array, numbers, offsets, ranges
+from corpusmap_pipeline.search.store.arrays import Array, among, numbers, offsets, ranges
 from corpusmap_pipeline.search.store.segment import Segment
 from corpusmap_pipeline.stages.search_index import cutting
 from corpusmap_pipeline.stages.search_index.columns import strings
@@ -45,7 +45,9 @@ def _inverted(text: Array, cuts: Array, languages: list[str], language: Array) -
         for each in np.flatnonzero(is_used).tolist()
     ]
     form = (np.cumsum(is_used) - 1)[form]
-    terms, term = np.unique(numbers(chain.from_iterable(terms_of)), return_inverse=True)
+    spelt = list(chain.from_iterable(terms_of))
+    terms, first, term = np.unique(numbers(spelt), return_index=True, return_inverse=True)
+    long = [each for at in first.tolist() if words.may_be_compound(each := spelt[at])]
     first_term = offsets(np.fromiter(map(len, terms_of), np.int64))
     places, word = ranges(first_term[form], first_term[form + 1])
     passage, term = passage[word], term[places]
@@ -58,10 +60,15 @@ def _inverted(text: Array, cuts: Array, languages: list[str], language: Array) -
         "token.at": first_token,
         "fingerprint": np.diff(summed[first_token]),
         "term": terms,
+        "compounds": _lines(long),
         "posting": (pairs & 2**32 - 1).astype(np.min_scalar_type(count)),
         "posting.at": np.searchsorted(pairs, np.arange(len(terms) + 1) << 32),
         "posting.count": np.minimum(repeats, MOST_COUNTED).astype(np.uint8),
     }
+
+
+def _lines(terms: list[str]) -> Array:
+    return np.frombuffer("".join(f"{term}\n" for term in terms).encode(), np.uint8)
 
 
 def _blanked(text: Array) -> bytes:
@@ -97,6 +104,7 @@ def keeping(segment: Segment, kept: Array) -> dict[str, Array]:
     live = stays[old["posting"]]
     lost = np.searchsorted(np.flatnonzero(~live), old["posting.at"])
     postings = np.diff(old["posting.at"] - lost)
+    long = str(old["compounds"].data, "utf-8").split("\n")
     lists = {name: stays for name in _LISTS_BY_PASSAGE if name in old} | {"fields": kept}
     rest = {name: old[name][stays] for name in _BY_PASSAGE}
     for name, rows in lists.items():
@@ -109,6 +117,9 @@ def keeping(segment: Segment, kept: Array) -> dict[str, Array]:
         "doc.passage": offsets(passages[kept]),
         **rest,
         "term": segment.terms[postings > 0],
+        "compounds": _lines(
+            list(compress(long, among(segment.terms[postings > 0], numbers(long))))
+        ),
         "posting": renumbered[old["posting"][live]],
         "posting.at": offsets(postings[postings > 0]),
         "posting.count": segment.counts[live],
