@@ -14,7 +14,6 @@ from corpusmap_pipeline.search.store import words
 from corpusmap_pipeline.search.store.index import Index
 
 MOST_TRIED = 4  # names, and words, in one question
-SHORTEST_REPLACED = 9  # letters; a shorter word with another letter is usually another word
 PASSAGES_READ = 5  # to see whether the map writes a word in lower case
 _LONG_WORD = re.compile(r"(?<![\w@./-])[a-zA-Z]{6,30}(?![\w@/-])")
 _FULL_NAME = re.compile(r"\b[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){1,3}\b")
@@ -84,7 +83,7 @@ def _nearest_name(index: Index, name: str) -> str | None:
 
 def _nearest_word(index: Index, word: str) -> str | None:
     """The commonest word one edit away, if the map has it in lower case, as no name is."""
-    edits = _edits1(word.lower(), replacing=len(word) >= SHORTEST_REPLACED)
+    edits = _edits1(word.lower(), replacing=False)  # that mostly gives another real word
     counts = index.frequencies(edits, index.summary.languages[:1])
     for right in (edits[at] for at in np.argsort(-counts, kind="stable")[:3] if counts[at]):
         (postings,) = index.postings([right])

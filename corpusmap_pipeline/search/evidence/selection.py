@@ -7,6 +7,7 @@ import numpy as np
 
 from corpusmap_pipeline.search.evidence.scoring import Scored
 from corpusmap_pipeline.search.ranking.weights import TUNING
+from corpusmap_pipeline.search.store.arrays import highest
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.outline import Spans
 from corpusmap_pipeline.search.store.segment import TEXT
@@ -15,7 +16,7 @@ CHARS_PER_TERM = 9
 USUAL_HIT = 450  # characters that are kept free for each hit still to come
 SHORTEST_REPEAT = 8  # terms; documents share shorter passages without being copies
 LEAST_ROOM = 80  # characters
-LOOKED_AT = 120  # passages, and as many again for each 6,000 characters of room
+MOST_MISFITS = 30  # passages that are tried in vain once no further hit fits
 
 
 @dataclass
@@ -86,26 +87,21 @@ class Selection:
         return 0 if self._is_full else max(0, self.offset + (self.k or 1) - len(self._chosen))
 
     def _best_first(self, scored: Scored) -> Iterator[tuple[int, float]]:
-        """Passages and their worths. One that joins a hit or an excerpt needs no label of its own."""
+        """Passages and their worths, while they deserve room or more hits are wanted."""
         passages, chances = scored
         sizes = CHARS_PER_TERM * self.index.passages.length(Spans(passages, passages + 1))
-        units, chances = self.index.passages.unit[passages], chances.copy()
-        labels = np.full(len(passages), TUNING.hit_chars)
-        best = chances.max(initial=0) ** TUNING.least_power
-        for _ in range(min(len(passages), LOOKED_AT * (1 + self.room // 6000))):
-            worths = chances * TUNING.overhead / (TUNING.overhead + sizes + labels)
-            at = int(worths.argmax())
-            is_wanted = worths[at] >= TUNING.least_worth * best and self.room > LEAST_ROOM
-            if not (is_wanted or (self._lacking() and chances[at])):
+        worths = chances * TUNING.overhead / (TUNING.overhead + sizes)
+        # The surer the best passage is, the more the others must offer.
+        least, misfits = TUNING.least_worth * np.sqrt(chances.max(initial=0)), 0
+        for at in highest(worths, len(worths)).tolist():
+            is_new = self.index.passages.unit[passages[at]] not in self._chosen
+            is_wanted = worths[at] >= least and self.room > LEAST_ROOM and misfits < MOST_MISFITS
+            if is_wanted or (is_new and self._lacking()):
+                room = self.room
+                yield int(passages[at]), float(worths[at])
+                misfits += self._is_full and room == self.room
+            elif not self._lacking():
                 break
-            yield int(passages[at]), float(worths[at])
-            chances[at] = 0
-            if units[at] in self._chosen:
-                same = units == units[at]
-                labels[same] = np.minimum(labels[same], TUNING.excerpt_chars)
-                labels[abs(passages - passages[at]) == 1] = 0
-                chances[passages == passages[at] + 1] *= TUNING.continuation
-                chances[same] *= TUNING.same_unit
 
     def _offer(self, passage: int, score: float) -> None:
         unit = int(self.index.passages.unit[passage])

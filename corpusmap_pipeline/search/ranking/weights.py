@@ -44,13 +44,8 @@ class Tuning:
 
     read_units: int = 80  # the best units, whose passages are all candidates at first
     passages: int = 400  # candidates that get a close look
-    same_unit: float = 1.0
-    continuation: float = 1.0
-    overhead: int = 150  # characters added to a passage's cost, so that scraps do not win
-    hit_chars: int = 130
-    excerpt_chars: int = 40
-    least_worth: float = 0.0
-    least_power: float = 0.5
+    overhead: int = 300  # characters added to a passage's cost, so that scraps do not win
+    least_worth: float = 0.001  # of a passage that is quoted
 
 
 TUNING = Tuning()
