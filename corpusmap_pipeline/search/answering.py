@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from msgspec.structs import replace
 
-from corpusmap_pipeline.search import fields, listing
+from corpusmap_pipeline.search import fields, listing, page_lines
 from corpusmap_pipeline.search.evidence import candidates, scoring
 from corpusmap_pipeline.search.evidence.scoring import Scored
 from corpusmap_pipeline.search.evidence.selection import Choice, Selection
@@ -53,9 +53,13 @@ def fill(
 
     def completed(choice: Choice) -> Hit:
         found = hit(choice)
+        # An entity that the reply does not show elsewhere explains nothing to its reader.
+        others = (hit(each) for each in chosen if each is not choice and found.bridge)
+        is_shown = any(found.bridge in e.entities for each in others for e in each.excerpts)
         via = [name for name, has in having.items() if has[choice.unit]] + [found.bridge]
         doc_ids = [index.doc_id[doc] for doc in index.docs(choice.unit)]
-        return replace(found, doc_ids=doc_ids, via=list(dict.fromkeys(filter(None, via))))
+        via = list(dict.fromkeys(filter(None, via)))
+        return replace(found, doc_ids=doc_ids, via=via, bridge=found.bridge * is_shown)
 
     if request.strategy == "map":
         scored, k = scoring.together([each.passages for each in wordings]), request.k
@@ -64,10 +68,12 @@ def fill(
         scored, k, hint = Scored(np.empty(0, int), np.empty(0)), request.k or BASELINE_HITS, ""
     room = request.room - len(str(results)) - len(hint) - COUNT_CHARS
     selection = Selection(index, lambda choice: len(str(hit(choice))) + 1, room, k, request.offset)
-    hits = [*map(completed, selection.fill(scored, _by_unit(index, allowed, wordings)))]
+    chosen = selection.fill(scored, _by_unit(index, allowed, wordings))
+    hits = [*map(completed, chosen)]
     shown = f"{hits[0].rank} to {hits[-1].rank}" if request.offset and hits else len(hits)
     count = f"{shown} of {results.total:,} matching documents."
-    return replace(results, hits=hits, advice=f"{count} {hint}".strip())
+    names = page_lines.not_in(results.names, hits)
+    return replace(results, names=names, hits=hits, advice=f"{count} {hint}".strip())
 
 
 def _by_unit(

@@ -2,16 +2,19 @@
 
 import re
 
+from msgspec.structs import replace
+
 from corpusmap_pipeline.search import quoting
 from corpusmap_pipeline.search.name_spotting import Name
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
-from corpusmap_pipeline.search.results import clipped
+from corpusmap_pipeline.search.results import Hit, Reading, clipped
 
 PAGE_BYTES = 12_000  # the facts come first, and the list of documents after them
 LONGEST_LINE = 300  # characters
 OPENING_LINES = 2  # for a question that is only the name
 LEAST_SHARE = 0.5  # of the weight of the question's other terms
 _DOCUMENTS = re.compile(r"^## Documents\b", re.MULTILINE)
+_CITED = re.compile(r"\[([^\[\]]*):(\d+)\]")
 _CITATION = re.compile(r" ?\[([^\[\]]*:\d+)\]\([^()\s]*\)")
 
 
@@ -28,8 +31,25 @@ def answering(query: QueryFeatures, name: Name) -> list[str]:
     return [lines[scores.index(best)]] if best >= LEAST_SHARE * weights.sum() else []
 
 
+def not_in(names: list[Reading], hits: list[Hit]) -> list[Reading]:
+    """The names, less the lines of their pages that cite what the hits quote."""
+
+    def is_quoted(line: str) -> bool:
+        return any(
+            hit.path.endswith(path.lstrip("…")) and each.lines[0] <= int(number) <= each.lines[1]
+            for path, number in _CITED.findall(line)
+            for hit in hits
+            for each in hit.excerpts
+        )
+
+    return [
+        replace(name, page_lines=[line for line in name.page_lines if not is_quoted(line)])
+        for name in names
+    ]
+
+
 def _said(line: str) -> str:
-    return re.sub(r"\[[^\[\]]*:\d+\]", "", line)
+    return _CITED.sub("", line)
 
 
 def _lines(query: QueryFeatures, entity: int) -> list[str]:

@@ -1,17 +1,19 @@
 """Finds the units that hold quoted phrases, whatever their letter case and punctuation."""
 
 import re
+from functools import reduce
 
 import numpy as np
 import regex
 
 from corpusmap_pipeline.names.keys import fold
 from corpusmap_pipeline.search.store import words
-from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.arrays import Array, among
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.segment import TITLE
 
 MOST_READ = 8 << 20  # characters
+MOST_PASSAGES = 20_000
 _WORD = regex.compile(rf"{words.WORD.pattern}(?:\+\+|#)?")
 
 
@@ -32,6 +34,18 @@ def holding(index: Index, phrases: list[str], allowed: Array) -> tuple[Array, bo
         has[unit] = all(pattern.search(text) for pattern in patterns)
         read += len(text) + 1000  # opening a unit costs as much as reading a short one
     return has, True
+
+
+def passages(index: Index, phrase: str) -> Array | None:
+    """The passages that have the phrase, or None if too many would have to be read to tell."""
+    holding = sorted((each.passages for each in index.postings(_indexed(index, phrase))), key=len)
+    if not holding:
+        return None
+    possible: Array = reduce(lambda few, more: few[among(more, few)], holding)
+    if len(possible) > MOST_PASSAGES:
+        return None
+    pattern = _pattern(phrase)
+    return possible[[bool(pattern.search(_plain(text))) for text in index.texts(possible)]]
 
 
 def _indexed(index: Index, phrase: str) -> list[str]:

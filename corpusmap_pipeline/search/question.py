@@ -3,23 +3,21 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from corpusmap_pipeline import language
-from corpusmap_pipeline.search import cues, name_spotting, periods, spelling
+from corpusmap_pipeline.search import compounds, cues, name_spotting, periods, spelling
 from corpusmap_pipeline.search.cues import Cue
 from corpusmap_pipeline.search.name_spotting import Name
 from corpusmap_pipeline.search.periods import Period
 from corpusmap_pipeline.search.store import words
 from corpusmap_pipeline.search.store.arrays import highest
-from corpusmap_pipeline.search.store.index import Index, Postings, merged
+from corpusmap_pipeline.search.store.index import Index, Postings
 
 LONGEST_QUESTION = 2000  # characters; the start of a pasted document says enough of it
 MOST_TERMS = 64
 ENOUGH_POSTINGS = 1_500_000
-MOST_PASSAGES_FOR_COMPOUNDS = 2_000_000  # beyond this, reading the vocabulary takes too long
 _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
 
 
@@ -61,13 +59,14 @@ def read(index: Index, text: str) -> Question:
     else:
         text, notes = spelling.corrected(index, text, _QUOTED.sub(" | ", text), code)
         names = list(name_spotting.within(index, text, code))
-    asked = [word for each in words.asked(text, code) for word in _decompounded(index, each, code)]
+    asked = [
+        word for each in words.asked(text, code) for word in compounds.split(index, each, code)
+    ]
     distinct = list({_stem(word, code): word for word in reversed(asked)}.values())[::-1]
-    postings = dict(zip(terms := _affordable(index, distinct), index.postings(terms), strict=True))
-    _add_joined(index, asked, postings)
-    if code != words.ENGLISH and len(index.passages) < MOST_PASSAGES_FOR_COMPOUNDS:
-        for word in (each for each in terms if each.isalpha()):
-            postings[word] = merged([postings[word], index.compound_postings(word, code)])
+    postings = compounds.postings(index, text, _affordable(index, distinct), code)
+    # A number that was joined from its groups is only a guess, and the question never had it.
+    lacking = (distinct[at] for at in np.flatnonzero(index.frequencies(distinct) == 0))
+    absent = [word for word in lacking if word in text.lower() and word not in postings]
     return Question(
         text,
         code,
@@ -78,7 +77,7 @@ def read(index: Index, text: str) -> Question:
         periods.in_question(text, index.summary.months),
         cues.found_in(text),
         notes,
-        absent=[distinct[at] for at in np.flatnonzero(index.frequencies(distinct) == 0)],
+        absent,
     )
 
 
@@ -98,22 +97,3 @@ def _affordable(index: Index, terms: list[str]) -> list[str]:
     rarest = highest(1 / np.where(counts, counts, np.inf), MOST_TERMS)
     before = np.cumsum(counts[rarest]) - counts[rarest]
     return [terms[at] for at in sorted(rarest[before < ENOUGH_POSTINGS])]
-
-
-def _decompounded(index: Index, word: str, code: str) -> list[str]:
-    """A long word that the map hardly has, with the two words that it is made of."""
-    if not (word.isalpha() and 8 <= len(word) <= 40) or index.frequencies([word])[0] > 2:
-        return [word]
-    if code == words.ENGLISH:  # which seldom joins words, so most splits would be by chance
-        return [word]
-    splits = [(word[:at], word[at:]) for at in range(4, len(word) - 3)]
-    counts = index.frequencies([part for split in splits for part in split]).reshape(-1, 2)
-    return [word, *splits[counts.min(axis=1).argmax()]] if counts.min(axis=1).any() else [word]
-
-
-def _add_joined(index: Index, asked: list[str], postings: dict[str, Postings]) -> None:
-    """Two words of the question are also found where they are written as one."""
-    pairs = [pair for pair in pairwise(asked[:MOST_TERMS]) if "".join(pair).isalnum()]
-    for pair, joined in zip(pairs, index.postings([*map("".join, pairs)]), strict=True):
-        for word in pair if len(joined.passages) and min(map(len, pair)) > 2 else ():
-            postings[word] = merged([joined, postings[word]] if word in postings else [joined])

@@ -16,6 +16,7 @@ _MARKUP = re.compile(
     r"|^[ \t>]*(?:#+ |>)|^[-=|:~_ ]{3,}$|<!--|-->",
     re.MULTILINE,
 )
+_AFTER_SPEAKER = r"[*_ \]]*(?:[:\n]\**|(?=\([^()]{1,40}\)\**:))"
 _HEADING_LINE = re.compile(r"\s*#+ [^\n]*\n|[^\n]+\n[-=~]{3,}\n")
 
 
@@ -87,7 +88,7 @@ class Quoter:
             return text[heading.end() :]
         if sections.kind[section] in (TURN, COMMENT):
             name = re.split(r" [(<]", sections.bylines[sections.byline[section]])[0]
-            ending = r"[^\n]{0,90}\n" if sections.kind[section] == COMMENT else r"[*_ \]]*[:\n]\**"
+            ending = r"[^\n]{0,90}\n" if sections.kind[section] == COMMENT else _AFTER_SPEAKER
             label = re.match(rf"[^\n]{{0,40}}?{re.escape(name)}{ending}", text) if name else None
             return text[label.end() :] if label else text
         return text

@@ -50,7 +50,11 @@ class Request:
         return max(BUDGET, BUDGET_PER_HIT * ((self.k or 0) + 1))
 
     @property
+    def is_asked(self) -> bool:
+        return any(map(str.strip, self.wordings))
+
+    @property
     def is_list(self) -> bool:
         """Whether each hit is one line, and the reply says whether it has them all."""
-        is_bare = not any(map(str.strip, self.wordings)) and bool(self.filters)
+        is_bare = not self.is_asked and bool(self.filters)
         return bool(self.sort or self.fields or self.filters.by or self.filters.where or is_bare)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 MOST_MEANINGS = 5  # of one name, in print
 MOST_NAMES = 3  # in print
+SPELT = 30  # letters of a title that, in the path, make it needless
 LONGEST_LABEL = 90  # characters of a title or a heading, in print
 # Control characters, and the marks that reorder text on a screen.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -114,17 +115,21 @@ class Hit(Struct, frozen=True):
         quoted = " ".join(filter(None, said))
         return self._labels(first.date, self._title(), self._fields(), quoted) + self._copies()
 
-    def _labels(self, *labels: str) -> str:
-        place = self.path + _span(self.excerpts[0].lines)
-        return "  ".join(filter(None, (place, *labels))).replace("\n", " ")
+    def _labels(self, date: str, *labels: str) -> str:
+        place, date = self.path + _span(self.excerpts[0].lines), date * (date not in self.path)
+        return "  ".join(filter(None, (place, date, *labels))).replace("\n", " ")
 
     def _title(self) -> str:
-        """Nothing, where the path spells it."""
-        is_spelt = _letters(self.title) in _letters(self.path)
-        return "" if is_spelt else clipped(self.title, LONGEST_LABEL)
+        """Nothing, where the path spells most of it, or is its number in a series."""
+        title, stem = _letters(self.title), _letters(self.path.rpartition("/")[2].partition(".")[0])
+        is_spelt = title[: max(SPELT, 3 * len(title) // 4)] in _letters(self.path)
+        is_numbered = re.fullmatch(r"[^\W\d]{4,}\d+", stem) and title.endswith(stem)
+        return "" if is_spelt or is_numbered else clipped(self.title, LONGEST_LABEL)
 
     def _fields(self) -> str:
-        return "; ".join(f"{name}: {value}" for name, value in self.fields.items())
+        return "; ".join(
+            f"{name}: " * (name != "title") + text for name, text in self.fields.items()
+        )
 
     def _copies(self) -> str:
         more = f" and {len(self.copies) - 1} more" * (len(self.copies) > 1)
@@ -161,13 +166,14 @@ class Results(Struct, frozen=True):
         return printable("\n".join([*pages, *dict.fromkeys(files)]))
 
     def _names(self) -> list[str]:
-        """Those that say something new come first, and they take a fifth of the budget at most."""
+        """Those that say something new, within a fifth of the budget."""
 
-        def is_plain(name: Reading) -> bool:
-            return name.count == 1 and name.text == name.entities[0].name and not name.page_lines
+        def is_new(name: Reading) -> bool:
+            is_alias = _letters(name.text) != _letters(name.entities[0].name)
+            is_only = len(self.names) == 1 and name.entities[0].page and not self.is_list
+            return bool(name.count > 1 or is_alias or name.page_lines or is_only)
 
-        shown = [name for name in self.names if not is_plain(name) or name.entities[0].page]
-        lines = [str(name) for name in sorted(shown, key=is_plain)[:MOST_NAMES]]
+        lines = [str(name) for name in self.names if is_new(name)][:MOST_NAMES]
         while len("".join(lines)) > self.budget // 5:
             lines.pop()
         return lines

@@ -39,7 +39,7 @@ def search(index: Index, request: Request) -> Results:
     }
     names = list(named.values())[::-1]
     notes = [*allowed.notes, *(note for each in wordings for note in each.notes)]
-    absent = dict.fromkeys(w for each in wordings for w in each.question.absent if w.isalpha())
+    absent = dict.fromkeys(w for each in wordings for w in each.question.absent)
     if absent:
         notes.append(f"Not in any document: {', '.join(islice(absent, MOST_ABSENT))}.")
     results = Results(
@@ -50,6 +50,7 @@ def search(index: Index, request: Request) -> Results:
         total=0,
         with_all_names=None,
         budget=request.room,
+        is_list=request.is_list,
     )
     if request.is_list:
         return listing.fill(index, request, allowed, wordings, results)

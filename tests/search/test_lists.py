@@ -86,7 +86,7 @@ def test_where_tests_a_field(orchard, where, count):
 
 def test_fields_are_printed_in_place_of_a_quotation(orchard, command):
     reply = command(orchard, "search", "--where", "tools=saw", "--fields", "title,tools")[1]
-    assert reply.splitlines()[0].endswith("2035-04-01  title: Row 4; tools: saw, ladder")
+    assert reply.splitlines()[0].endswith("2035-04-01  Row 4; tools: saw, ladder")
 
 
 def test_a_wrong_field_or_value_is_explained(orchard):

@@ -26,6 +26,8 @@ FILES = {
     "ar.md": "تَأَخَّرَتِ السَّفِينَةُ فِي المِينَاءِ بسبب العاصفة التي وصلت أمس",
     "de.md": "Die Leuchttürme an der Küste werden im Sommer neu gestrichen, und der Hafen auch.",
     "ru.md": "Старые корабли стоят в гавани уже несколько долгих зимних месяцев.",
+    "quic.md": "The proxy speaks HTTP/3 now.",
+    "http.md": "We saw 3 faults in the HTTP layer.",
     "p1.md": "The mast was stepped by Karin Holm.",
     "p2.md": "We thanked Karin Holm for the mast and the rigging.",
 }
@@ -54,11 +56,17 @@ def spellings(tmp_path_factory):
         ("Leuchtturm", "de.md"),
         ("der Hafensommer", "de.md"),
         ("кораблей", "ru.md"),
+        ("der Turm", "de.md"),
         ("rigigng", "p2.md"),
     ],
 )
 def test_a_wording_finds_just_its_file(spellings, wording, file):
     assert spellings.doc_ids(wording) == [file]
+
+
+def test_the_parts_of_an_identifier_or_a_phrase_must_stand_together_in_a_list(spellings):
+    for wording, count in ("HTTP/3", 1), ("HTTP 3", 2), ('"HTTP layer"', 1):
+        assert spellings.search(wording, sort="date").total == count
 
 
 @pytest.mark.parametrize("wording", ["Karim Holm", "karim holm", "Karinn", "What did Kariin do?"])

@@ -29,6 +29,7 @@ _SENTENCE_END = re.compile(
     rb"|\n(?=[ \t]{0,40}(?:[-*+|#\n]|\d{1,3}[.)] |[\w-]{1,40}:\s))" + "|。|！|？|।".encode()
 )
 _FRONT_MATTER = pl.col("text").str.extract(r"(?s)\A---\n[\w-]+:.*?\n---\n", 0)
+_BARE_HEADING = re.compile(rb"#{1,6} [^\n]*\n\s*")
 _SECTIONS = pl.List(pl.Struct({"char_start": pl.Int64, "heading": pl.String}))
 
 
@@ -78,7 +79,8 @@ def into_passages(contents: pl.DataFrame) -> dict[str, Array]:
     kind = kinds[piece].astype(np.uint8)
     is_front = starts < front_ends[pieces["row"].to_numpy()[piece]]
     kind[(kind == TEXT) & is_front] = FRONT_MATTER
-    kind[(kind == TEXT) & (depth > 0)] = IGNORED
+    ends = np.append(starts, len(text))[1:]
+    kind[(kind == TEXT) & ((depth > 0) | _is_bare_heading(text, starts, ends))] = IGNORED
     return {
         "doc.passage": np.append(np.flatnonzero(kinds[piece] == TITLE), len(starts)),
         "text": text,
@@ -86,6 +88,14 @@ def into_passages(contents: pl.DataFrame) -> dict[str, Array]:
         "kind": kind,
         "start": (pieces["start"].to_numpy()[piece] + within).astype(np.uint32),
     }
+
+
+def _is_bare_heading(text: Array, starts: Array, ends: Array) -> Array:
+    """A Markdown heading with nothing under it is printed as the label of what follows."""
+    is_bare = np.zeros(len(starts), bool)
+    for at in np.flatnonzero(text[starts] == ord("#")).tolist():
+        is_bare[at] = _BARE_HEADING.fullmatch(text[starts[at] : ends[at]].data)
+    return is_bare
 
 
 def _listed(contents: pl.DataFrame, column: str, kind: pl.DataType) -> pl.DataFrame:

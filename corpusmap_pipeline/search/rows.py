@@ -1,0 +1,129 @@
+"""Which rows a list has, and the passage that each quotes."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from corpusmap_pipeline.search import phrases
+from corpusmap_pipeline.search.evidence import candidates, scoring
+from corpusmap_pipeline.search.filters import Allowed
+from corpusmap_pipeline.search.store.arrays import Array, among, highest, ranges
+from corpusmap_pipeline.search.store.index import Index
+from corpusmap_pipeline.search.store.segment import FRONT_MATTER, HEADING, IGNORED, TEXT
+from corpusmap_pipeline.search.wordings import Wording
+
+OPENING_PASSAGES = 4  # of a section, among which a row that no word chooses finds its quotation
+NEAREST = 12  # rows, where nothing has every word
+RANKED = 100  # puts the passages that got a close look above those that did not
+
+
+class Grain(StrEnum):
+    """What a row stands for."""
+
+    SECTION = "section"  # the text under one heading, or a message
+    DOCUMENT = "document"  # or a message
+    FILE = "file"  # a document, or a whole conversation
+
+
+class Rows(NamedTuple):
+    """For each row, in reading order: the best passage to quote, and how well it matches."""
+
+    passages: Array
+    scores: Array
+
+
+class Matcher:
+    """Each mask is by section."""
+
+    def __init__(self, index: Index, allowed: Allowed, grain: Grain) -> None:
+        self.index, self.allowed, self.by_doc = index, allowed, grain != Grain.SECTION
+        sections = index.sections
+        self.unit = index.doc_unit[sections.doc]
+        by_grain = {Grain.SECTION: sections.topic, Grain.DOCUMENT: sections.doc}
+        self._row = by_grain.get(grain, self.unit)
+
+    def _holding(self, passages: Array) -> Array:
+        """The rows that have one of these passages. A title or a field serves all of its rows."""
+        index, sections = self.index, self.index.sections
+        kind, section = index.passages.kind[passages], index.passages.section[passages]
+        is_label = (kind < TEXT) | (kind == FRONT_MATTER)
+        is_own = (kind == HEADING) | ((kind == TEXT) & self.allowed.sections[section])
+        docs, topics = np.zeros(len(index.doc_id), bool), np.zeros(len(sections.heading), bool)
+        docs[sections.doc[section[is_label | (is_own & self.by_doc)]]] = True
+        topics[sections.topic[section[is_own]]] = True
+        return np.asarray(docs[sections.doc] | topics[sections.topic])
+
+    def _mentions(self, entities: Array) -> Array:
+        named = self.index.passages.of_entity
+        return np.sort(named.values[named.places(entities)[0]])
+
+    def _with_terms(self, wording: Wording) -> Array:
+        """The allowed sections whose row has all the wording's terms and phrases."""
+        found: Array = self.allowed.sections & wording.allowed_units[self.unit]
+        for postings in wording.query.counts.postings:
+            found &= self._holding(postings.passages)
+        for phrase in wording.question.phrases if wording.has_phrases else ():
+            if (holding := phrases.passages(self.index, phrase)) is not None:
+                found &= self._holding(holding)
+        return found
+
+    def with_every_word(self, asked: list[Wording]) -> Array:
+        found = np.full(len(self.unit), not asked) & self.allowed.sections
+        for each in asked:
+            if (each.question.terms or each.has_phrases) and not each.question.absent:
+                found |= self._with_terms(each)
+        return found
+
+    def count(self, wording: Wording) -> int:
+        """How many rows a list of this wording has."""
+        return len(self.rows(self.with_every_word([wording]), [wording], ranked=False).passages)
+
+    def rows(self, matching: Array, asked: list[Wording], ranked: bool = True) -> Rows:
+        index, sections, entities = self.index, self.index.sections, self.allowed.entities
+        chosen = np.flatnonzero(matching)
+        first, end = sections.spans.take(chosen)
+        passages, owner = ranges(
+            first, end if asked or entities else np.minimum(end, first + OPENING_PASSAGES)
+        )
+        section, kind = chosen[owner], index.passages.kind[passages]
+        scores = -2.0 * (kind != TEXT)
+        # Whether the passage itself has a word, and each of the entities.
+        is_own = np.full(len(passages), not asked)
+        for each in asked:
+            is_own |= each.query.passage_scores[passages] > 0
+        if asked and ranked:
+            scores += _relevance(asked, passages)
+        for each in entities:
+            has = among(self._mentions(each), passages) | np.isin(sections.author[section], each)
+            scores, is_own = scores + has, is_own & (has | bool(asked))
+        row = self._row[section]
+        # What matches only by a title or a thread's subject is one row, not one for each part.
+        unit, has_own = self.unit[section], np.bincount(row, is_own & (kind != IGNORED))[row] > 0
+        kept = has_own | (np.bincount(unit, has_own)[unit] == 0)
+        if asked or entities:
+            row = np.where(has_own, row, row[unit.searchsorted(unit)])
+            passages, row, scores = passages[kept], row[kept], scores[kept]
+        return _best_of_each(passages, row, scores)
+
+
+def _relevance(asked: list[Wording], passages: Array) -> Array:
+    scores: Array = np.max([candidates.rough_scores(w.query, passages) for w in asked], axis=0)
+    likely, chances = scoring.together([each.passages for each in asked])
+    places = np.flatnonzero(among(likely, passages))
+    scores[places] = RANKED + np.log(chances[likely.searchsorted(passages[places])])
+    return scores
+
+
+def _best_of_each(passages: Array, row: Array, scores: Array) -> Rows:
+    order = np.lexsort((-scores, row))
+    best = order[np.diff(row[order], prepend=-1) > 0]
+    return Rows(passages[best], scores[best])
+
+
+def nearest(index: Index, asked: list[Wording]) -> Rows:
+    """The rows that the default reply would quote."""
+    passages, chances = scoring.together([each.passages for each in asked])
+    rows = _best_of_each(passages, index.sections.topic[index.passages.section[passages]], chances)
+    best = np.sort(highest(rows.scores, NEAREST))
+    return Rows(rows.passages[best], rows.scores[best])
