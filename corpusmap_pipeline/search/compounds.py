@@ -25,8 +25,10 @@ def split(index: Index, word: str, code: str) -> list[str]:
     return [word, *splits[counts.min(axis=1).argmax()]] if counts.min(axis=1).any() else [word]
 
 
-def postings(index: Index, text: str, terms: list[str], code: str) -> dict[str, Postings]:
-    """For each of a question's terms that the map has in some form, the passages that do."""
+def postings(
+    index: Index, text: str, terms: list[str], lacking: list[str], code: str
+) -> dict[str, Postings]:
+    """The passages with each term in any form, and with each `lacking` word within another."""
     found = dict(zip(terms, index.postings(terms), strict=True))
     found |= _within_identifiers(index, text, code, found)
     asked = words.asked(text, code)[:MOST_PAIRS]
@@ -35,8 +37,9 @@ def postings(index: Index, text: str, terms: list[str], code: str) -> dict[str, 
         for word in pair if len(joined.passages) and len(pair[0]) > 2 else ():
             found[word] = merged([joined, found[word]] if word in found else [joined])
     if code != words.ENGLISH and len(index.passages) < MOST_PASSAGES:
-        for word in filter(str.isalpha, terms):
-            found[word] = merged([found[word], index.compound_postings(word, code)])
+        for word in filter(str.isalpha, [*terms, *lacking[:MOST_PAIRS]]):
+            if len((within := index.compound_postings(word, code)).passages):
+                found[word] = merged([within, found[word]] if word in found else [within])
     return found
 
 

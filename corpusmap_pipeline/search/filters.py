@@ -44,7 +44,8 @@ class Filters:
         return any(vars(self).values())
 
     def allowed(self, index: Index) -> Allowed:
-        units, notes = np.ones(index.units, bool), []
+        units = np.ones(index.units, bool)
+        notes: list[str] = []
         if not self:
             return Allowed(np.ones(len(index.sections), bool), units)
         entities = [_entities(index, name) for name in as_list(self.entity)]
@@ -94,11 +95,12 @@ def _written_by(index: Index, name: str, notes: list[str]) -> Array:
     bylines = [sections.bylines[row] for row in range(len(sections.bylines))]
     has_name = re.compile(rf"(?<!\w){re.escape(keys.fold(name.strip()))}(?!\w)").search
     signed = np.array([bool(has_name(keys.fold(each))) for each in bylines], bool)[sections.byline]
-    resolved = np.isin(sections.author, entities)
+    resolved = sections.written_by(entities)
     found: Array = resolved | (signed & ((sections.author < 0) | ~resolved.any()))
     if not (name.strip() and found.any()):
         raise CorpusMapError(f'nothing is written or said by "{name}"; try it with --entity')
     authors = np.unique(sections.author[found & (sections.author >= 0)])
+    authors = authors[np.isin(authors, entities) | ~resolved.any()]  # not their co-authors
     if len(authors) > 1:
         listed = ", ".join(index.page[each] or index.name[each] for each in authors[:5])
         notes.append(f'"{name}" stands for {len(authors)} authors here, such as {listed}.')

@@ -132,9 +132,8 @@ def hint(index: Index, request: Request, allowed: Allowed, wording: Wording) -> 
     matcher = Matcher(index, allowed, Grain.SECTION)
     if not (count := matcher.count(shorter)):
         return ""
-    given = [("entity", each) for each in as_list(only.entity)]
-    given += [("source", only.source), ("since", only.since), ("until", only.until)]
-    options = [part for name, value in given if value for part in (f"--{name}", value)]
+    given = ((name, each) for name, values in vars(only).items() for each in as_list(values))
+    options = [part for name, value in given for part in (f"--{name}", value)]
     order = "newest" if Cue.LATEST in asked.cues else "date"
     command = shlex.join(["corpusmap", "search", words, *options, "--sort", order])
     return f"To list all {counted(count, 'section')} with these words: {command}"

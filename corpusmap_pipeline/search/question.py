@@ -53,7 +53,8 @@ class Question:
 def read(index: Index, text: str) -> Question:
     text = " ".join(text[:LONGEST_QUESTION].encode("utf-8", "replace").decode().split())
     quoted = [phrase for phrase in _QUOTED.findall(text) if words.WORD.search(phrase)]
-    code, notes = _language(index, text), []
+    code = _language(index, text)
+    notes: list[str] = []
     if whole := name_spotting.whole(index, text, code):
         names = [whole]
     else:
@@ -63,9 +64,9 @@ def read(index: Index, text: str) -> Question:
         word for each in words.asked(text, code) for word in compounds.split(index, each, code)
     ]
     distinct = list({_stem(word, code): word for word in reversed(asked)}.values())[::-1]
-    postings = compounds.postings(index, text, _affordable(index, distinct), code)
+    lacking = [distinct[at] for at in np.flatnonzero(index.frequencies(distinct) == 0)]
+    postings = compounds.postings(index, text, _affordable(index, distinct), lacking, code)
     # A number that was joined from its groups is only a guess, and the question never had it.
-    lacking = (distinct[at] for at in np.flatnonzero(index.frequencies(distinct) == 0))
     absent = [word for word in lacking if word in text.lower() and word not in postings]
     return Question(
         text,

@@ -69,7 +69,7 @@ class Matcher:
         return found
 
     def with_every_word(self, asked: list[Wording]) -> Array:
-        found = np.full(len(self.unit), not asked) & self.allowed.sections
+        found: Array = np.full(len(self.unit), not asked) & self.allowed.sections
         for each in asked:
             if (each.question.terms or each.has_phrases) and not each.question.absent:
                 found |= self._with_terms(each)
@@ -94,8 +94,8 @@ class Matcher:
             is_own |= each.query.passage_scores[passages] > 0
         if asked and ranked:
             scores += _relevance(asked, passages)
-        for each in entities:
-            has = among(self._mentions(each), passages) | np.isin(sections.author[section], each)
+        for meant in entities:
+            has = among(self._mentions(meant), passages) | sections.written_by(meant)[section]
             scores, is_own = scores + has, is_own & (has | bool(asked))
         row = self._row[section]
         # What matches only by a title or a thread's subject is one row, not one for each part.

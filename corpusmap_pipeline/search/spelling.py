@@ -11,6 +11,7 @@ import numpy as np
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.search import cues, phrases
 from corpusmap_pipeline.search.store import words
+from corpusmap_pipeline.search.store.arrays import highest
 from corpusmap_pipeline.search.store.index import Index
 
 MOST_TRIED = 4  # names, and words, in one question
@@ -85,12 +86,12 @@ def _nearest_word(index: Index, word: str) -> str | None:
     """The commonest word one edit away, if the map has it in lower case, as no name is."""
     edits = _edits1(word.lower(), replacing=False)  # that mostly gives another real word
     counts = index.frequencies(edits, index.summary.languages[:1])
-    for right in (edits[at] for at in np.argsort(-counts, kind="stable")[:3] if counts[at]):
+    for right in (edits[at] for at in highest(counts, 3).tolist()):
         (postings,) = index.postings([right])
         texts = (index.text(at, at + 1) for at in postings.passages[:PASSAGES_READ])
         stem = words.terms(right, index.summary.languages[0])[0].partition(" ")[2]
         if any(re.search(rf"\b{re.escape(stem[:-1])}", text) for text in texts):
-            return right
+            return str(right)
     return None
 
 

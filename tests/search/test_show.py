@@ -17,7 +17,7 @@ def test_the_stored_text_is_each_file_line_for_line(company: Map) -> None:
 def test_whatever_a_search_prints_opens(company: Map) -> None:
     results = company.search("What did Daniel Okafor say about Kestrel?", 30)
     for hit in results.hits:
-        place = str(hit).partition(" ")[2].partition("  ")[0]
+        place = str(hit).partition("\n")[0].partition(" ")[2].partition("  ")[0]
         assert company.show(place).startswith(f"==> {hit.path}:{hit.excerpts[0].lines[0]}-")
         assert company.show(hit.doc_ids[-1]) == company.show(hit.path)
     for entity in (each for name in results.names for each in name.entities):

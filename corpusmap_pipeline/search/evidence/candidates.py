@@ -10,7 +10,7 @@ import numpy as np
 from corpusmap_pipeline.search.matching import Scores
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.weights import TUNING
-from corpusmap_pipeline.search.store.arrays import Array, among, distinct, highest, ranges
+from corpusmap_pipeline.search.store.arrays import Array, distinct, highest, ranges
 from corpusmap_pipeline.search.store.outline import NONE, Spans
 from corpusmap_pipeline.search.store.segment import HEAD, PLACE, TEXT
 
@@ -39,7 +39,7 @@ def rough_scores(query: QueryFeatures, passages: Array) -> Array:
         + 0.5 * np.maximum(held[title], held[heading] * (heading != NONE))
         + 0.15 * (passages == index.sections.spans.first[section])
         + 0.3 * (index.passages.nth[passages] == 0)
-        + 0.4 * among(query.entities, index.sections.author[section])
+        + 0.4 * query.is_by_named[section]
         - 1.0 * (index.passages.kind[passages] != TEXT)
     )
 
@@ -97,7 +97,7 @@ class Candidates:
             table[query.question.places(sections.bylines[byline]), column] = True
         table = table[:, which]
         for each in query.names:
-            table[each.terms] |= np.isin(sections.author[self.section], each.name.entities)
+            table[each.terms] |= sections.written_by(each.name.entities)[self.section]
         return table
 
     @cached_property

@@ -87,7 +87,7 @@ def fields(found: Candidates) -> Array:
 
 def author(found: Candidates) -> Array:
     """Somebody whom the question names wrote or said it."""
-    return found.in_byline.any(axis=0)
+    return found.in_byline.sum(axis=0) > 0
 
 
 def period(found: Candidates) -> Array:

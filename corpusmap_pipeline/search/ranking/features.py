@@ -40,7 +40,8 @@ class QueryFeatures:
         if not question.insists_on_phrases:
             self.names += [_quoted(index, phrase) for phrase in question.phrases[:MOST_QUOTED]]
         named = [each.entities for each in question.names]
-        self.entities = distinct(np.concatenate([np.empty(0, np.int64), *named]))
+        # By section: whether somebody whom the question names wrote it.
+        self.is_by_named = index.sections.written_by(np.concatenate([np.empty(0, int), *named]))
         terms = range(len(question.terms))
         self.matches = [self._match(at) for at in terms]
         self.counts = TermCounts([self._postings(at) for at in terms])

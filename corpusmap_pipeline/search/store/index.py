@@ -216,7 +216,7 @@ class Index:
 
     def tokens_of(self, passage: int) -> Array:
         doc = self.sections.doc[self.passages.section[passage]]
-        segment = self.segments[self._doc_segment[doc]]
+        segment: Segment = self.segments[self._doc_segment[doc]]
         start = segment.first_passage[self._doc_row[doc]]
         return segment.tokens[start + passage - self.doc_passage[doc]]
 
@@ -239,7 +239,7 @@ class Index:
 
     def stored(self, doc: int, first: int = TEXT, end: int | None = None) -> str:
         """A run of a document's passages, counted from its title; by default, all of its text."""
-        segment = self.segments[self._doc_segment[doc]]
+        segment: Segment = self.segments[self._doc_segment[doc]]
         start = segment.first_passage[self._doc_row[doc]]
         last = self.doc_text.end[doc] - self.doc_passage[doc] if end is None else end
         return segment.text.joined(start + first, start + last)

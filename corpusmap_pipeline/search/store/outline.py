@@ -7,6 +7,8 @@ Passages are numbered in reading order, so each of these parts is a range of the
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from corpusmap_pipeline.search.store.arrays import Array, Lists, Strings
 
 SECTION_KINDS = ("text", "heading", "turn", "comment", "page")
@@ -48,7 +50,8 @@ class Sections:
         self.doc, self.kind = arrays["section.doc"], arrays["section.kind"]
         self.day = arrays["section.day"]  # as 20260331, with zeros for what is not known
         self.spans = Spans(arrays["section.first"], arrays["section.end"])
-        self.author = arrays["section.author"]  # an entity
+        self.author = arrays["section.author"]  # an entity; one of them, if there are several
+        self._of_entity = Lists(arrays, "entity_sections")
         self.byline = arrays["section.byline"]  # the row of `bylines` with the author as written
         self.bylines = Strings(arrays, "byline")
         self.topic = arrays["section.topic"]
@@ -57,3 +60,9 @@ class Sections:
 
     def __len__(self) -> int:
         return len(self.doc)
+
+    def written_by(self, entities: Array) -> Array:
+        """Whether any of these entities wrote or spoke each section."""
+        found = np.zeros(len(self), bool)
+        found[self._of_entity.values[self._of_entity.places(entities)[0]]] = True
+        return found

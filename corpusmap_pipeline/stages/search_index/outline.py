@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets, ranges
 from corpusmap_pipeline.search.store.outline import NONE, SECTION_KINDS
 from corpusmap_pipeline.search.store.segment import HEAD, HEADING, IGNORED, TEXT, TITLE, Segment
 from corpusmap_pipeline.stages.search_index.columns import DAY, strings
 from corpusmap_pipeline.storage.staging import Staging
-from corpusmap_pipeline.storage.tables import LINKS, NAMES, SECTIONS
+from corpusmap_pipeline.storage.tables import AUTHORS, OCCURRENCES, SECTIONS
 
 MOST_COUNTED = 255
 
@@ -81,6 +80,7 @@ def of_map(
         "passage.terms_before": offsets(lengths),
         "passage.repeats": _repeats(fingerprints, kind == TEXT),
         **_section_arrays(sections, section, text, np.flatnonzero(kind == HEADING)),
+        **_written(sections, entities.height),
         **_both_ways(passage, named["entity"].to_numpy(), len(kind), entities.height),
     }
 
@@ -95,28 +95,23 @@ def _sections(staging: Staging, documents: pl.DataFrame, entities: pl.DataFrame)
     lacking = documents.join(listed.filter(char_start=0), on="doc", how="anti")
     whole = lacking.select("doc", "row", "author", "date", char_start=0, is_evidence=True)
     sections = pl.concat([listed, whole], how="diagonal_relaxed")
+    authors = (
+        staging.read(AUTHORS)
+        .join(entities["entity_id", "entity"], on="entity_id")
+        .group_by("doc", pl.col("char_start").cast(pl.Int64))
+        .agg(pl.col("entity").min(), everyone="entity")
+    )
     return (
-        _with_authors(staging, sections)
-        .join(entities["entity_id", "entity"], on="entity_id", how="left")
-        .with_columns(place=_place("char_start"))
+        sections.with_columns(pl.col("char_start").cast(pl.Int64), place=_place("char_start"))
+        .join(authors, on=["doc", "char_start"], how="left")
         .sort("place")
     )
 
 
-def _with_authors(staging: Staging, sections: pl.DataFrame) -> pl.DataFrame:
-    """Adds the `entity_id` of each section's author or speaker."""
-    authors = sections.select("author").unique()
-    names = authors["author"].str.replace(r"\s*[(<].*", "")
-    keyed = authors.with_columns(key=pl.Series([*map(keys.key, names)], dtype=pl.String))
-    known = staging.read(NAMES).drop_nulls("entity_id").unique("key", keep="none")
-    resolved = keyed.join(known, on="key").select("author", "entity_id")
-    return sections.join(resolved, on="author", how="left")
-
-
 def _occurrences(staging: Staging, documents: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
-    spans = staging.scan(LINKS).drop_nulls("start").with_columns(field=pl.lit("text"))
     return (
-        spans.join(documents.lazy().select("doc", "row"), on="doc")
+        staging.scan(OCCURRENCES)
+        .join(documents.lazy().select("doc", "row"), on="doc")
         .join(entities.lazy().select("entity_id", "entity"), on="entity_id")
         .select(
             "row",
@@ -173,15 +168,23 @@ def _repeats(fingerprints: Array, is_counted: Array) -> Array:
     return repeats
 
 
-def _both_ways(passage: Array, entity: Array, passages: int, entities: int) -> dict[str, Array]:
-    def lists(name: str, rows: Array, values: Array, count: int) -> dict[str, Array]:
-        pairs = distinct(rows.astype(np.int64) << 32 | values.astype(np.int64))
-        return {
-            name: (pairs & 2**32 - 1).astype(np.int32),
-            f"{name}.at": offsets(np.bincount(pairs >> 32, minlength=count)),
-        }
-
+def _lists(name: str, rows: Array, values: Array, count: int) -> dict[str, Array]:
+    pairs = distinct(rows.astype(np.int64) << 32 | values.astype(np.int64))
     return {
-        **lists("passage_entities", passage, entity, passages),
-        **lists("entity_passages", entity, passage, entities),
+        name: (pairs & 2**32 - 1).astype(np.int32),
+        f"{name}.at": offsets(np.bincount(pairs >> 32, minlength=count)),
+    }
+
+
+def _written(sections: pl.DataFrame, entities: int) -> dict[str, Array]:
+    """Each entity's sections, those that it wrote with others included."""
+    pairs = sections.with_row_index("section").select("section", "everyone").explode("everyone")
+    section, entity = (column.to_numpy() for column in pairs.drop_nulls().get_columns())
+    return _lists("entity_sections", entity, section, entities)
+
+
+def _both_ways(passage: Array, entity: Array, passages: int, entities: int) -> dict[str, Array]:
+    return {
+        **_lists("passage_entities", passage, entity, passages),
+        **_lists("entity_passages", entity, passage, entities),
     }

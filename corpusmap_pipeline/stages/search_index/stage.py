@@ -20,7 +20,10 @@ from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, SEARCH_INDEX
 SEGMENT_BYTES = 16 << 20  # of text
 # Each refresh adds a segment. Past this many small ones, their documents are indexed together.
 MOST_SMALL_SEGMENTS = 8
-READS = ("contents", "documents", "sections", "registry", "names", "links", "citations", "pages")
+READS = (
+    *("contents", "documents", "sections", "registry", "names"),
+    *("links", "occurrences", "authors", "citations", "pages"),
+)
 
 
 def refresh(run: Run) -> Report:
