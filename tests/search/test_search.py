@@ -154,6 +154,7 @@ PIECES = st.sampled_from(
 )
 
 
+@pytest.mark.filterwarnings("error")
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(
     st.lists(PIECES | st.text(), max_size=8).map(" ".join),

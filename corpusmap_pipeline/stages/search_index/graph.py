@@ -65,7 +65,7 @@ def _documents(documents: pl.DataFrame) -> dict[str, Array]:
         .filter(pl.col("unit").is_first_distinct())
         .with_columns(original=pl.col("unit").min().over("fingerprint"))
     )
-    first_doc = np.append(units["row"].to_numpy(), documents.height).astype(np.int64)
+    first_doc = np.append(units["row"].cast(pl.Int64).to_numpy(), documents.height)
     heading = pl.when(pl.col("channel") != "", pl.col("kind") == "message").then(
         "#" + pl.col("channel")
     )
