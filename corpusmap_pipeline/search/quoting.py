@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from corpusmap_pipeline.search import describing, periods
-from corpusmap_pipeline.search.results import Excerpt, Hit
+from corpusmap_pipeline.search.results import Excerpt, Hit, clipped
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.outline import COMMENT, TURN, UNDER_HEADING
 
+LONGEST_WORD = 140  # characters of an address or of encoded data
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*\)")
 _MARKUP = re.compile(
     r"\*\*+|```\w*|</?(?:a|b|i|p|br|em|li|td|th|tr|ul|div|img|span|table|strong)\b[^<>]*>"
-    r"|^[ \t>]*(?:#+ |>)|^[-=|:~_ ]{3,}$|<!--|-->",
+    r"|^[ \t>]*(?:#+ |>)|^[-=|:~_ ]{3,}$|<!--|-->|\]\(http\S*\)",
     re.MULTILINE,
 )
 _AFTER_SPEAKER = r"[*_ \]]*(?:[:\n]\**|(?=\([^()]{1,40}\)\**:))"
@@ -22,7 +23,8 @@ _HEADING_LINE = re.compile(r"\s*#+ [^\n]*\n|[^\n]+\n[-=~]{3,}\n")
 
 def plain(text: str) -> str:
     """On one line, and without emphasis, rules, tags or the targets of links."""
-    return " ".join(_MARKUP.sub(" ", _LINK.sub(r"\1", text.replace("**", ""))).split())
+    said = _MARKUP.sub(" ", _LINK.sub(r"\1", text.replace("**", ""))).split()
+    return " ".join(clipped(word, LONGEST_WORD) if word.isascii() else word for word in said)
 
 
 class Quoter:

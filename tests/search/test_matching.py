@@ -109,7 +109,7 @@ def test_passages_cover_the_text_and_keep_to_sections_and_ignored_spans():
         assert cut["kind"][body[-1] + 1] == HEADING
         assert "".join(stored[at] for at in body) == text + "\n"
         assert all((text + "\n").startswith(stored[at], cut["start"][at]) for at in body)
-        assert max(len(stored[at].encode()) for at in body) <= cutting.LONGEST + cutting.SHORTEST
+        assert max(len(stored[at].encode()) for at in body) <= cutting.LONGEST_WORD
         assert section in [*cut["start"][body], len(text)]
         ignored = "".join(stored[at] for at in body if cut["kind"][at] == IGNORED)
         assert ignored.rstrip("\n") == text[opens:closes].rstrip("\n")

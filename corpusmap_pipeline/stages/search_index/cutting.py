@@ -20,6 +20,7 @@ from corpusmap_pipeline.stages.search_index.columns import joined
 
 # In bytes. A passage ends with the first sentence that makes it long enough, or with a paragraph.
 SHORTEST, USUAL, LONGEST = 60, 150, 440
+LONGEST_WORD = 1500
 COLUMNS = ("format", "title", "file", "given_id", "channel", "head", "text", "sections", "ignored")
 _SENTENCE_END = re.compile(
     # A full stop that follows no initial, list number or "e.g", and is followed by no small letter.
@@ -137,17 +138,20 @@ def _cuts(text: bytes, starts: list[int], ends: list[int]) -> Iterator[int]:
             elif end - at <= LONGEST:
                 break
             else:
-                at = _forced_cut(text, at)
+                at = _forced_cut(text, at, end)
             yield at
 
 
-def _forced_cut(text: bytes, at: int) -> int:
+def _forced_cut(text: bytes, at: int, end: int) -> int:
     """The best place to end a passage whose sentence runs on for too long."""
     if sentence := _SENTENCE_END.search(text, at + SHORTEST, at + USUAL + SHORTEST):
         return sentence.end()
     for mark in b". ", b"\n", b", ", b" ":
         if (found := text.rfind(mark, at + USUAL, at + 2 * USUAL)) >= 0:
             return found + len(mark)
+    # A long address stays whole, so that a reply can leave it out.
+    if (found := text.find(b" ", at + 2 * USUAL, min(at + LONGEST_WORD, end - 1))) >= 0:
+        return found + 1
     at += 2 * USUAL
     while text[at] >> 6 == 2:
         at += 1
