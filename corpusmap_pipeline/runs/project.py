@@ -9,13 +9,12 @@ from functools import cached_property
 from itertools import permutations
 from pathlib import Path
 
-from msgspec import structs
-
 from corpusmap_pipeline import settings as settings_file
 from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
+from corpusmap_pipeline.paths import relative
 from corpusmap_pipeline.runs.access import restricts
-from corpusmap_pipeline.settings import Corrections, Settings, Source
+from corpusmap_pipeline.settings import Settings, Source
 from corpusmap_pipeline.storage.manifest import MapFolder, Origin
 
 DEFAULT_MAP = "corpus-map"
@@ -38,13 +37,16 @@ class Project:
 
     @cached_property
     def settings(self) -> Settings:
-        """The shared settings, with this audience's corrections and known entities added."""
-        shared = self.shared_settings
-        if (own := shared.audiences.get(self.audience or "")) is None:
-            return shared
-        corrections = _merged(shared.corrections, own.corrections)
-        entities = [*shared.entities, *own.entities]
-        return structs.replace(shared, corrections=corrections, entities=entities)
+        """The shared settings, with this audience's corrections and this map's corrections file."""
+        own = self.shared_settings.audiences.get(self.audience or "")
+        curated = settings_file.load_curated(self.corrections_file)
+        return settings_file.including(self.shared_settings, own, curated)
+
+    @property
+    def corrections_file(self) -> Path:
+        return settings_file.corrections_file(
+            self.shared_settings, self.config, self.folder.root, self.audience
+        )
 
     @property
     def home(self) -> Path:
@@ -141,14 +143,6 @@ class Project:
         )
 
 
-def _merged(shared: Corrections, own: Corrections) -> Corrections:
-    """Lists are joined. Where both rename or retype a name, the audience's entry wins."""
-    pairs = zip(structs.astuple(shared), structs.astuple(own), strict=True)
-    names = Corrections.__struct_fields__
-    joined = (a | b if isinstance(a, dict) else a + b for a, b in pairs)
-    return Corrections(**dict(zip(names, joined, strict=True)))
-
-
 def _absolute(path: StrPath) -> Path:
     """The absolute path with its links kept, but for those that a ".." steps out of."""
     whole = Path(path).absolute()
@@ -159,9 +153,7 @@ def _absolute(path: StrPath) -> Path:
 def _path_from(map_root: Path, path: Path) -> str:
     """The relative path. Only links that lead to the map as well are resolved."""
     shared = next((up for up in path.parents if map_root.is_relative_to(up.resolve())), None)
-    return os.path.relpath(
-        shared.resolve() / path.relative_to(shared) if shared else path, map_root
-    )
+    return relative(shared.resolve() / path.relative_to(shared) if shared else path, map_root)
 
 
 def remembered(folder: MapFolder) -> Origin | None:

@@ -163,7 +163,7 @@ def idle_restrictions(project: Project, mirror: Mirror) -> Iterator[str]:
                 yield f"{problem}; fix or remove it"
         elif restricts(source) and _parent_sources(project, name) != [name]:
             missing = f'restricted source "{name}" is missing ({project.describe(name)})'
-            yield mirror.failures.get(name, f"{missing}; fix or remove it")
+            yield str(mirror.failures.get(name, f"{missing}; fix or remove it"))
 
 
 def _idle_patterns(project: Project, source: str, mirror: Mirror) -> list[str]:

@@ -26,7 +26,7 @@ class Mirror:
         self.project = project
         self.objects: dict[str, s3.Object] = {}
         self.unnamed: list[str] = []  # the paths of objects whose keys no file can have
-        self.failures: dict[str, str] = {}  # why the run cannot go on, by source
+        self.failures: dict[str, CorpusMapError] = {}  # why the run cannot go on, by source
         self._folders = {str(project.downloads)}
         self._kept: dict[str, str] = {}  # companions that were tried, to the reason if that failed
         self._companions = cache(lambda path: possible_companions(Path(path), project.downloads))
@@ -65,7 +65,8 @@ class Mirror:
 
     def _fail(self, source: str, what: str, cause: Exception) -> None:
         address = self.project.sources[source].address
-        self.failures.setdefault(source, f'source "{source}" ({address}) {what}: {cause}')
+        message = f'source "{source}" ({address}) {what}: {cause}'
+        self.failures.setdefault(source, CorpusMapError(message, f'source "{source}" {what}'))
 
     def _add(self, objects: list[s3.Object]) -> None:
         """Deeper keys come first, so a key that is also a folder gives way to that folder."""

@@ -39,6 +39,7 @@ class Outcome:
     withheld: dict[str, list[int]] = field(default_factory=dict)  # fingerprints, by file
     unread: set[str] = field(default_factory=set)  # files that could not be read to their end
     stale: set[str] = field(default_factory=set)  # those of them whose earlier text is kept
+    reused: int = 0  # documents of the files that were not read again
 
     def kept(self) -> pl.Series:
         return pl.concat([self.before["doc"].clear(), *self.docs])

@@ -1,6 +1,5 @@
 """Gives each document its id, its conversation, and the file and line where an agent reads it."""
 
-import os
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -23,7 +22,7 @@ class Location(NamedTuple):
 
     start: str  # how their names begin
     folder: str = ""  # what that stands for: a path from the map,
-    address: str = ""  # or an address in an object store
+    address: str = ""  # or else an address that no page can link to, such as a bucket's
 
 
 def write(staging: Staging, locations: dict[str, Location]) -> None:
@@ -34,7 +33,7 @@ def write(staging: Staging, locations: dict[str, Location]) -> None:
 
 
 def place(contents: pl.LazyFrame, locations: dict[str, Location]) -> pl.DataFrame:
-    """`locations` is by source. An agent cannot open an object, so each gets a copy."""
+    """`locations` is by source. A file that has only an address gets a copy."""
 
     def by_source(values: list[object]) -> pl.Expr:
         return pl.col("source").replace_strict(list(locations), values)
@@ -66,10 +65,6 @@ def place(contents: pl.LazyFrame, locations: dict[str, Location]) -> pl.DataFram
     path = pl.coalesce(pl.format("documents/{}.md", "copy"), by_source([*folders]) + inner)
     placed = frame.join(copies.drop("doc_id"), on="unit", how="left").with_columns(path=path)
     return placed.sort("doc_id")
-
-
-def relative_path(folder: os.PathLike[str], map_root: os.PathLike[str]) -> str:
-    return os.path.relpath(folder, map_root).replace(os.sep, "/") + "/"
 
 
 def _in_conversations(messages: pl.DataFrame) -> pl.DataFrame:

@@ -85,7 +85,8 @@ def _reuse_unchanged(run: Run, outcome: Outcome, cached: dict[str, Version]) -> 
     skipped, passed_over = (
         run.staging.read(table, outcome.source).filter(is_same) for table in (SKIPPED, PASSED_OVER)
     )
-    outcome.docs.append(outcome.before.filter(is_same)["doc"])
+    outcome.docs.append(reused := outcome.before.filter(is_same)["doc"])
+    outcome.reused += reused.len()
     outcome.skipped += map(Skipped._make, skipped.iter_rows())
     outcome.passed_over.update({(file, why): n for file, why, n in passed_over.iter_rows()})
     return sorted(outcome.files.keys() - same)
@@ -108,6 +109,7 @@ def _keep_earlier_text(outcome: Outcome) -> None:
     is_unread = pl.any_horizontal(pl.col("file").is_in(list(outcome.unread)), *within)
     old = outcome.lost().filter(is_unread)
     outcome.docs.append(old["doc"])
+    outcome.reused += old.height
     outcome.stale = set(old["file"])
     outcome.files |= dict.fromkeys(outcome.stale, Version())
     outcome.skipped = [

@@ -7,11 +7,13 @@ must fail first removes what is revoked, and changes nothing else.
 from collections import Counter
 from collections.abc import Collection
 from itertools import chain
+from os.path import isabs
 
 import polars as pl
 
 from corpusmap_pipeline.digests import digest, of_code
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.paths import relative
 from corpusmap_pipeline.readers.formats import suffix_for
 from corpusmap_pipeline.runs.access import Gate
 from corpusmap_pipeline.runs.project import Project
@@ -46,8 +48,9 @@ def _refresh(run: Run, chosen: Collection[str], mirror: Mirror) -> Report:
 
     revoked = {each.source: revocations.revoked(run, each, outcomes) for each in outcomes}
     excused = {each.source: _excused(each, outcomes, revoked[each.source]) for each in wanted}
-    outages = [why for name, why in mirror.failures.items() if name in chosen]
-    failure = next(chain(outages, idle, guard.complaints(run, wanted, excused)), None)
+    outages = [error for name, error in mirror.failures.items() if name in chosen]
+    complaints = guard.complaints(run, wanted, excused)
+    failure = next(chain(outages, map(CorpusMapError, idle), complaints), None)
     _revoke_unchecked(run, outcomes, gates, revoked)
     _note_revocation(run, outcomes, revoked)
     _fail_unless_revoking(run, failure)
@@ -55,7 +58,7 @@ def _refresh(run: Run, chosen: Collection[str], mirror: Mirror) -> Report:
     _store_sources(run, outcomes, chosen, revoked)
     _note_settings(run, gates, chosen)
     _place(run)
-    run.warnings += [why for name, why in mirror.failures.items() if name not in chosen]
+    run.warnings += [str(error) for name, error in mirror.failures.items() if name not in chosen]
     run.warnings += guard.warnings(run, wanted)
     return {"files skipped": sum(len(each.skipped) for each in wanted)}
 
@@ -106,11 +109,11 @@ def _revoke_unchecked(
             revoked[each.source].append(revocations.unchecked(run, each, gate))
 
 
-def _fail_unless_revoking(run: Run, failure: str | None) -> None:
+def _fail_unless_revoking(run: Run, failure: CorpusMapError | None) -> None:
     """A run with revocations to publish goes on, and fails once they are published."""
-    run.staging.notes.failure = failure
+    run.staging.notes.failure = str(failure) if failure else None
     if failure and run.staging.notes.revoked != Revocation.CERTAIN:
-        raise CorpusMapError(failure)
+        raise failure
 
 
 def _store_sources(
@@ -123,6 +126,7 @@ def _store_sources(
         if each.source in chosen and not notes.failure:
             skipped = SKIPPED.of(sorted(set(each.skipped)))
             _store(run, each.source, each.kept(), each.files, skipped, each.passed_over)
+            run.processed["documents", each.source] = each.kept().n_unique() - each.reused
         elif each.source in notes.access or each.source in chosen:
             _keep_as_it_was(run, each, revoked[each.source])
 
@@ -212,4 +216,6 @@ def _location(project: Project, source: str) -> placing.Location:
     if project.sources[source].address:
         bucket_and_prefix = folder.relative_to(project.downloads).as_posix()
         return placing.Location(start, address=f"s3://{bucket_and_prefix}/")
-    return placing.Location(start, placing.relative_path(folder, project.folder.root))
+    path = relative(folder, project.folder.root).rstrip("/") + "/"
+    # No relative link leads to another Windows drive.
+    return placing.Location(start, address=path) if isabs(path) else placing.Location(start, path)

@@ -60,7 +60,7 @@ def walk(location: Path, base: Path, taken: Container[str] = ()) -> Iterator[Ent
         if not entries:
             yield Entry(folder, name_of(folder + os.sep))
         for name, each in entries.items():
-            if name in _OWN_FILES or each.path in taken:
+            if _is_own(name) or each.path in taken:
                 continue
             path = each.path
             if rule := _rule_for(name, path, in_maildir="cur" in entries):
@@ -77,7 +77,11 @@ def walk(location: Path, base: Path, taken: Container[str] = ()) -> Iterator[Ent
 
 def passed_over(name: str) -> bool:
     """Whether the name alone shows that a file or folder holds no documents."""
-    return name in _OWN_FILES or _rule_for_name(name) is not None
+    return _is_own(name) or _rule_for_name(name) is not None
+
+
+def _is_own(name: str) -> bool:
+    return name in _OWN_FILES or name.endswith(settings.CORRECTIONS_SUFFIX)
 
 
 def _rule_for(name: str, path: str, in_maildir: bool) -> Rule | None:
