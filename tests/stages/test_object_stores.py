@@ -110,7 +110,7 @@ def test_a_bucket_gives_the_same_entities_and_hits_as_a_folder(site, bucket, tmp
             "FROM links",
             "FROM skipped",
         )
-        hits = [[hit.doc_id for hit in opened.search(each).hits] for each in QUESTIONS]
+        hits = [[hit.doc_ids for hit in opened.search(each).hits] for each in QUESTIONS]
         return [opened.sql(f"{query} ORDER BY ALL").rows() for query in queries] + hits
 
     found = view(site)
@@ -220,9 +220,12 @@ def test_an_object_that_is_denied_keeps_its_text_and_is_tried_again(site, bucket
 
 
 def test_a_store_that_fails_during_the_downloads_stops_the_run(site, bucket):
+    bucket.write(SLACK | PRIVATE_SLACK)
     site.refresh()
     before = state(site.map)
     bucket.write({f"notes/{number}.md": "Soup on Mondays." for number in range(100)})
+    bucket.write({"notes/chat/users.json": "[]", "notes/loan.md": "The loan was refused."})
+    bucket.touched()
     bucket.page_size = 1000
     bucket.intercept = lambda each: None if each.args else error(500, "InternalError")
     with pytest.raises(CorpusMapError, match="cannot be downloaded"):

@@ -79,12 +79,22 @@ def read_objects(
         for batch in batched(names, sizes.__getitem__, DOWNLOAD_BYTES):
             run.progress(f"reading {outcome.source}", done, total)
             with mirror.downloaded(outcome.source, [paths[name] for name in batch]) as problems:
-                for name in batch:
-                    if reason := problems.get(paths[name]):
-                        yield Reading(name, skips=[Skip(reason, transient=True)])
-                whole = [name for name in batch if paths[name] not in problems]
+                missed = {name: problems[paths[name]] for name in batch if paths[name] in problems}
+                yield from _not_downloaded(outcome, missed, mirror)
+                whole = [name for name in batch if name not in missed]
                 yield from read_files(here, outcome, gate, whole, cached)
             done += sum(sizes[name] for name in batch)
+
+
+def _not_downloaded(outcome: Outcome, reasons: dict[str, str], mirror: Mirror) -> Iterator[Reading]:
+    """A skip for each object. If the whole store failed, so does the run, and nothing is lost."""
+    if outcome.source in mirror.failures:
+        outcome.docs.append(outcome.before.filter(pl.col("file").is_in([*reasons]))["doc"])
+        return
+    for name, reason in reasons.items():
+        # Its path may name a private channel.
+        is_withheld = any(map(mirror.version, mirror.companions(outcome.listing.readable[name])))
+        yield Reading(name, skips=[Skip(reason, transient=True)], withheld=[0] * is_withheld)
 
 
 def _size(path: str) -> int:

@@ -117,8 +117,9 @@ def is_refused(path: str, source: Source, size: int) -> bool:
 
 def _setup(gate: Gate) -> str:
     """A digest of all that a reading depends on besides files. A new setting counts by default."""
-    settings = replace(gate.source, path="", include=[], extractor=None, deps=[])
-    settings = replace(settings, readable_by="owner")
+    settings = replace(
+        gate.source, path="", include=[], extractor=None, deps=[], readable_by="owner"
+    )
     rules = [(each.readers, each.restrict, subpath) for each, subpath in gate.parent_sources]
     code = digests.of_code("readers", "language", "names", "stages.documents")
     return digests.digest(
