@@ -26,6 +26,7 @@ TABLES = (
     "names",
     "citations",
     "sections",
+    "relations",
 )
 
 

@@ -19,7 +19,7 @@ from corpusmap_pipeline.search.request import BUDGET, LEAST_BUDGET, MOST_WORDING
 from corpusmap_pipeline.search.results import printable
 
 REPLY_CHARS = 16_000
-MOST_ROWS, SQL_SECONDS = 1000, 20
+MOST_ROWS, LONGEST_CELL, SQL_SECONDS = 1000, 4000, 20
 INSTRUCTIONS = """\
 These tools reach a map of an organisation's documents. Each person, project, ticket or other thing
 that recurs has one Entity Page: its names, quoted facts with file and line, and its documents.
@@ -47,13 +47,14 @@ Start = Annotated[int, Field(ge=0, description="Where to go on from, as a cut re
 
 def serving(found: Map) -> MCPServer:
     server = MCPServer("corpusmap", instructions=INSTRUCTIONS, log_level="WARNING")
-    lock = Lock()  # the SDK runs each call in a thread, and they share one open index
+    # The SDK runs each call in a thread. The tools share one open index, and `sql` needs none.
+    index_lock, sql_lock = Lock(), Lock()
 
     def tool(answer: Callable[P, str]) -> None:
         @wraps(answer)
         def call(*args: P.args, **kwargs: P.kwargs) -> str:
             try:
-                with lock:
+                with sql_lock if answer is sql else index_lock:
                     return answer(*args, **kwargs)
             except CorpusMapError as error:  # the SDK withholds the text of any other error
                 raise ToolError(str(error)) from None
@@ -128,7 +129,6 @@ def serving(found: Map) -> MCPServer:
         listed = "\n".join(f"{each.role}: {each}" for each in found.entities_of(document))
         return part(listed or "It names no entity.", start)
 
-    @tool
     def sql(query: Annotated[str, Field(min_length=1, max_length=10_000)], start: Start = 0) -> str:
         """Run one DuckDB SELECT on the map's tables, and get CSV. It can change nothing.
 
@@ -138,11 +138,12 @@ def serving(found: Map) -> MCPServer:
         """
         return part(as_csv(found, query), start)
 
+    tool(sql)
     return server
 
 
 def as_csv(found: Map, query: str) -> str:
-    """A query's first rows. One that runs too long is stopped, since it holds up every tool."""
+    """A query's first rows. One that runs too long is stopped, since others wait for it."""
     import duckdb
 
     from corpusmap_pipeline.storage import sql
@@ -152,7 +153,8 @@ def as_csv(found: Map, query: str) -> str:
         timer.start()
         try:
             result = sql.query(connection, query)
-            rows = result.limit(MOST_ROWS + 1).fetchall()
+            cells = f"left(COLUMNS(*)::VARCHAR, {LONGEST_CELL})"
+            rows = result.limit(MOST_ROWS + 1).project(cells).fetchall()
         except duckdb.InterruptException:
             raise CorpusMapError(f"the query ran for {SQL_SECONDS} seconds; narrow it") from None
         finally:

@@ -1,6 +1,8 @@
 """Finds the line of an entity's page that bears on a question."""
 
+import posixpath
 import re
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
@@ -15,7 +17,7 @@ OPENING_LINES = 2  # for a question that is only the name
 LEAST_SHARE = 0.5  # of the weight of the question's other terms
 _DOCUMENTS = re.compile(r"^## Documents\b", re.MULTILINE)
 _CITED = re.compile(r"\[([^\[\]]*):(\d+)\]")
-_CITATION = re.compile(r" ?\[([^\[\]]*:\d+)\]\([^()\s]*\)")
+_CITATION = re.compile(r" ?\[[^\[\]]*:(\d+)(?:, [^\[\]]*)?\]\(([^()\s]*)\)")
 
 
 def answering(query: QueryFeatures, name: Name) -> list[str]:
@@ -36,7 +38,7 @@ def not_in(names: list[Reading], hits: list[Hit]) -> list[Reading]:
 
     def is_quoted(line: str) -> bool:
         return any(
-            hit.path.endswith(path.lstrip("…")) and each.lines[0] <= int(number) <= each.lines[1]
+            hit.path == path and each.lines[0] <= int(number) <= each.lines[1]
             for path, number in _CITED.findall(line)
             for hit in hits
             for each in hit.excerpts
@@ -46,6 +48,12 @@ def not_in(names: list[Reading], hits: list[Hit]) -> list[Reading]:
         replace(name, page_lines=[line for line in name.page_lines if not is_quoted(line)])
         for name in names
     ]
+
+
+def _cited(page: str, citation: re.Match[str]) -> str:
+    """A page's link to a line, as a path from the map."""
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(citation[2])))
+    return f" [{path}:{citation[1]}]"
 
 
 def _said(line: str) -> str:
@@ -65,7 +73,8 @@ def _lines(query: QueryFeatures, entity: int) -> list[str]:
     # The first two lines give the name and the type, which the reply has already.
     lines = _DOCUMENTS.split(text)[0].split("\n")[2:-1]
     return [
-        clipped(quoting.plain(_CITATION.sub(r" [\1]", line.removeprefix("- "))), LONGEST_LINE)
+        clipped(quoting.plain(_CITATION.sub("", line.removeprefix("- "))), LONGEST_LINE)
+        + "".join(_cited(index.page[entity], each) for each in _CITATION.finditer(line))
         for line in lines
         if line.strip() and not line.startswith("#")
     ]

@@ -105,6 +105,10 @@ async def test_sql_reads_the_tables_and_nothing_else(client: Client, built: Path
     query = "SELECT name, type FROM registry WHERE name = 'SEC-212'"
     assert await ask(client, "sql", query=query) == "name,type\nSEC-212,ticket\n"
     assert "first 1,000 rows" in await ask(client, "sql", query="FROM range(100000000000)")
+    assert (
+        await ask(client, "sql", query="SELECT 1 a, repeat('x', 9999) a")
+        == f"a,a\n1,{'x' * 4000}\n"
+    )
     assert "read-only" in await ask(client, "sql", fails=True, query="DROP VIEW documents")
     outside = f"FROM read_text('{built / 'corpus/tickets/SEC-212.md'}')"
     assert "Priya" not in await ask(client, "sql", fails=True, query=outside)

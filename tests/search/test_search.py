@@ -10,6 +10,7 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from maps import Built
 
 from corpusmap_pipeline import CorpusMapError, Map
 
@@ -24,7 +25,8 @@ def found(opened: Map, question: str, k: int = 10, **how: Any) -> list[str]:
 
 def test_a_second_hop_is_found_though_it_shares_no_word_with_the_question(oddments: Map) -> None:
     assert oddments.doc_ids(DIRECTOR, 2) == ["Harbour Lights", "Odile Varenne"]
-    (second,) = [hit for hit in oddments.search(DIRECTOR, 4).hits if hit.title == "Odile Varenne"]
+    (second,) = [hit for hit in oddments.search(DIRECTOR).hits[:3] if hit.title == "Odile Varenne"]
+    assert "Nantes" in second.snippet and "via Odile Varenne" in str(second)
     assert "Odile Varenne" in second.via
     assert "Odile Varenne" not in found(oddments, DIRECTOR, 100, strategy="bm25")
 
@@ -215,3 +217,16 @@ def test_a_search_loads_nothing_of_the_build(company: Map) -> None:
 def test_a_wording_that_is_one_name_stands_for_just_its_entity(company: Map, wording: str) -> None:
     (name,) = company.search(wording).names
     assert (name.text, [each.name for each in name.entities]) == (wording, ["Frostline"])
+
+
+def test_a_chain_follows_a_relation_that_a_third_document_states(tmp_path: Path) -> None:
+    records = [
+        {"_id": "BELL-7", "title": "BELL-7", "text": "The carillon is out of tune."},
+        {"_id": "ROPE-2", "title": "ROPE-2", "text": "New hemp was ordered from Lowestoft."},
+        {"_id": "note", "title": "Week 12", "text": "ROPE-2 was replaced by BELL-7."},
+        *({"_id": f"log{n}", "text": f"The tower was swept on day {n}."} for n in range(9)),
+    ]
+    index = Built(tmp_path, {"records.jsonl": records}).map.index
+    unit = index.doc_unit[index.doc_by_id["BELL-7"]]
+    assert "ROPE-2" not in [index.name[each] for each in index.links(unit).entities]
+    assert "ROPE-2" in [index.name[each] for each in index.leads(unit).entities]

@@ -15,6 +15,7 @@ from corpusmap_pipeline.search.store.outline import NONE, Spans
 from corpusmap_pipeline.search.store.segment import HEAD, PLACE, TEXT
 
 MOST_READ = 200_000  # passages that get a rough score
+OPENING = 3  # passages of each of the best units' documents that are candidates in any case
 UNRANKED = 1000  # the rank of any unit beyond the best
 
 
@@ -57,7 +58,9 @@ def choose(query: QueryFeatures, units: Scores, allowed: Array) -> "Candidates":
     section = index.passages.section[passages]
     day = index.sections.day[section]
     scores = rough_scores(query, passages) + 0.3 * query.in_period(day, day)
-    scores += 10 - 0.15 * np.log(ranks[index.passages.unit[passages]])
+    rank = ranks[index.passages.unit[passages]]
+    scores += 10 - 0.15 * np.log(rank)
+    scores += (rank <= TUNING.sure_units) & (index.passages.nth[passages] < OPENING)
     return Candidates(query, np.sort(passages[highest(scores, TUNING.passages)]), units)
 
 

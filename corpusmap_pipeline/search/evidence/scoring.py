@@ -9,8 +9,10 @@ from corpusmap_pipeline.search.evidence.candidates import Candidates
 from corpusmap_pipeline.search.matching import Scores, weighted
 from corpusmap_pipeline.search.ranking import weights
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
-from corpusmap_pipeline.search.ranking.weights import FITTED
+from corpusmap_pipeline.search.ranking.weights import FITTED, TUNING
 from corpusmap_pipeline.search.store.arrays import Array
+
+LEAST_LOG_ODDS = -60
 
 
 class Scored(NamedTuple):
@@ -30,8 +32,13 @@ def score(query: QueryFeatures, units: Scores, allowed: Array) -> Scored:
     if not len(found):
         return Scored(found.passages, np.empty(0))
     totals = weighted(weights.of(signals.ALL, FITTED.passages), table(found))
-    odds = np.exp(totals - totals.max())
-    return Scored(found.passages, odds / odds.sum())
+    odds = np.exp(np.maximum(totals - totals.max(), LEAST_LOG_ODDS))
+    # The best units get a share whatever their words, as a second hop may have none of them.
+    _, unit = np.unique(found.unit, return_inverse=True)
+    shares = (
+        (found.unit_rank <= TUNING.sure_units) / found.unit_rank / np.bincount(unit, odds)[unit]
+    )
+    return Scored(found.passages, odds * (1 / odds.sum() + TUNING.sure_share * shares))
 
 
 def together(each: list[Scored]) -> Scored:

@@ -116,11 +116,6 @@ def unit_rank(found: Candidates) -> Array:
     return -np.log(found.unit_rank)
 
 
-def next_hop(found: Candidates) -> Array:
-    """A chain has led to it, so it is evidence without having the question's words."""
-    return np.isin(found.unit, list(found.units.bridges)) / found.unit_rank
-
-
 def feedback(found: Candidates) -> Array:
     """It shares rare words, other than the question's, with good matches in other documents."""
     tokens, owners = found.tokens
@@ -201,7 +196,7 @@ def asks(found: Candidates) -> Array:
 
 ALL = (
     *(words, context, rare_words, subject_words, first_use, adjacency, topic, title, heading),
-    *(fields, author, period, recency, meaning, unit_rank, next_hop, feedback),
+    *(fields, author, period, recency, meaning, unit_rank, feedback),
     *(opens_document, opens_topic, opens_thread, conclusion, document_length, spoken),
     *(no_evidence, repeated, prose, numbers, asks),
 )

@@ -12,7 +12,7 @@ WORTH_NAMING = 0.3  # the strength of the weakest bridge that is shown
 class Bridges:
     def __init__(self, query: QueryFeatures, units: Array) -> None:
         index, self._count = query.index, len(units)
-        links = index.links(units)
+        links = index.leads(units)
         kept = (links.roles <= MENTION) & query.followed(links.entities)
         owners, entities, roles, starts = (each[kept] for each in links)
         # What a text names first is likeliest to matter in it.

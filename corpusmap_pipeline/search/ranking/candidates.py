@@ -39,7 +39,7 @@ def _is_look_up(query: QueryFeatures, seeds: Array) -> bool:
 def _walk(query: QueryFeatures, seeds: Array, strength: Array) -> tuple[Array, Array]:
     """Step to each entity of a seed, and on to any of its units or to those that are about it."""
     index = query.index
-    owners, entities, roles, _ = index.links(seeds)
+    owners, entities, roles, _ = index.leads(seeds)
     spread = index.entity_units.sizes(entities)
     kept = (roles <= MENTION) & (spread > 1) & (spread <= TUNING.hub) & query.followed(entities)
     entities, which = np.unique(entities[kept], return_inverse=True)

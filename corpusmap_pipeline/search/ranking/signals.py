@@ -8,7 +8,9 @@ from functools import cache
 
 import numpy as np
 
+from corpusmap_pipeline.search import periods
 from corpusmap_pipeline.search.ranking.pool import Pool
+from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store.arrays import Array
 
 SHORT = 0.3  # of the mean length; being shorter still earns little
@@ -28,6 +30,11 @@ def coverage(pool: Pool) -> Array:
 def opening(pool: Pool) -> Array:
     """Its first passage, which says what it is about, has them."""
     return np.dot(pool.weights, pool.in_window[:, pool.first_window])
+
+
+def window(pool: Pool) -> Array:
+    """A few neighbouring passages have them."""
+    return pool.best_window(pool.weights)
 
 
 def adjacency(pool: Pool) -> Array:
@@ -55,6 +62,11 @@ def brevity(pool: Pool) -> Array:
 def names(pool: Pool) -> Array:
     """It has the question's entities, under any of their names."""
     return pool.named.sum(axis=0) / max(1, len(pool.named))
+
+
+def all_names(pool: Pool) -> Array:
+    """It has every one of several."""
+    return pool.named.min(axis=0, initial=1) * (len(pool.named) > 1)
 
 
 def subject(pool: Pool) -> Array:
@@ -151,15 +163,26 @@ def title_named(pool: Pool, chains: Array) -> Array:
     return _from_any(chains, leads)
 
 
+def same_time(pool: Pool, chains: Array) -> Array:
+    """It was written within days of something in the chain."""
+    date = pool.query.index.first_day[pool.units]
+    day = periods.in_days(date)
+    return _from_any(
+        chains, lambda source: np.exp(-abs(day - day[source]) / TUNING.days) * (date > 0)
+    )
+
+
 OWN = (
     words,
     coverage,
     opening,
+    window,
     adjacency,
     clause,
     title,
     brevity,
     names,
+    all_names,
     subject,
     scope,
     period,
@@ -167,5 +190,5 @@ OWN = (
 )
 ADDED = (
     *(new_words, new_title_words, new_clause, new_names, new_subject),
-    *(explains, shares, title_named, same_scope),
+    *(explains, shares, title_named, same_scope, same_time),
 )

@@ -39,11 +39,14 @@ class Tuning:
     alias_worth: float = 0.45  # of a term, where a unit has its entity under another name
     clause_terms: int = 10
     scope_share: float = 0.1  # of an entity's links, inherited from a channel or a folder
+    days: float = 7  # what counts as the same time
     date_slack: float = 0.3  # of a period's length: how far outside it a date still counts
     most_slack_days: float = 60
 
     read_units: int = 80  # the best units, whose passages are all candidates at first
     passages: int = 400  # candidates that get a close look
+    sure_units: int = 3
+    sure_share: float = 0.04  # of the chance, which the best unit gets besides its passages' own
     overhead: int = 300  # characters added to a passage's cost, so that scraps do not win
     least_worth: float = 0.001  # of a passage that is quoted
 

@@ -32,6 +32,7 @@ from corpusmap_pipeline.storage.manifest import FORMAT, MapFolder
 GRAPH, SEGMENTS = "search_graph", "search_segments"
 SUBJECT, MENTION, CONTAINER = map(ROLES.index, ("subject", "mention", "container"))
 NOWHERE = 2**32 - 1  # the start of a link that no text shows
+MOST_RELATED = 30  # an entity with more relations leads nowhere in particular
 _METADATA = msgspec.json.Decoder(dict[str, str])
 
 
@@ -103,6 +104,7 @@ class Index:
         self.entity_by_page = Lookup(arrays, "entity_by_page")
         self.entity_by_id = Lookup(arrays, "entity_by_id")
 
+        self.related = Lists(arrays, "related")
         self.entity_units, self.unit_role = (
             Lists(arrays, "entity_units"),
             arrays["entity_units.role"],
@@ -188,6 +190,21 @@ class Index:
         )
         owners, entities = np.divmod(pairs[order[first]], 2**32)
         return Links(owners, entities, roles, starts)
+
+    def leads(self, units: Array) -> Links:
+        """Their links, and as mentions the entities that their subjects are related to."""
+        own = self.links(units)
+        is_source = (own.roles == SUBJECT) & (self.related.sizes(own.entities) <= MOST_RELATED)
+        places, link = self.related.places(own.entities[is_source])
+        related = Links(
+            own.owners[is_source][link],
+            self.related.values[places],
+            np.full(len(link), MENTION, own.roles.dtype),
+            np.full(len(link), np.inf),
+        )
+        both = Links(*map(np.concatenate, zip(own, related, strict=True)))
+        _, first = np.unique(both.owners << 32 | both.entities, return_index=True)
+        return Links(*(each[first] for each in both))
 
     def units_with(self, entities: Array) -> Array:
         """Whether each unit has any of these entities."""

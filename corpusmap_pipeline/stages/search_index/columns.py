@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from corpusmap_pipeline.search.store.arrays import Array, numbers, offsets
+from corpusmap_pipeline.search.store.arrays import Array, distinct, numbers, offsets
 
 # A date as a number such as 20260331, with zeros for what is not known.
 DAY = (
@@ -29,3 +29,12 @@ def lookup(name: str, texts: pl.Series, rows: pl.Series) -> dict[str, Array]:
     filed = pl.DataFrame({"number": numbers(texts.to_list()), "row": rows.cast(pl.Int32)})
     filed = filed.unique().sort("number", "row")
     return {name: filed["number"].to_numpy(), f"{name}.row": filed["row"].to_numpy()}
+
+
+def lists(name: str, rows: Array, values: Array, count: int) -> dict[str, Array]:
+    """For each of `count` rows, its distinct values in rising order."""
+    pairs = distinct(rows.astype(np.int64) << 32 | values.astype(np.int64))
+    return {
+        name: (pairs & 2**32 - 1).astype(np.int32),
+        f"{name}.at": offsets(np.bincount(pairs >> 32, minlength=count)),
+    }

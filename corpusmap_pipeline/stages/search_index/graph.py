@@ -15,9 +15,17 @@ from corpusmap_pipeline.search.store.arrays import Array, offsets
 from corpusmap_pipeline.search.store.index import MENTION, NOWHERE, SUBJECT
 from corpusmap_pipeline.search.store.segment import Segment
 from corpusmap_pipeline.stages.search_index import outline, summary
-from corpusmap_pipeline.stages.search_index.columns import DAY, lookup, strings
+from corpusmap_pipeline.stages.search_index.columns import DAY, lists, lookup, strings
 from corpusmap_pipeline.storage.staging import Staging
-from corpusmap_pipeline.storage.tables import CITATIONS, DOCUMENTS, LINKS, NAMES, PAGES, REGISTRY
+from corpusmap_pipeline.storage.tables import (
+    CITATIONS,
+    DOCUMENTS,
+    LINKS,
+    NAMES,
+    PAGES,
+    REGISTRY,
+    RELATIONS,
+)
 
 LONGEST_ATTRIBUTE = 5  # words; a longer value in a directory is a remark
 _COLUMNS = (
@@ -52,6 +60,7 @@ def of_map(staging: Staging, segments: Sequence[Segment]) -> dict[str, Array]:
         **outline.of_map(staging, documents, entities, stored, segments),
         "summary": summary.of_map(documents, stored, segments),
         **_entities(entities, staging.read(NAMES)),
+        **_related(staging.read(RELATIONS), entities),
         **_links(_every_link(staging, citations, entities), documents, entities.height),
     }
 
@@ -134,6 +143,16 @@ def _attributes(entities: pl.DataFrame) -> pl.DataFrame:
         if len(value.split()) <= LONGEST_ATTRIBUTE and any(map(str.isalpha, value))
     ]
     return pl.DataFrame(rows, {"key": pl.String, "entity": pl.UInt32}, orient="row")
+
+
+def _related(relations: pl.DataFrame, entities: pl.DataFrame) -> dict[str, Array]:
+    """For each entity, those that a stated relation joins it to, in either direction."""
+    rows = entities.select("entity_id", "entity")
+    pairs = relations.join(rows, on="entity_id").join(
+        rows, left_on="target_id", right_on="entity_id"
+    )
+    ends = [pairs[column].to_numpy() for column in ("entity", "entity_right")]
+    return lists("related", np.concatenate(ends), np.concatenate(ends[::-1]), entities.height)
 
 
 def _citations(citations: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets, ranges
+from corpusmap_pipeline.search.store.arrays import Array, offsets, ranges
 from corpusmap_pipeline.search.store.outline import NONE, SECTION_KINDS
 from corpusmap_pipeline.search.store.segment import HEAD, HEADING, IGNORED, TEXT, TITLE, Segment
-from corpusmap_pipeline.stages.search_index.columns import DAY, strings
+from corpusmap_pipeline.stages.search_index.columns import DAY, lists, strings
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import AUTHORS, OCCURRENCES, SECTIONS
 
@@ -168,23 +168,15 @@ def _repeats(fingerprints: Array, is_counted: Array) -> Array:
     return repeats
 
 
-def _lists(name: str, rows: Array, values: Array, count: int) -> dict[str, Array]:
-    pairs = distinct(rows.astype(np.int64) << 32 | values.astype(np.int64))
-    return {
-        name: (pairs & 2**32 - 1).astype(np.int32),
-        f"{name}.at": offsets(np.bincount(pairs >> 32, minlength=count)),
-    }
-
-
 def _written(sections: pl.DataFrame, entities: int) -> dict[str, Array]:
     """Each entity's sections, those that it wrote with others included."""
     pairs = sections.with_row_index("section").select("section", "everyone").explode("everyone")
     section, entity = (column.to_numpy() for column in pairs.drop_nulls().get_columns())
-    return _lists("entity_sections", entity, section, entities)
+    return lists("entity_sections", entity, section, entities)
 
 
 def _both_ways(passage: Array, entity: Array, passages: int, entities: int) -> dict[str, Array]:
     return {
-        **_lists("passage_entities", passage, entity, passages),
-        **_lists("entity_passages", entity, passage, entities),
+        **lists("passage_entities", passage, entity, passages),
+        **lists("entity_passages", entity, passage, entities),
     }
