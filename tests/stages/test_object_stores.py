@@ -107,7 +107,7 @@ def test_a_bucket_gives_the_same_entities_and_hits_as_a_folder(site, bucket, tmp
         queries = (
             "SELECT doc_id, title, author, date, text FROM documents",
             "FROM registry",
-            "FROM links",
+            "SELECT * EXCLUDE doc FROM links",
             "FROM skipped",
         )
         hits = [[hit.doc_ids for hit in opened.search(each).hits] for each in QUESTIONS]
