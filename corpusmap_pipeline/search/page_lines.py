@@ -16,8 +16,8 @@ LONGEST_LINE = 300  # characters
 OPENING_LINES = 2  # for a question that is only the name
 LEAST_SHARE = 0.5  # of the weight of the question's other terms
 _DOCUMENTS = re.compile(r"^## Documents\b", re.MULTILINE)
-_CITED = re.compile(r"\[([^\[\]]*):(\d+)\]")
-_CITATION = re.compile(r" ?\[[^\[\]]*:(\d+)(?:, [^\[\]]*)?\]\(([^()\s]*)\)")
+_CITED = re.compile(r"\[([^\[\]]*):(\d+)(?:-\d+)?\]")
+_CITATION = re.compile(r" ?\[[^\[\]]*:(\d+(?:-\d+)?)(?:, [^\[\]]*)?\]\(([^()\s]*)\)")
 
 
 def answering(query: QueryFeatures, name: Name) -> list[str]:

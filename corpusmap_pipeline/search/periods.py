@@ -66,6 +66,16 @@ def in_question(text: str, months: Mapping[str, int]) -> Period | None:
     return Period(EARLIEST if Cue.UNTIL in near else first, last)
 
 
+def words_of(text: str, months: Mapping[str, int]) -> str:
+    """The words of the text that give its dates, or that say "since" or "before"."""
+    text, said = text.lower(), []
+    for found in _DATE.finditer(text):
+        is_year = _period(found, months).last % 10000 == 9999
+        said.append(found["year"] if is_year else found[0])
+    open_ended = (w for w in text.split() if cues.found_in(w) & {Cue.SINCE, Cue.UNTIL})
+    return " ".join([*said, *open_ended]) if said else ""
+
+
 def _period(found: re.Match[str], months: Mapping[str, int]) -> Period:
     year, word = int(found["year"]) * 10000, found["word"] or ""
     if re.fullmatch("q[1-4]", word):

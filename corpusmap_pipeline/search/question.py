@@ -33,6 +33,7 @@ class Question:
     cues: frozenset[Cue]
     notes: list[str]  # where it was not taken literally
     absent: list[str]  # its words that the map lacks
+    date_words: frozenset[str]  # those that give the period
 
     @property
     def insists_on_phrases(self) -> bool:
@@ -68,6 +69,7 @@ def read(index: Index, text: str) -> Question:
     postings = compounds.postings(index, text, _affordable(index, distinct), lacking, code)
     # A number that was joined from its groups is only a guess, and the question never had it.
     absent = [word for word in lacking if word in text.lower() and word not in postings]
+    dated = words.asked(periods.words_of(text, index.summary.months), code)
     return Question(
         text,
         code,
@@ -78,7 +80,8 @@ def read(index: Index, text: str) -> Question:
         periods.in_question(text, index.summary.months),
         cues.found_in(text),
         notes,
-        absent,
+        [word for word in absent if word not in dated],
+        frozenset(dated),
     )
 
 

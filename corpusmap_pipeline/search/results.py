@@ -156,7 +156,7 @@ class Results(Struct, frozen=True):
 
     def __str__(self) -> str:
         hits = [hit.row() if self.is_list else str(hit) for hit in self.hits]
-        lines = [*self.notes, *self._names(), *hits, self.advice]
+        lines = [*self.notes, self._names(), *hits, self.advice]
         return clipped(printable("\n".join(filter(None, lines))), self.budget - 1)
 
     def paths(self) -> str:
@@ -165,15 +165,14 @@ class Results(Struct, frozen=True):
         files = [f"{hit.path}  {hit.title}".rstrip() for hit in self.hits]
         return printable("\n".join([*pages, *dict.fromkeys(files)]))
 
-    def _names(self) -> list[str]:
-        """Those that say something new, within a fifth of the budget."""
+    def _names(self) -> str:
+        """Those that say something new, in as many lines as fit a part of the budget."""
+        most = self.budget // (2 if [self.question] == [name.text for name in self.names] else 5)
 
         def is_new(name: Reading) -> bool:
             is_alias = _letters(name.text) != _letters(name.entities[0].name)
             is_only = len(self.names) == 1 and name.entities[0].page and not self.is_list
             return bool(name.count > 1 or is_alias or name.page_lines or is_only)
 
-        lines = [str(name) for name in self.names if is_new(name)][:MOST_NAMES]
-        while len("".join(lines)) > self.budget // 5:
-            lines.pop()
-        return lines
+        lines = "\n".join([str(name) for name in self.names if is_new(name)][:MOST_NAMES])
+        return lines[: lines.rfind("\n", 0, most) + 1].rstrip() if len(lines) > most else lines

@@ -61,8 +61,14 @@ class Matcher:
     def _with_terms(self, wording: Wording) -> Array:
         """The allowed sections whose row has all the wording's terms and phrases."""
         found: Array = self.allowed.sections & wording.allowed_units[self.unit]
-        for postings in wording.query.counts.postings:
-            found &= self._holding(postings.passages)
+        asked, day = wording.question, self.index.sections.day
+        # A date is matched by a section of that date, as well as by one that spells it.
+        spelt = np.full(len(found), asked.date_words <= set(asked.terms))
+        for term, postings in zip(asked.terms, wording.query.counts.postings, strict=True):
+            narrowed = spelt if term in asked.date_words else found
+            narrowed &= self._holding(postings.passages)
+        if asked.period:
+            found &= spelt | ((day >= asked.period.first) & (day <= asked.period.last))
         for phrase in wording.question.phrases if wording.has_phrases else ():
             if (holding := phrases.passages(self.index, phrase)) is not None:
                 found &= self._holding(holding)
@@ -71,7 +77,9 @@ class Matcher:
     def with_every_word(self, asked: list[Wording]) -> Array:
         found: Array = np.full(len(self.unit), not asked) & self.allowed.sections
         for each in asked:
-            if (each.question.terms or each.has_phrases) and not each.question.absent:
+            if (
+                each.question.terms or each.has_phrases or each.question.period
+            ) and not each.question.absent:
                 found |= self._with_terms(each)
         return found
 

@@ -59,6 +59,11 @@ def test_a_list_is_never_called_complete_when_nothing_has_every_word(orchard):
     assert orchard.search(["pears", "quinces"], sort="date").total == 31
 
 
+def test_a_date_among_a_lists_words_stands_for_its_period(orchard):
+    assert ids(orchard.search("quinces April 2036", sort="date")) == ["job3"]
+    assert ids(orchard.search("quinces since 2033", sort="date")) == ["job6", "job3", "job0"]
+
+
 def test_by_keeps_to_one_author(orchard):
     assert sorted(ids(orchard.search("quinces", by="tomaso quill"))) == [
         *("job15", "job21", "job27", "job3", "job9")

@@ -148,6 +148,13 @@ def test_an_outline_gives_each_section_with_its_lines_and_speakers(harbour, comm
     assert lines[-1].endswith("# Accounts")
 
 
+def test_a_name_brings_the_line_of_its_page_that_no_hit_quotes(company):
+    results = company.search("Frostline")
+    (name,) = results.names
+    assert name.page_lines and name.page_lines[0] in str(results)
+    assert "Kestrel" in " ".join(company.search("Frostline", budget=2000).names[0].page_lines)
+
+
 def test_json_gives_the_excerpts(harbour, command):
     (hit,) = json.loads(command(harbour, "search", "tender", "--json")[1])["hits"]
     assert hit["excerpts"][0]["author"] == "Ysolde Marchetti"
