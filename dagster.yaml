@@ -9,3 +9,7 @@ compute_logs:
 # The welcome dialogue offers to send an address to Dagster's makers.
 nux:
   enabled: false
+
+# Runs print what each stage did, and no DEBUG lines.
+python_logs:
+  python_log_level: INFO

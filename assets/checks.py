@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import dagster as dg
 import polars as pl
 
+from corpusmap_pipeline.assets.metadata import count, is_record
 from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.stages.links.stage import FEWEST_DOCUMENTS
-from corpusmap_pipeline.storage.tables import DOCUMENTS, LINKS, PAGES, REGISTRY, Table
+from corpusmap_pipeline.storage.tables import DOCUMENTS, LINKS, PAGES, REGISTRY, SKIPPED, Table
 
 SUDDEN_FALL = 0.2
+MOST_FILES_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -17,14 +20,24 @@ class Check:
     meaning: str
     faults: Callable[[Run], int]
     blocking: bool = True  # a failure stops the map from being published
+    # Markdown that says where the faults are. `build` tells of these in its own words.
+    details: Callable[[Run], str] | None = None
 
-
-def _count(frame: pl.LazyFrame) -> int:
-    return int(frame.select(pl.len()).collect().item())
+    def result(self, name: str, run: Run) -> dg.AssetCheckResult:
+        faults = self.faults(run)
+        shown: dict[str, int | dg.MarkdownMetadataValue] = {"faults": faults}
+        if faults and self.details:
+            shown["details"] = dg.MetadataValue.md(self.details(run))
+        elif faults and not self.blocking:
+            run.warnings.append(f"check {name} failed. It expects: {self.meaning}")
+        severity = dg.AssetCheckSeverity.ERROR if self.blocking else dg.AssetCheckSeverity.WARN
+        return dg.AssetCheckResult(
+            check_name=name, passed=not faults, severity=severity, metadata=shown
+        )
 
 
 def rows(run: Run, table: Table) -> int:
-    return _count(run.staging.scan(table))
+    return count(run.staging.scan(table))
 
 
 def unique(table: Table) -> Check:
@@ -37,7 +50,7 @@ def unique(table: Table) -> Check:
 
 def no_fall(table: Table) -> Check:
     def lost(run: Run) -> int:
-        before, now = _count(run.staging.published(table)), rows(run, table)
+        before, now = count(run.staging.published(table)), rows(run, table)
         return before - now if now < (1 - SUDDEN_FALL) * before else 0
 
     meaning = f"`{table.name}` keeps {1 - SUDDEN_FALL:.0%} of the rows of the published map."
@@ -46,7 +59,7 @@ def no_fall(table: Table) -> Check:
 
 def _dangling(run: Run) -> int:
     links, scan = run.staging.scan(LINKS), run.staging.scan
-    return _count(links.join(scan(REGISTRY), on="entity_id", how="anti")) + _count(
+    return count(links.join(scan(REGISTRY), on="entity_id", how="anti")) + count(
         links.join(scan(DOCUMENTS), on="doc", how="anti")
     )
 
@@ -60,8 +73,34 @@ def _thin_pages(run: Run) -> int:
         .agg(pl.col("file").n_unique())
         .filter(pl.col("file") >= FEWEST_DOCUMENTS)
     )
-    return _count(scan(PAGES).join(spread, on="entity_id", how="anti"))
+    return count(scan(PAGES).join(spread, on="entity_id", how="anti"))
 
 
+def _skips_by_file(run: Run) -> str:
+    """Dagster cannot forget, so a file goes by a number, and its name and the reason stay out."""
+    file = pl.when(pl.col("file") == "").then("path").otherwise("file")
+    files = (
+        run.staging.read(SKIPPED)
+        .group_by("source", file=file)
+        .agg(rows=pl.len(), records=is_record().sum())
+        .sort("rows", "source", "file", descending=[True, False, False])
+    )
+    lines = ["| File | Source | Skipped |", "|---|---|---|"]
+    listed = files.head(MOST_FILES_LISTED).select("source", "records").iter_rows()
+    for number, (source, records) in enumerate(listed, 1):
+        what = f"{records:,} record{'s' * (records > 1)}" if records else "the file"
+        lines.append(f"| {number} | `{source}` | {what} |")
+    if files.height > MOST_FILES_LISTED:
+        lines.append(f"\nThe first {MOST_FILES_LISTED} of {files.height:,} files are listed.")
+    lines.append('\nFor their names and the reasons, run `corpusmap sql "FROM skipped"`.')
+    return "\n".join(lines)
+
+
+NOTHING_SKIPPED = Check(
+    "Every file and record of every source could be read.",
+    lambda run: rows(run, SKIPPED),
+    blocking=False,
+    details=_skips_by_file,
+)
 NO_DANGLING_LINKS = Check("Every link joins a known entity to a known document.", _dangling)
 TWO_DOCUMENTS_TO_A_PAGE = Check("Every page links to two or more files.", _thin_pages)

@@ -48,23 +48,30 @@ def drop_old_previews(instance: dg.DagsterInstance, keys: Collection[dg.AssetKey
             instance.event_log_storage.delete_events(run_id)
 
 
-def _runs_with_previews(instance: dg.DagsterInstance, key: dg.AssetKey) -> Iterator[str]:
+def materialisations(
+    instance: dg.DagsterInstance, wanted: dg.AssetKey | dg.AssetRecordsFilter
+) -> Iterator[dg.EventLogRecord]:
     cursor, has_more = None, True
     while has_more:
-        records, cursor, has_more = instance.fetch_materializations(key, PAGE_SIZE, cursor)
-        for record in records:
-            made = record.asset_materialization
-            if made and (preview := made.metadata.get("preview")) and PREVIEW in str(preview.value):
-                yield record.run_id
+        records, cursor, has_more = instance.fetch_materializations(wanted, PAGE_SIZE, cursor)
+        yield from records
+
+
+def _runs_with_previews(instance: dg.DagsterInstance, key: dg.AssetKey) -> Iterator[str]:
+    for record in materialisations(instance, key):
+        made = record.asset_materialization
+        if made and (preview := made.metadata.get("preview")) and PREVIEW in str(preview.value):
+            yield record.run_id
 
 
 def recordable(run: Run, error: Exception) -> CorpusMapError:
-    """An error without the message, which may quote a document. That goes to a private file."""
-    summary = f"the stage failed with {type(error).__name__}"
+    """An error that quotes no document. The whole message may, so it goes to a private file."""
+    told = error.recordable if isinstance(error, CorpusMapError) else None
+    summary = told or f"the stage failed with {type(error).__name__}"
     if not run.staging.notes.revoked:
         path = run.project.folder.internal / FAILURE
         with suppress(OSError):
             path.touch(mode=0o600)
             path.write_text("".join(traceback.format_exception(error)), "utf-8", "backslashreplace")
-            return CorpusMapError(f"{summary}; its message is in {path} until the next run")
-    return run.project.folder.needs_build(f"{summary}, whose message only a build shows")
+            return CorpusMapError(f"{summary}; the whole message is in {path} until the next run")
+    return run.project.folder.needs_build(f"{summary}; only a build shows the whole message")

@@ -2,85 +2,68 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import dagster as dg
+import polars as pl
 
-from corpusmap_pipeline.assets import STAGES, checks, history
+from corpusmap_pipeline.assets import STAGES, checks, history, metadata
+from corpusmap_pipeline.assets.session import Session
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.names.filenames import slug
 from corpusmap_pipeline.runs.project import Project
-from corpusmap_pipeline.runs.run import Options, Progress, Report, Run, open_run
+from corpusmap_pipeline.runs.run import Report, Run, Work
 from corpusmap_pipeline.stages.publishing import check_agreement, withdraw
 from corpusmap_pipeline.storage.manifest import Revocation
 from corpusmap_pipeline.storage.tables import Table
 
-Work = Callable[[Run, dg.AssetExecutionContext], Report]
+Stage = Callable[[Run, dg.AssetExecutionContext], Report]
 WITHDRAWN = "the map showed revoked documents, so it is withdrawn until a build succeeds"
-
-
-class Session(ExitStack):
-    """The resource of one Dagster run, which holds the map's lock."""
-
-    def __init__(
-        self,
-        project: Callable[[], Project],
-        options: Options,
-        progress: Progress | None = None,
-        wait: bool = True,
-    ) -> None:
-        super().__init__()
-        self.error: Exception | None = None  # why a stage failed, which Dagster is not told
-        self._open: Callable[[], AbstractContextManager[Run]] = lambda: open_run(
-            project(), options, progress, wait
-        )
-
-    @cached_property
-    def run(self) -> Run:
-        run = self.enter_context(self._open())
-        (run.project.folder.internal / history.FAILURE).unlink(missing_ok=True)
-        return run
-
-    def failure(self, error: Exception) -> CorpusMapError:
-        """Keep a stage's error for the caller, and return one that Dagster may record."""
-        self.error = error
-        return history.recordable(self.run, error)
-
-    def serving(self, context: dg.InitResourceContext) -> "Session":
-        """Record which run writes the map, and mark the last one as failed if it was killed."""
-        note, instance = self.run.project.folder.internal / "writer", context.instance
-        if instance and context.run:
-            killed = instance.get_run_by_id(note.read_text()) if note.exists() else None
-            if killed and not killed.is_finished and killed.run_id != context.run.run_id:
-                instance.report_run_failed(killed, "Its process ended; a later run took over.")
-            note.write_text(context.run.run_id)
-            self.push(lambda error, *_: None if error else note.unlink(missing_ok=True))
-        return self
+# A run that follows a backfill covers every source, but forces only the ones in this tag.
+FORCED_SOURCES = "corpusmap/forced_sources"
 
 
 @dataclass(frozen=True)
 class Wiring:
     project: Project
+    prefix: tuple[str, ...] = ()
+
+    def name(self, name: str) -> str:
+        """The name of a job, schedule, sensor or resource."""
+        return "_".join((*self.prefix, name))
+
+    @property
+    def _map_name(self) -> str:
+        audience = self.project.audience
+        return f"corpusmap_{slug(audience).replace('-', '_')}" if audience else "corpusmap"
 
     @property
     def resource(self) -> str:
         """The resource's key, and the assets' group."""
-        audience = self.project.audience
-        return f"corpusmap_{slug(audience).replace('-', '_')}" if audience else "corpusmap"
+        return self.name(self._map_name)
 
     @cached_property
     def partitions(self) -> dg.StaticPartitionsDefinition:
         return dg.StaticPartitionsDefinition(list(self.project.sources))
 
+    @property
+    def deps(self) -> dict[str, list[dg.AssetKey]]:
+        """By source: the other assets that fill it."""
+        return {
+            name: [dg.AssetKey.from_user_string(key) for key in source.deps]
+            for name, source in self.project.sources.items()
+            if source.deps
+        }
+
     def key(self, name: str) -> dg.AssetKey:
-        return dg.AssetKey([self.resource, name] if self.project.audience else name)
+        audience = [self._map_name] if self.project.audience else []
+        return dg.AssetKey([*self.prefix, *audience, name])
 
     def range(self, sources: list[str]) -> dict[str, str]:
-        """The tags of a run over these partitions, which must be neighbours."""
+        """The tags of a run over these partitions, and all that lie between them."""
         tag = "dagster/asset_partition_range"
         return {f"{tag}_start": sources[0], f"{tag}_end": sources[-1]}
 
@@ -95,7 +78,8 @@ class Wiring:
         for home in run.project.instance, run.project.folder.internal / "dagster":
             if not (log and log.is_relative_to(home)):
                 history.drop_old_events(home)
-        if history.has_preview(context.instance, self.key("documents")):
+        # Those versions had no prefixes.
+        if history.has_preview(context.instance, replace(self, prefix=()).key("documents")):
             keys = [Wiring(m).key(name) for m in run.project.with_audiences() for name in STAGES]
             history.drop_old_previews(context.instance, keys)
 
@@ -105,24 +89,52 @@ class Wiring:
         table: Table,
         *,
         after: Sequence[str] = (),
-        by_source: bool = False,
+        upstream: Sequence[dg.AssetDep] = (),
+        by_source: Callable[[Run, str], Report] | None = None,
+        cached: Callable[[Run], pl.LazyFrame] | None = None,
         checked: Mapping[str, checks.Check] = {},
-    ) -> Callable[[Work], dg.AssetsDefinition]:
-        """Make an asset of a function that runs a stage. `table` is the one that it shows."""
-        key, every_check = self.key(name), {"keys_are_unique": checks.unique(table), **checked}
-        columns = [dg.TableColumn(n, str(kind), text) for n, (kind, text) in table.columns.items()]
-        schema = {"dagster/column_schema": dg.TableSchema(columns)}
+    ) -> Callable[[Stage], dg.AssetsDefinition]:
+        """Make an asset of a function that runs a stage. `table` is the one that it shows.
 
-        def define(work: Work) -> dg.AssetsDefinition:
+        `by_source` partitions the asset, and gives what one partition shows. A stage that caches
+        its work by document gives `cached`, the documents that it has done.
+        """
+        key, every_check = self.key(name), {"keys_are_unique": checks.unique(table), **checked}
+        declared = metadata.of_table(table, self.key)
+
+        def observed(stage: Stage, session: Session, context: dg.AssetExecutionContext) -> Report:
+            """Run the stage, and say what it did."""
+            run = session.run
+            before = metadata.docs(cached(run)) if cached else None
+            report = stage(run, context) | advisers.report(run)
+            if before is None:
+                report["result"] = "rebuilt" if name in run.due else "reused"
+                context.log.info(f"{name}: {report['result']}")
+                return report
+            sources = {*run.project.sources, *context.partition_keys} if by_source else {""}
+            work = {source: metadata.work(run, name, before, source) for source in sources}
+            session.note_work(name, work)
+            context.log.info(f"{name}: {Work.total(work.values())}")
+            if not by_source:
+                return report | metadata.of_work(work[""])
+            for source in context.partition_keys:
+                own = by_source(run, source) | metadata.of_work(work[source])
+                context.add_asset_metadata(own, partition_key=source)
+            return report
+
+        def define(stage: Stage) -> dg.AssetsDefinition:
             def materialise(context: dg.AssetExecutionContext) -> dg.MaterializeResult:  # type: ignore[type-arg]
                 session: Session = getattr(context.resources, self.resource)
                 run = session.run
                 _check_instance(run, context)
                 check_agreement(run.staging, name)
                 try:
-                    report, results = _checked(work, every_check, run, context)
-                    shown = {**report, "dagster/row_count": checks.rows(run, table), **schema}
-                    return dg.MaterializeResult(metadata=shown, check_results=results)
+                    report, results = _checked(
+                        lambda: observed(stage, session, context), every_check, run
+                    )
+                    rows = {} if by_source else {"dagster/row_count": checks.rows(run, table)}
+                    shown = {**report, **rows, **declared}
+                    return dg.MaterializeResult(metadata=shown, check_results=results)  # type: ignore[arg-type]
                 except Exception as error:
                     failure = session.failure(error)
                 # Within the handler, Dagster would record the error as this one's context.
@@ -133,8 +145,8 @@ class Wiring:
                     key=key,
                     description=table.grain,
                     group_name=self.resource,
-                    deps=[self.key(each) for each in after],
-                    metadata=schema,
+                    deps=[*map(self.key, after), *upstream],
+                    metadata=declared,
                     required_resource_keys={self.resource},
                     partitions_def=self.partitions if by_source else None,
                     backfill_policy=dg.BackfillPolicy.single_run() if by_source else None,
@@ -150,15 +162,15 @@ class Wiring:
 
 
 def _checked(
-    work: Work, wanted: Mapping[str, checks.Check], run: Run, context: dg.AssetExecutionContext
+    stage: Callable[[], Report], wanted: Mapping[str, checks.Check], run: Run
 ) -> tuple[Report, list[dg.AssetCheckResult]]:
     """Run a stage and its checks."""
     try:
-        report = work(run, context) | advisers.report(run)
-        results = [_result(run, name, check) for name, check in wanted.items()]
+        report = stage()
+        results = [check.result(name, run) for name, check in wanted.items()]
     except Exception as error:
         if _fail_closed(run):
-            raise CorpusMapError(f"{error}; {WITHDRAWN}") from error
+            raise CorpusMapError(f"{error}; {WITHDRAWN}", recordable=WITHDRAWN) from error
         raise
     if any(not each.passed and wanted[str(each.check_name)].blocking for each in results):
         _fail_closed(run)
@@ -185,13 +197,3 @@ def _fail_closed(run: Run) -> bool:
         return False
     withdraw(run)
     return True
-
-
-def _result(run: Run, name: str, check: checks.Check) -> dg.AssetCheckResult:
-    faults = check.faults(run)
-    severity = dg.AssetCheckSeverity.ERROR if check.blocking else dg.AssetCheckSeverity.WARN
-    if faults and not check.blocking:
-        run.warnings.append(f"check {name} failed. It expects: {check.meaning}")
-    return dg.AssetCheckResult(
-        check_name=name, passed=not faults, severity=severity, metadata={"faults": faults}
-    )

@@ -1,80 +1,70 @@
-"""The Dagster definitions of a project: its assets, job, schedules, sensor and instance."""
+"""The Dagster definitions of a project: its assets, jobs, schedules and sensors."""
 
+import json
 import os
-import sqlite3
+import re
 import time
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
 from importlib import import_module
-from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import dagster as dg
-from dagster._core.errors import DagsterAssetCheckFailedError
-from sqlalchemy.exc import DBAPIError
+from dagster._core.definitions.unresolved_asset_job_definition import UnresolvedAssetJobDefinition
 
-from corpusmap_pipeline.assets import STAGES, following, history
-from corpusmap_pipeline.assets.wiring import Session, Wiring
+from corpusmap_pipeline.assets import STAGES, following, session, upstream
+from corpusmap_pipeline.assets.wiring import Wiring
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.runs.project import DEFAULT_MAP, Project, locate, remembered
-from corpusmap_pipeline.runs.run import Options
 from corpusmap_pipeline.settings import FILE_NAME
-from corpusmap_pipeline.storage.manifest import MapFolder, read_manifest, write_durably
+from corpusmap_pipeline.storage.manifest import MapFolder, read_manifest
 
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 JOB = "corpusmap_refresh"
-OPTIONS = {
-    "force": dg.Field(bool, False, description="Redo cached work."),
-    "since": dg.Field(dg.Noneable(str), None, description="With force: the first date to redo."),
-    "until": dg.Field(dg.Noneable(str), None, description="With force: the last date to redo."),
-    "allow_deletions": dg.Field(bool, False, description="Accept a missing or shrunken source."),
-    "strict": dg.Field(bool, False, description="Fail if any file or record is skipped."),
-}
+# Given one map and its cursor: a run to start or the reason not to, and the new cursor.
+Request = Callable[
+    [Wiring, dg.DagsterInstance, int | None], tuple[dg.RunRequest | dg.SkipReason, int | None]
+]
 
 
-def definitions(project: Project) -> dg.Definitions:
-    """The assets of the project's map and of its audiences' maps, with their job and schedule."""
-    wirings = [Wiring(each) for each in project.with_audiences()]
+def definitions(project: Project, key_prefix: str | Sequence[str] | None = None) -> dg.Definitions:
+    """The assets of the project's map and of its audiences' maps, with all that runs them.
+
+    With the `key_prefix` "kb", the assets are `kb/documents` and so on, and the names of the
+    resources, jobs, schedules and sensors start with `kb_`.
+    """
+    prefix = _parts(key_prefix)
+    wirings = [Wiring(each, prefix) for each in project.with_audiences()]
     if len({wiring.resource for wiring in wirings}) < len(wirings):
         raise CorpusMapError("two audiences have names that differ only in case, accents, _ or -")
-    assets = [asset for wiring in wirings for asset in _assets(wiring)]
-    job = dg.define_asset_job(JOB, assets, executor_def=dg.in_process_executor)
-    when, tags = project.settings.schedule, wirings[0].range(list(project.sources))
-    try:
-        nightly = dg.ScheduleDefinition(
-            name="corpusmap_nightly",
-            job=job,
-            cron_schedule=when.cron,
-            execution_timezone=when.timezone,
-            default_status=dg.DefaultScheduleStatus.RUNNING,
-            execution_fn=lambda _: dg.RunRequest(tags=tags),
-        )
-    except dg.DagsterInvalidDefinitionError as error:
-        raise CorpusMapError(
-            f"[schedule] in the settings: {' '.join(str(error).split())}"
-        ) from None
-    freshness = [_freshness(wiring) for wiring in wirings]
+    _check_deps(wirings)
+    name = wirings[0].name
+    made = [asset for wiring in wirings for asset in assets(wiring)]
+    job = dg.define_asset_job(
+        name(JOB),
+        made,
+        description="Refreshes the map: the chosen partitions, or else every source.",
+        run_tags=wirings[0].range(list(project.sources)),
+        executor_def=dg.in_process_executor,
+    )
+    fresh = [freshness(wiring) for wiring in wirings]
     watch = dg.ScheduleDefinition(
-        name="corpusmap_watch",
-        job=dg.define_asset_job("corpusmap_freshness", dg.AssetSelection.checks(*freshness)),
+        name=name("corpusmap_watch"),
+        job=dg.define_asset_job(name("corpusmap_freshness"), dg.AssetSelection.checks(*fresh)),
         cron_schedule="30 */6 * * *",
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
-
-    @dg.sensor(job=job, minimum_interval_seconds=10, default_status=dg.DefaultSensorStatus.RUNNING)
-    def corpusmap_follow(context: dg.SensorEvaluationContext) -> list[dg.RunRequest]:
-        """Runs the later assets once, after a backfill or an asset that was rerun alone."""
-        return [each for wiring in wirings if (each := following.request(wiring, context.instance))]
-
+    purpose = "Runs the later assets once, after a backfill or an asset that was rerun alone."
+    sensors = [_sensor(name("corpusmap_follow"), purpose, following.request, wirings, job)]
+    if wirings[0].deps:
+        purpose = "Refreshes a source after one of its `deps` has been materialised."
+        sensors.append(_sensor(name("corpusmap_upstream"), purpose, upstream.request, wirings, job))
     return dg.Definitions(
-        assets=assets,
-        asset_checks=freshness,
+        assets=made,
+        asset_checks=fresh,
         jobs=[job],
-        schedules=[nightly, watch],
-        sensors=[corpusmap_follow],
-        resources={wiring.resource: _resource(wiring.project) for wiring in wirings},
+        schedules=[_nightly(wirings[0], job), watch],
+        sensors=sensors,
+        resources={wiring.resource: session.resource(wiring.project) for wiring in wirings},
     )
 
 
@@ -99,88 +89,77 @@ def _alone(project: Project) -> dg.Definitions:
     return dg.Definitions.merge(definitions(project), in_process)
 
 
-def materialise(session: Session, sources: Sequence[str]) -> None:
-    """Run the same job here and now, and record it in the map's instance."""
-    project = session.run.project
-    wiring, everything = Wiring(project), list(project.sources)
-    job = dg.Definitions(
-        _assets(wiring),
-        asset_checks=[_freshness(wiring)],
-        jobs=[dg.define_asset_job(JOB, executor_def=dg.in_process_executor)],
-        resources={wiring.resource: dg.resource(lambda context: session.serving(context))},
-    ).resolve_job_def(JOB)
-    # One run takes a range of partitions, so chosen sources go one by one. The last publishes.
-    *first, last = (
-        [everything] if {*sources} == {*everything} else [[n] for n in sorted({*sources})]
-    )
-    by_source = [wiring.key(name) for name in STAGES[: STAGES.index("mentions") + 1]]
-    quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-    try:
-        with (
-            instance_home(project) as home,
-            dg.DagsterInstance.from_config(home) as instance,
-            warnings.catch_warnings(),
-        ):
-            # Dagster cannot close an event loop of its own inside a notebook's. It never used it.
-            warnings.filterwarnings("ignore", "coroutine .*shutdown_asyncgens")
-            for chosen in first:
-                job.execute_in_process(
-                    quiet, instance, asset_selection=by_source, tags=wiring.range(chosen)
-                )
-            job.execute_in_process(quiet, instance, tags=wiring.range(last))
-    except CorpusMapError as recorded:
-        (project.folder.internal / history.FAILURE).unlink(missing_ok=True)
-        raise session.error or recorded from None
-    except dg.DagsterExecutionInterruptedError:
-        raise KeyboardInterrupt from None
-    except DagsterAssetCheckFailedError as error:
-        raise CorpusMapError(f"the map was not published: {error}") from None
-    except (DBAPIError, sqlite3.Error) as error:
-        raise CorpusMapError(
-            f"{project.instance}: cannot record the run ({getattr(error, 'orig', error)}); "
-            "free some disk space, or delete this folder to start a new history of runs"
-        ) from None
-
-
-@contextmanager
-def instance_home(project: Project) -> Iterator[str]:
-    """The folder of the project's instance, set up, under a name that Dagster can use."""
-    project.instance.mkdir(mode=0o700, exist_ok=True)
-    history.drop_old_events(project.instance)
-    if not (settings := project.instance / "dagster.yaml").exists():
-        write_durably(settings, shipped("dagster.yaml"))
-    if not set("[?%") & set(str(project.instance)):
-        yield str(project.instance)
-        return
-    # Dagster reads the path as a glob and as a URL. It would miss that telemetry is off.
-    with TemporaryDirectory() as folder:
-        (link := Path(folder, "dagster")).symlink_to(project.instance)
-        yield str(link)
-
-
-def shipped(name: str) -> bytes:
-    return (files("corpusmap_pipeline.templates") / name).read_bytes()
-
-
-def _assets(wiring: Wiring) -> list[dg.AssetsDefinition]:
+def assets(wiring: Wiring) -> list[dg.AssetsDefinition]:
     return [import_module(f"corpusmap_pipeline.assets.{name}").define(wiring) for name in STAGES]
 
 
-def _resource(project: Project) -> dg.ResourceDefinition:
-    @dg.resource(config_schema=OPTIONS)
-    def session(context: dg.InitResourceContext) -> Iterator[Session]:
-        # The settings are read again for each run, so that a new restriction applies at once.
-        with Session(project.reloaded, Options(**context.resource_config)) as opened:
-            # Dagster starts resources in the order of their keys, so waiting runs cannot deadlock.
-            # A map that does not open fails in its own assets, and the other audiences go on.
-            with suppress(CorpusMapError):
-                opened.serving(context)
-            yield opened
-
-    return session
+def _parts(key_prefix: str | Sequence[str] | None) -> tuple[str, ...]:
+    whole = key_prefix if isinstance(key_prefix, str) else "/".join(key_prefix or ())
+    if whole and not re.fullmatch(r"[A-Za-z]\w*(/\w+)*", whole, re.ASCII):
+        raise CorpusMapError(
+            f'key_prefix "{whole}" must start with a letter, and may hold letters, digits, _ and /'
+        )
+    return tuple(whole.split("/")) if whole else ()
 
 
-def _freshness(wiring: Wiring) -> dg.AssetChecksDefinition:
+def _check_deps(wirings: list[Wiring]) -> None:
+    own = {wiring.key(name) for wiring in wirings for name in STAGES}
+    for source, keys in wirings[0].deps.items():
+        for key in own.intersection(keys):
+            raise CorpusMapError(
+                f'[sources.{source}] depends on "{key.to_user_string()}", which is one of the '
+                "map's own assets; give the map a key_prefix"
+            )
+
+
+def _nightly(wiring: Wiring, job: UnresolvedAssetJobDefinition) -> dg.ScheduleDefinition:
+    when, tags = wiring.project.settings.schedule, wiring.range(list(wiring.project.sources))
+    try:
+        return dg.ScheduleDefinition(
+            name=wiring.name("corpusmap_nightly"),
+            job=job,
+            cron_schedule=when.cron,
+            execution_timezone=when.timezone,
+            default_status=dg.DefaultScheduleStatus.RUNNING,
+            execution_fn=lambda _: dg.RunRequest(tags=tags),
+        )
+    except dg.DagsterInvalidDefinitionError as error:
+        raise CorpusMapError(
+            f"[schedule] in the settings: {' '.join(str(error).split())}"
+        ) from None
+
+
+def _sensor(
+    name: str,
+    description: str,
+    request: Request,
+    wirings: list[Wiring],
+    job: UnresolvedAssetJobDefinition,
+) -> dg.SensorDefinition:
+    """A sensor that asks `request` about each audience's map."""
+
+    def evaluate(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        cursors, runs, reasons = json.loads(context.cursor or "{}"), [], []
+        for wiring in wirings:
+            label = wiring.resource
+            answer, cursors[label] = request(wiring, context.instance, cursors.get(label))
+            if isinstance(answer, dg.RunRequest):
+                runs.append(answer)
+            else:
+                reasons.append(f"{label}: " * (len(wirings) > 1) + str(answer.skip_message))
+        return dg.SensorResult(runs, None if runs else " ".join(reasons), json.dumps(cursors))
+
+    return dg.SensorDefinition(
+        name,
+        evaluation_fn=evaluate,
+        description=description,
+        job=job,
+        minimum_interval_seconds=10,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+    )
+
+
+def freshness(wiring: Wiring) -> dg.AssetChecksDefinition:
     limit = wiring.project.settings.schedule.stale_after_hours
 
     @dg.asset_check(

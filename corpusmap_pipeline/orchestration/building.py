@@ -9,7 +9,7 @@ from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.resolution.catalog import types
 from corpusmap_pipeline.runs.project import StrPath, locate
-from corpusmap_pipeline.runs.run import Options, Progress
+from corpusmap_pipeline.runs.run import Options, Progress, Work
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Summary:
     warnings: list[str]
     seconds: float
     passed_over: dict[str, int]  # files and records left out by a stated rule, by reason
+    work: dict[str, Work]  # by asset: the documents that were new, redone and reused
 
 
 def build(
@@ -52,12 +53,12 @@ def build(
     if catalog and project.catalog:  # before the map comes to remember it
         types.load(project.catalog)
 
-    from corpusmap_pipeline import definitions
-    from corpusmap_pipeline.assets.wiring import Session
+    from corpusmap_pipeline.assets.session import Session
+    from corpusmap_pipeline.orchestration.job import materialise
 
     with Session(lambda: project, options, progress, wait=False) as session:
         run = session.run
-        definitions.materialise(session, sources or list(project.sources))
+        materialise(session, sources or list(project.sources))
     notes, warnings = run.staging.notes, list(dict.fromkeys(run.warnings))
     seconds = time.monotonic() - started
     return Summary(
@@ -68,4 +69,5 @@ def build(
         warnings,
         seconds,
         notes.passed_over,
+        {stage: Work.total(by_source.values()) for stage, by_source in session.work.items()},
     )

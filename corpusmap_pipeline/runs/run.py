@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
 import polars as pl
 
@@ -20,6 +21,21 @@ from corpusmap_pipeline.storage.staging import MODES, Staging, Step
 Report = dict[str, int | float | str]
 # Called with a task's name, the work done and the work in all.
 Progress = Callable[[str, int, int], None]
+
+
+class Work(NamedTuple):
+    """How many documents a stage did for the first time, did again, and took from its cache."""
+
+    new: int
+    redone: int
+    reused: int
+
+    @classmethod
+    def total(cls, works: Iterable["Work"]) -> "Work":
+        return cls(*map(sum, zip(cls(0, 0, 0), *works, strict=True)))
+
+    def __str__(self) -> str:
+        return f"{self.new:,} new or changed, {self.redone:,} redone, {self.reused:,} reused"
 
 
 @dataclass(frozen=True)

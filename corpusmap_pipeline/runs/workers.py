@@ -110,11 +110,14 @@ class Pool:
 
 def _start_worker() -> None:
     """Set up a worker process, which exits when its parent has been killed."""
+    import psutil
+
     collect_garbage_rarely()
-    parent = os.getppid()
+    parent = psutil.Process(os.getppid())
 
     def watch() -> None:
-        while os.getppid() == parent:
+        # POSIX gives an orphan a new parent. Windows does not.
+        while os.getppid() == parent.pid and parent.is_running():
             time.sleep(1)
         os._exit(1)
 

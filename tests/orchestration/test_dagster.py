@@ -11,7 +11,8 @@ from sites import CHECKOUT, NOTES, Site, holding, state
 
 from corpusmap_pipeline import CorpusMapError, build, open_map
 from corpusmap_pipeline.assets import STAGES, history
-from corpusmap_pipeline.definitions import JOB, definitions, in_checkout, shipped
+from corpusmap_pipeline.definitions import JOB, definitions, in_checkout
+from corpusmap_pipeline.orchestration.instance import shipped
 from corpusmap_pipeline.runs.project import locate
 from corpusmap_pipeline.runs.run import Options, open_run
 

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 from corpusmap_pipeline.runs.garbage import collect_garbage_rarely
 
+VERBS = {"documents": "Read", "mentions": "Extracted", "search_index": "Indexed"}
+
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -41,6 +43,8 @@ def run(args: Namespace) -> None:
         summary = build(map_dir=args.map, progress=progress, **passed)
     print(f"Built {summary.map_dir} in {summary.seconds:.1f} s")
     print(*describe(MapFolder(summary.map_dir).manifest().notes), sep="\n")
+    for stage, work in summary.work.items():
+        print(f"{VERBS[stage]}: {work}")
     if summary.withheld:
         print(f"{summary.withheld:,} restricted files and records were left out")
     for warning in summary.warnings:

@@ -1,0 +1,42 @@
+"""The Dagster instance in which `build` and `ui` record a project's runs."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from corpusmap_pipeline.assets import history
+from corpusmap_pipeline.runs.project import Project
+from corpusmap_pipeline.storage.manifest import write_durably
+
+_KEY = re.compile(r"^(\w+):", re.MULTILINE)
+
+
+@contextmanager
+def instance_home(project: Project) -> Iterator[str]:
+    """The folder of the project's instance, set up, under a name that Dagster can use."""
+    project.instance.mkdir(mode=0o700, exist_ok=True)
+    history.drop_old_events(project.instance)
+    _complete(project.instance / "dagster.yaml")
+    if not set("[?%") & set(str(project.instance)):
+        yield str(project.instance)
+        return
+    # Dagster reads the path as a glob and as a URL. It would miss that telemetry is off.
+    with TemporaryDirectory() as folder:
+        (link := Path(folder, "dagster")).symlink_to(project.instance, target_is_directory=True)
+        yield str(link)
+
+
+def shipped(name: str) -> bytes:
+    return (files("corpusmap_pipeline.templates") / name).read_bytes()
+
+
+def _complete(settings: Path) -> None:
+    """Add each paragraph of the shipped settings whose key the file lacks. The rest is kept."""
+    own = settings.read_text("utf-8") if settings.exists() else ""
+    paragraphs = re.split(r"(?:\r?\n){2}", shipped("dagster.yaml").decode().strip())
+    keys = set(_KEY.findall(own))
+    if missing := [each for each in paragraphs if keys.isdisjoint(_KEY.findall(each))]:
+        write_durably(settings, "\n\n".join([own.strip(), *missing]).lstrip().encode() + b"\n")
