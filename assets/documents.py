@@ -32,4 +32,5 @@ def define(wiring: Wiring) -> dg.AssetsDefinition:
 
 
 def _partition(run: Run, source: str) -> Report:
-    return metadata.of_partition(run, CONTENTS, source) | metadata.of_skips(run, source)
+    rows = run.staging.scan(DOCUMENTS).filter(source=source)
+    return metadata.of_partition(rows) | metadata.of_skips(run, source)

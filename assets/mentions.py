@@ -29,4 +29,6 @@ def define(wiring: Wiring) -> dg.AssetsDefinition:
 
 def _partition(run: Run, source: str) -> Report:
     failed = run.staging.notes.unfinished.get(source, 0)
-    return metadata.of_partition(run, MENTIONS, source) | {"documents that failed": failed}
+    return metadata.of_partition(run.staging.scan(MENTIONS, source)) | {
+        "documents that failed": failed
+    }

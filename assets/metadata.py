@@ -7,7 +7,7 @@ import polars as pl
 
 from corpusmap_pipeline.names.reasons import Decision
 from corpusmap_pipeline.runs.run import Report, Run, Work
-from corpusmap_pipeline.storage.tables import CONTENTS, NAMES, SKIPPED, Table
+from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, NAMES, SKIPPED, Table
 
 # The assets that make the tables whose name is not an asset's.
 MADE_BY = {"contents": "documents", "pages": "entity_pages"}
@@ -37,7 +37,7 @@ def docs(frame: pl.LazyFrame) -> pl.Series:
 
 def work(run: Run, stage: str, cached: pl.Series, source: str = "") -> Work:
     """What a stage did with a source's documents, or with all. `cached` are those it had before."""
-    present = docs(run.staging.scan(CONTENTS, source))
+    present = docs(run.staging.scan(CONTENTS, source) if source else run.staging.scan(DOCUMENTS))
     processed = run.processed.pop((stage, source), 0)
     new = min(processed, int((~present.is_in(cached.implode())).sum()))
     return Work(new, processed - new, present.len() - processed)
@@ -51,8 +51,8 @@ def of_work(work: Work) -> Report:
     }
 
 
-def of_partition(run: Run, table: Table, source: str) -> Report:
-    return {"dagster/partition_row_count": count(run.staging.scan(table, source))}
+def of_partition(rows: pl.LazyFrame) -> Report:
+    return {"dagster/partition_row_count": count(rows)}
 
 
 def of_skips(run: Run, source: str) -> Report:

@@ -12,7 +12,7 @@ def define(wiring: Wiring) -> dg.AssetsDefinition:
     @wiring.asset(
         "search_index",
         SEARCH_INDEX,
-        after=["links"],
+        after=["relations"],
         cached=lambda run: run.staging.published(DOCUMENTS),
     )
     def search_index(run: Run, context: dg.AssetExecutionContext) -> Report:

@@ -1,13 +1,13 @@
 """A first settings file for a corpus."""
 
 import json
-import os
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.names.filenames import slug
+from corpusmap_pipeline.paths import relative
 from corpusmap_pipeline.stages.documents.walking import passed_over
 
 
@@ -34,7 +34,7 @@ def write_settings(corpus: Path, path: Path) -> list[str]:
     )
     environment.filters["string"] = lambda text: json.dumps(text, ensure_ascii=False)
     text = environment.get_template("corpusmap.toml.jinja").render(
-        corpus=Path(os.path.relpath(corpus.resolve(), path.resolve().parent)).as_posix(),
+        corpus=relative(corpus.resolve(), path.resolve().parent),
         sources=sources,
     )
     path.write_text(f"{text}\n", encoding="utf-8")

@@ -23,7 +23,7 @@ from corpusmap_pipeline.storage.tables import (
     WRITTEN,
 )
 
-UPSTREAM = ("documents", "catalog", "mentions", "registry", "links", "search_index")
+UPSTREAM = ("documents", "catalog", "mentions", "registry", "links", "relations", "search_index")
 
 
 def check_agreement(staging: Staging, stage: str = "entity_pages") -> None:

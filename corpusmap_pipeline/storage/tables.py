@@ -334,6 +334,11 @@ RELATIONS = Table(
             "`field`, `directory`, `label`, `table`, `list`, `signature` or `sentence`.",
         ),
     },
+    made_from={
+        **dict.fromkeys(("entity_id", "target_id"), ("links.entity_id",)),
+        **dict.fromkeys(("relation", "value"), ("contents.text", "contents.metadata")),
+        **{name: (f"documents.{name}",) for name in ("doc", "line", "date")},
+    },
 )
 PAGES = Table(
     "pages",

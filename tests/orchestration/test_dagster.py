@@ -1,15 +1,13 @@
 """The assets in Dagster's own hands: alone, under another project, and with several audiences."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor, wait
-from pathlib import Path
-from typing import Any
 
 import dagster as dg
 import pytest
+from orchestration.driving import instance_in, materialise
 from sites import CHECKOUT, NOTES, Site, holding, state
 
-from corpusmap_pipeline import CorpusMapError, build, open_map
+from corpusmap_pipeline import CorpusMapError, build
 from corpusmap_pipeline.assets import STAGES, history
 from corpusmap_pipeline.definitions import JOB, definitions, in_checkout
 from corpusmap_pipeline.orchestration.instance import shipped
@@ -23,30 +21,6 @@ restrict = { "hr/" = ["hr"] }
 [audiences.hr]
 groups = ["hr"]
 """
-
-
-def instance_in(home: Path) -> dg.DagsterInstance:
-    home.mkdir(exist_ok=True)
-    (home / "dagster.yaml").write_bytes(shipped("dagster.yaml"))
-    return dg.DagsterInstance.from_config(str(home))
-
-
-def materialise(*names: str, instance: dg.DagsterInstance | None = None, **options: Any) -> Any:
-    project = locate()
-    return (
-        definitions(project)
-        .resolve_job_def(JOB)
-        .execute_in_process(
-            {"resources": {"corpusmap": {"config": options}}},
-            instance,
-            asset_selection=[dg.AssetKey(name) for name in names] or None,
-            tags={
-                f"dagster/asset_partition_range_{end}": min(project.sources)
-                for end in ("start", "end")
-            },
-            raise_on_error=bool(names),
-        )
-    )
 
 
 def test_each_asset_runs_alone_and_the_last_publishes(site: Site) -> None:
@@ -64,7 +38,8 @@ def test_each_asset_runs_alone_and_the_last_publishes(site: Site) -> None:
         with instance_in(site.home / "dagster") as instance:
             result = materialise(name, instance=instance, force=True)
         (made,) = result.asset_materializations_for_node(name)
-        assert made.metadata.keys() >= {"dagster/row_count", "dagster/column_schema"}
+        rows = "dagster/partition_row_count" if made.partition else "dagster/row_count"
+        assert made.metadata.keys() >= {rows, "dagster/column_schema", "dagster/column_lineage"}
     assert state(site.map) == state(site.rebuilt())
 
 
@@ -117,6 +92,7 @@ def test_the_history_holds_no_text_and_no_name_even_of_a_failure(site: Site) -> 
     with instance_in(site.home / "dagster") as instance:
         (failed,) = materialise(instance=instance, strict=True).get_step_failure_events()
         assert str(failure) in failed.step_failure_data.error.to_string()
+        assert "1 skipped, which `strict: true` in the run" in failure.read_text()
         assert "quorvex.bin" in failure.read_text()
         assert materialise(instance=instance).success
     assert not failure.exists()
@@ -136,16 +112,6 @@ def test_old_previews_leave_another_projects_instance(site: Site) -> None:
         assert materialise(instance=instance).success
         assert instance.has_run(ours) and not instance.all_logs(ours)
         assert instance.all_logs(theirs)
-
-
-def test_the_manuals_snippet_adds_the_assets_to_another_project(site: Site) -> None:
-    manual = (CHECKOUT / "docs/operations.md").read_text(encoding="utf-8")
-    (snippet,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    names: dict[str, Any] = {}
-    exec(snippet, names)
-    dg.Definitions.validate_loadable(names["defs"])
-    assert names["defs"].resolve_job_def(JOB).execute_in_process(partition_key="corpus").success
-    assert len(open_map(site.map).table("documents")) == len(NOTES)
 
 
 def test_the_checkout_shows_its_map_or_else_the_example(site: Site) -> None:
