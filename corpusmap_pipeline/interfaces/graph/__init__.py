@@ -1,0 +1,1 @@
+"""Exports the map's entities, relations and links for other tools."""
