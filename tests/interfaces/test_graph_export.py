@@ -12,6 +12,7 @@ from corpusmap_pipeline.interfaces.graph.export import export_graphml, export_pa
 ODD_TITLE = '</data><node id="x"/> & ]]> é 😀 \x01\x1b\uffff'
 FILES = {
     **NOTES,
+    "SUP-12.md": "# SUP-12: The launch is late\n\nIt waits for the contract.",
     "tickets.jsonl": jsonl(
         {"_id": "SUP-12", "title": "Late", "text": "It is late.", "assignee": "Tomas Novak"},
         {"_id": "a\x01", "title": ODD_TITLE, "text": "Ask Mira Osei.", "assignee": "Priya Raman"},
@@ -33,7 +34,8 @@ def rows(site, query):
 
 
 def test_networkx_reads_the_entities_links_relations_and_citations(site, tmp_path):
-    assert main(["export", "graphml", str(out := tmp_path / "g.graphml"), f"--map={site.map}"]) == 0
+    out = tmp_path / "g.graphml"
+    assert main(["export", "graphml", str(out), f"--map={site.map}"]) == 0
     graph = nx.read_graphml(out, force_multigraph=True)
 
     def edges(kind):
