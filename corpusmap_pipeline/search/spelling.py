@@ -21,7 +21,7 @@ _FULL_NAME = re.compile(r"\b[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){1,3}\b")
 
 
 def corrected(index: Index, text: str, open_part: str, code: str) -> tuple[str, list[str]]:
-    """The text with the slips in its `open_part` corrected, and a note on each."""
+    """The text with the typos in its `open_part` corrected, and a note on each."""
     respelt, notes = {}, []
     # Each word of a misspelt name may well be a word that the map holds.
     for name in _unknown_names(index, open_part):

@@ -125,8 +125,8 @@ def feedback(found: Candidates) -> Array:
     chance = _scaled(odds)[owner]
     _, in_unit = np.unique(found.unit[owner].astype(np.int64) << 16 | token, return_inverse=True)
     elsewhere = np.bincount(token, chance)[token] - np.bincount(in_unit, chance)[in_unit]
-    rarity = np.maximum(0, found.index.token_idf[token] - COMMON) ** 2
-    shared = np.bincount(owner, np.sqrt(np.maximum(0, elsewhere)) * rarity, len(found))
+    idf = np.maximum(0, found.index.token_idf[token] - COMMON) ** 2
+    shared = np.bincount(owner, np.sqrt(np.maximum(0, elsewhere)) * idf, len(found))
     return _scaled(np.sqrt(shared / np.sqrt(np.bincount(owner, minlength=len(found)) + 10)))
 
 

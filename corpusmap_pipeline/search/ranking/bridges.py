@@ -21,23 +21,23 @@ class Bridges:
         prominence = 0.4 + 0.6 * np.isfinite(starts) / (1 + nth / 3)
         self._entities, which, counts = np.unique(entities, return_inverse=True, return_counts=True)
         others = np.maximum(1, index.entity_units.sizes(self._entities) - 1)
-        self._rarity = 1 - np.log(others) / np.log(max(2, index.units))
+        self._idf = 1 - np.log(others) / np.log(max(2, index.units))
         shared = counts[which] > 1
         self._owner, self._entity = owners[shared], which[shared]
         self._is_subject, self._prominence = (roles == SUBJECT)[shared], prominence[shared]
 
     def explaining(self, source: int) -> Array:
         """For each unit, the strongest entity that `source` mentions and that it is about."""
-        strengths = self._strengths(source, ~self._is_subject, self._rarity)
+        strengths = self._strengths(source, ~self._is_subject, self._idf)
         return self._strongest(strengths * self._is_subject)
 
     def sharing(self, source: int) -> Array:
         """For each unit, the strongest entity that it has in common with `source`."""
-        return self._strongest(self._strengths(source, True, self._rarity**2))
+        return self._strongest(self._strengths(source, True, self._idf**2))
 
     def between(self, sources: Array, target: int) -> int | None:
         """The entity that best explains how `target` was reached."""
-        strengths = np.max([self._strengths(each, True, self._rarity) for each in sources], axis=0)
+        strengths = np.max([self._strengths(each, True, self._idf) for each in sources], axis=0)
         strengths *= (self._owner == target) * (1 + self._is_subject)
         return (
             int(self._entities[self._entity[strengths.argmax()]])
@@ -45,12 +45,12 @@ class Bridges:
             else None
         )
 
-    def _strengths(self, source: int, usable: Array | bool, rarity: Array) -> Array:
+    def _strengths(self, source: int, usable: Array | bool, idf: Array) -> Array:
         """For each link, how strongly `source` leads to its entity."""
         own = (self._owner == source) & usable
-        prominence = np.zeros(len(rarity))
+        prominence = np.zeros(len(idf))
         prominence[self._entity[own]] = self._prominence[own]
-        strengths: Array = (prominence * rarity)[self._entity]
+        strengths: Array = (prominence * idf)[self._entity]
         return strengths
 
     def _strongest(self, strengths: Array) -> Array:

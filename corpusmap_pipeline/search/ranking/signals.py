@@ -14,7 +14,7 @@ from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store.arrays import Array
 
 SHORT = 0.3  # of the mean length; being shorter still earns little
-TELLING_TITLE = 10  # the rarity, summed over its terms, of a title that no question has by chance
+TELLING_TITLE = 10  # the idf, summed over its terms, of a title that no question has by chance
 
 
 def words(pool: Pool) -> Array:

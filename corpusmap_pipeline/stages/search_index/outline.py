@@ -154,7 +154,7 @@ def _section_arrays(
 
 
 def _token_idf(segments: Sequence[Segment], passages: int) -> Array:
-    """The rarity of each 16-bit token, which a few terms share."""
+    """The idf of each 16-bit token, which a few terms share."""
     tokens = _through([(each.terms & np.uint64(2**16 - 1)).astype(int) for each in segments])
     holding = np.bincount(tokens, _through([np.diff(each.postings.at) for each in segments]), 2**16)
     return np.asarray(np.log((passages + 1) / (holding + 1)), np.float32)
