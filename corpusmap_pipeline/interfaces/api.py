@@ -140,7 +140,10 @@ class Map:
         from corpusmap_pipeline.storage import sql
 
         with sql.connect(self.folder) as connection:
-            return pl.DataFrame(sql.query(connection, query))
+            result = sql.query(connection, query)
+            if len(set(result.columns)) < len(result.columns):
+                raise CorpusMapError("two columns of the result have one name; rename one with AS")
+            return pl.DataFrame(result)
 
     def table(self, name: str) -> pl.DataFrame:
         if name not in TABLES:

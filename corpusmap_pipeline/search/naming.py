@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
+from corpusmap_pipeline import paths
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.search import question
 from corpusmap_pipeline.search.store.arrays import Array
@@ -18,7 +19,7 @@ def _paths(index: Index, name: str) -> Iterator[str]:
     for path in dict.fromkeys([name, unquote(name)]):
         yield path
         for start in index.root, os.getcwd(), index.root / "entities" / "type":
-            yield os.path.relpath(os.path.join(start, path), index.root).replace(os.sep, "/")
+            yield paths.relative(os.path.join(start, path), index.root)
 
 
 def document(index: Index, name: str) -> tuple[int, int | None] | None:

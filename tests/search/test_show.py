@@ -87,3 +87,8 @@ def test_nothing_outside_the_map_is_reached(oddments: Map, tmp_path: Path) -> No
     ):
         with pytest.raises(CorpusMapError, match="no page or document"):
             oddments.show(name)
+
+
+def test_a_result_with_two_columns_of_one_name_is_explained(company: Map) -> None:
+    with pytest.raises(CorpusMapError, match="rename one"):
+        company.sql("SELECT 1 a, 2 a")

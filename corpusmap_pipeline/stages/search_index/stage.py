@@ -12,7 +12,6 @@ from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.search.store.arrays import pack
 from corpusmap_pipeline.search.store.index import GRAPH, SEGMENTS
 from corpusmap_pipeline.search.store.segment import Segment
-from corpusmap_pipeline.stages.relations import stage as relations
 from corpusmap_pipeline.stages.search_index import graph, segments
 from corpusmap_pipeline.stages.search_index.vectors import Vectors
 from corpusmap_pipeline.storage.staging import Staging
@@ -28,7 +27,6 @@ READS = (
 
 
 def refresh(run: Run) -> Report:
-    relations.refresh(run)  # the chains follow them
     staging, semantic = run.staging, run.project.settings.semantic
     model = weights.named(semantic.model, run.project.home) if semantic else None
     reusable = [] if run.options.force else staging.manifest.files.get(SEGMENTS, [])
