@@ -53,7 +53,7 @@ def test_a_page_has_one_title_and_only_the_intended_elements(pages: Pages) -> No
 def test_quoted_markup_is_shown_letter_for_letter(pages: Pages) -> None:
     shown = "\n".join(html.text() for html in pages.values())
     for markup in corpora.MARKUP:
-        if not set("[<") & set(markup):  # a quotation stops at a bracket
+        if not re.search(r"[\[<{|*`&]|://", markup):  # a sentence with these is not quoted
             assert f"was given {markup} by its owner" in shown
 
 

@@ -7,48 +7,31 @@ import pytest
 from corpusmap_pipeline.names.filenames import slug
 
 NAMES = ["Larkspur", "Mira Osei", "OPS-88", "ledger_sync", "Иван Петров", "Northwind"]
-WORDS = [
-    "the",
-    "plan",
-    "was",
-    "moved",
-    "because",
-    "we",
-    "occurrences",
-    "authors",
-    "a",
-    "gap",
-    "in",
-    "billing",
-    "and",
-    "42",
-    "rows",
-    "failed",
-    "über",
-    "café",
-]
+WORDS = re.split(" ", "the plan was moved because we approved a gap in billing 42 rows über café")
 NOISE = [
-    "",
-    "",
-    "",
-    "[x](https://a.example)",
-    "<b>",
-    "**now**",
-    "`code`",
-    "{{ 7 * 7 }}",
-    "🙂",
-    "\n# ",
-    "\n- ",
+    *[""] * 8,
+    *("[x](https://a.example)", "<b>", "**now**", "`code`", "{{ 7 * 7 }}", "2*3*4", "🙂"),
+    *("\n# ", "\n- ", "e.g. Rows", "\r\n", "甲。乙。"),
 ]
-QUOTED = re.compile(r'"(.+?)"(?: of .*?)? \[.*?:(\d+)\]\((\S+)\)$', re.MULTILINE)
+STATEMENTS = [
+    "Owner: Mira Osei",
+    "Larkspur replaces Northwind.",
+    "Mira Osei, head of billing, spoke.",
+    "## Attendees\n- Иван Петров (Northwind)\n\n## Larkspur",
+    "| Service | Owner |\n|---|---|\n| Larkspur | Иван Петров |",
+]
+QUOTED = re.compile(r'"(.+?)" \[[^][]*:(\d+)\]\((\S+)\)$', re.MULTILINE)
 
 
 def random_corpus(seed):
     rng = random.Random(seed)
 
     def sentence():
-        words = [*rng.choices(WORDS, k=rng.randint(3, 50)), rng.choice(NOISE)]
-        words.insert(rng.randint(1, len(words)), rng.choice(NAMES))
+        if rng.random() < 0.15:
+            return f"\n\n{rng.choice(STATEMENTS)}\n\n"
+        words = ["Yesterday", *rng.choices(WORDS, k=rng.randint(3, 25))]
+        words.insert(rng.randint(1, len(words)), rng.choice(NOISE))
+        words.insert(rng.randint(0, len(words)), rng.choice(NAMES))
         return "".join(word + rng.choice([" "] * 12 + ["\n"]) for word in words).strip() + "."
 
     def text():
@@ -79,11 +62,15 @@ def random_corpus(seed):
     return files
 
 
+def as_read(text):
+    return " ".join(text.replace("[x](https://a.example)", "x").replace("**", "").split())
+
+
 def files_of(made):
     return {
         path.relative_to(made.root): path.read_bytes()
-        for top in ("entities", "documents")
-        for path in (made.root / top).rglob("*.*")
+        for pattern in ("entities/**/*.*", "documents/**/*.*", "index.md")
+        for path in made.root.glob(pattern)
     }
 
 
@@ -94,7 +81,7 @@ def test_every_quotation_starts_on_its_cited_line(built, seed):
         for quotation, line, target in QUOTED.findall(page.read_text(encoding="utf-8")):
             lines = (page.parent / unquote(target)).read_text(encoding="utf-8").split("\n")
             cited, rest = (
-                " ".join(" ".join(each).split())
+                as_read(" ".join(each))
                 for each in (lines[int(line) - 1 :][:1], lines[int(line) - 1 :])
             )
             fenced = re.fullmatch(r"(`+) ?(.*?) ?\1", quotation)
@@ -104,7 +91,26 @@ def test_every_quotation_starts_on_its_cited_line(built, seed):
                 if each
             )
             checked += 1
-    assert checked > 20
+    assert checked > 12
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_relation_stands_on_its_cited_line(built, seed):
+    made = built(random_corpus(seed))
+    relations = made.map.sql("SELECT path, line, value, evidence FROM relations").rows()
+    for path, line, value, _ in relations:
+        assert value in (made.root / path).read_text(encoding="utf-8").split("\n")[line - 1]
+    assert len({evidence for *_, evidence in relations}) >= 4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_refresh_gives_the_pages_of_a_rebuild(built, seed):
+    files, changes = random_corpus(seed), random_corpus(seed + 10)
+    made = built(files)
+    for name in random.Random(seed).sample(sorted(changes), 2):
+        files[name] = changes[name]
+        made.refresh({name: changes[name]})
+    assert files_of(made) == files_of(built(files))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -181,12 +187,12 @@ def test_entities_whose_names_make_one_file_name_get_a_page_each(built):
     assert len(list(made.root.glob("entities/*/ivan-petrov*.md"))) == 2
 
 
-def test_a_citation_opens_by_its_label(built):
+def test_a_citation_opens_by_its_target(built):
     made = built(
         {
             "deep/down/a.md": "Intro.\n\nWe agreed that Larkspur ships soon.",
             "b.md": "We like Larkspur.",
         }
     )
-    assert "[down/a.md:3]" in made.page("Larkspur")
-    assert "Larkspur ships soon" in made.map.show("down/a.md:3")
+    assert "[a.md:3](../../../corpus/deep/down/a.md)" in made.page("Larkspur")
+    assert "Larkspur ships soon" in made.map.show("../../../corpus/deep/down/a.md:3")

@@ -2,24 +2,25 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.stages.entity_pages import facts
 from corpusmap_pipeline.stages.entity_pages.facts import Chosen, Fact
-from corpusmap_pipeline.stages.entity_pages.headers import Header
+from corpusmap_pipeline.stages.entity_pages.layout import Outline
 
 
 def written(
-    run: Run, headers: Mapping[int, Header], found: Mapping[int, list[Fact]]
+    run: Run, outlines: Mapping[int, Outline], found: Mapping[int, list[Fact]]
 ) -> dict[int, Chosen | None]:
     """By entity that has anything to quote. None is a page that failed tonight."""
-    offered = {entity: best for entity in sorted(found) if (best := facts.ranked(found[entity]))}
-    briefs = [
-        advisers.Brief(
-            headers[entity].name, headers[entity].type or "", [(f.doc, f.text) for f in best]
+    offered = {entity: found[entity] for entity in sorted(found) if found[entity]}
+    briefs = []
+    for entity, best in offered.items():
+        header = outlines[entity].header
+        briefs.append(
+            advisers.Brief(header.name, header.type or "", [(f.doc, f.text) for f in best])
         )
-        for entity, best in offered.items()
-    ]
     pages = advisers.summarise(run, briefs)
     return {
         entity: page and _cited(page, best)
@@ -29,6 +30,6 @@ def written(
 
 def _cited(page: advisers.Written, offered: list[Fact]) -> Chosen:
     def fact(statement: advisers.Statement) -> Fact:
-        return offered[statement.passage]._replace(said=statement.text)
+        return replace(offered[statement.passage], said=statement.text)
 
-    return page.overview and fact(page.overview), [*map(fact, page.facts)]
+    return Chosen(page.overview and fact(page.overview), [*map(fact, page.facts)])

@@ -1,192 +1,236 @@
-"""Chooses what a page quotes: an overview, and facts that are informative, recent and unlike."""
+"""Chooses what a page quotes: a definition, and facts that are typical of the entity and unlike."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import polars as pl
+from msgspec import Struct
 from rapidfuzz import fuzz, process
 
-from corpusmap_pipeline.names.roles import ROLES
-from corpusmap_pipeline.stages.entity_pages import quotes
+from corpusmap_pipeline.names import dictionary
+from corpusmap_pipeline.readers.record import SectionKind
+from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, SUBJECT, best, by_entity
+from corpusmap_pipeline.stages.entity_pages.wording import patterns, word
+from corpusmap_pipeline.stages.relations.lines import within
 
 
 @dataclass(frozen=True)
 class Tuning:
-    closest: int = 3  # documents read for being about the entity, or defining it
-    newest: int = 7  # and for being recent
-    facts: int = 5
+    sampled: int = 300  # sentences from which an entity's typical terms are learnt
+    terms: int = 40
+    offered: int = 20  # sentences among which its facts are chosen
+    facts: int = 6
+    least: float = 1.0  # the score of a sentence that is worth quoting
+    least_definition: float = 4.4
     alike: int = 70  # per cent of similarity at which two facts are one
+    common: float = 5.3  # the Zipf frequency from which a word tells nothing
 
 
 TUNING = Tuning()
-SUBJECT, ABOUT, AUTHOR, MEMBER = map(ROLES.index, ("subject", "about", "author", "member"))
-_SUMMARY = re.compile(
-    r"\n#* ?(?:Summary|Abstract|Overview)\n(?:[-=]+\n|\s|<!--(?s:.{0,4000}?)-->)*+(?=\w)"
-)
-_TELLING = re.compile(r"\b(?:\w{3,}ed|is|are|was|will|must|owns?|has|needs?|because)\b")
-_SMALL_TALK = re.compile(r"^(?:hi|hey|hello|thanks|thank you)\b|\?$|\bjoined\b", re.IGNORECASE)
-_STATE = re.compile(r"^(?:status|state|assignee|owner|authors?|priority|stage): *\S", re.I | re.M)
+TURN = SectionKind.TURN.value
 
 
-class Fact(NamedTuple):
-    score: float
-    date: str
-    path: str
-    line: int
+class Fact(Struct, frozen=True):
     text: str
     doc: int
-    page: str = ""
+    path: str
+    line: int
+    page: str  # such as "page 3"; may be empty
+    day: str
+    speaker: str  # may be empty
+    score: float = 0
     defines: bool = False
-    of: str = ""  # for a field's value: the title of its document
-    wrote: bool = False  # the entity's own words
+    terms: list[str] = []
+    weights: list[float] = []
     said: str = ""  # a model's words for it
 
 
-class Link(NamedTuple):
-    entity: int
-    doc: int
-    rank: int  # of its role
-    start: int | None
-    defines: bool
-    path: str
-    line: int
-    date: str
-    title: str
-    format: str
-    opening: str
-    message: bool
+class Chosen(Struct, frozen=True):
+    overview: Fact | None = None
+    facts: list[Fact] = []  # the best first
 
 
-def candidates(links: pl.DataFrame) -> pl.DataFrame:
-    """The few links of each entity whose documents are worth opening. `order` is newest first."""
-    role = pl.col("rank")
-    # A message's other fields, such as its recipients, tell too little to quote.
-    is_field = (role <= ROLES.index("field")) & (~pl.col("message") | (role == AUTHOR))
-    usable = links.filter(pl.col("start").is_not_null() | is_field)
-    closeness = pl.when(role == SUBJECT).then(0).when("defines").then(1).otherwise(2)
-    closest = (
-        usable.filter((role <= ABOUT) | pl.col("defines"))
-        .sort(closeness, role, "order", "doc")
-        .group_by("entity")
-        .head(TUNING.closest)
+def _has(pattern: str) -> pl.Expr:
+    return pl.col("words").str.contains(word(pattern))
+
+
+def plainness() -> pl.Expr:
+    """How well a sentence stands alone as a statement: 0 at best."""
+    known, words = patterns(), pl.col("words")
+    return -(
+        1.2 * words.str.count_matches(word(known.hedges)).clip(0, 3)
+        + (1.2 - 0.8 * is_change()) * _has(known.personal)
+        + 1.2 * words.str.contains(f"^ {known.leaning} ")
+        + 1.2 * (pl.col("kind") == TURN)
+        + 0.8 * (pl.col("length") < 7)
+        + 0.04 * (pl.col("length") - 28.0).clip(0)
+        + 0.2 * pl.col("is_marked_up")
     )
-    newest = (
-        usable.sort(role == MEMBER, pl.col("start").is_null(), "order", "line", "doc")
-        .unique(["entity", "order"], keep="first", maintain_order=True)
-        .group_by("entity")
-        .head(TUNING.newest)
-    )
-    return pl.concat([closest, newest]).unique(["entity", "doc"])
 
 
-def gather(
-    wanted: pl.DataFrame, parts: Iterable[pl.LazyFrame], names: Mapping[int, list[str]]
-) -> dict[int, list[Fact]]:
-    """The facts that the links in `wanted` offer, by entity."""
-    by_doc: defaultdict[int, list[Link]] = defaultdict(list)
-    for link in map(Link._make, wanted.select(Link._fields).iter_rows()):
-        by_doc[link.doc].append(link)
-    facts: defaultdict[int, list[Fact]] = defaultdict(list)
-    is_wanted = pl.col("doc").is_in(wanted["doc"].unique().implode())
-    for part in parts if by_doc else ():
-        texts = part.filter(is_wanted).select("doc", "head", "text").collect()
-        for doc, head, text in texts.iter_rows():
-            links = by_doc[doc]
-            for link, fact in _statements(links, text):
-                facts[link.entity].append(fact)
-            for link in links:
-                facts[link.entity] += _field_values(link, head, text, names[link.entity])
-    return facts
+def is_change() -> pl.Expr:
+    return _has(patterns().changes)
 
 
-def _statements(links: list[Link], text: str) -> Iterator[tuple[Link, Fact]]:
-    quoted = [
-        (quotes.sentence_at(text, at), link)
-        for link in links
-        if (at := _place(link, text)) is not None
-    ]
-    places = quotes.Places(text, paged=links[0].format in ("pdf", "pptx"))
-    for quote, link in sorted(quoted, key=lambda each: each[0].start):
-        line, page = places.of(quote.start)
-        is_subject, wrote = link.rank == SUBJECT, link.start is None and link.message
-        nearness = 3 * is_subject + (link.rank == ABOUT) - (wrote or link.rank == MEMBER)
-        cited = (link.date[:10], link.path, link.line + line)
-        defines = link.defines or is_subject
-        yield (
-            link,
-            Fact(
-                _worth(quote) + nearness, *cited, quote.text, link.doc, page, defines, wrote=wrote
-            ),
+def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
+    """Each sentence with each entity that it tells of, scored. `spans` has its link's `rank`."""
+    text, before, after = pl.col("text"), pl.col("before"), pl.col("after")
+    pairs = (
+        within(spans, sentences.with_columns(sentence="start"))
+        .filter(pl.col("start") < pl.col("end"))
+        .unique(["entity", "doc", "sentence"], keep="first", maintain_order=True)
+        .with_columns(start="sentence", around=text.str.splitn(pl.col("surface"), 2))
+        .with_columns(
+            before=pl.col("around").struct[0].str.to_lowercase(), after=pl.col("around").struct[1]
         )
-
-
-def _place(link: Link, text: str) -> int | None:
-    """Where the entity is named, its own document is summed up, or its own message starts."""
-    if link.rank == SUBJECT and not link.defines:
-        return None if link.format == "yaml" else _summary(text, link.opening, link.start)
-    return 0 if link.start is None and link.message else link.start
-
-
-def _summary(text: str, opening: str, otherwise: int | None) -> int | None:
-    """Where a document says what it is about: under such a heading, else in its first prose."""
-    if heading := _SUMMARY.search(text, 0, 20_000):
-        return heading.end()
-    at = text.find(" ".join(opening.split()[:4]), 0, 20_000) if opening else -1
-    return at if at >= 0 else otherwise
-
-
-def _field_values(link: Link, head: str, text: str, names: list[str]) -> Iterator[Fact]:
-    """The state of the entity's own document, or the field in which another names it."""
-    if link.rank == SUBJECT:
-        places = [match.start() for match in _STATE.finditer(head + text[:1500])][:3]
-    elif ROLES[link.rank] in ("author", "field") and link.start is None and not link.message:
-        places = [at for name in names if (at := (head + text[:3000]).find(name)) >= 0][:1]
-    else:
-        return
-    for at in places:
-        quote = quotes.line_at(top := head + text[:4000], at)
-        line = link.line - head.count("\n") + top.count("\n", 0, quote.start)
-        place = (link.date[:10], link.path, line)
-        score, title = (3, "") if link.rank == SUBJECT else (1, link.title)
-        yield Fact(score, *place, quote.text, link.doc, of=title)
-
-
-def _worth(quote: quotes.Quote) -> float:
-    """A whole statement of some length tells more than a fragment, a list or a greeting."""
-    words = quote.text.split()
-    lower = sum(map(str.islower, words))
-    if (len(words) < 5 or lower < 2) and quote.text.isascii():
-        return -1
+        # A name within a path or a compound is not what is spoken of.
+        .filter(~before.str.contains(r"[\w/.-]$"), ~after.str.contains(r"^[-/_.]\w"))
+        .filter(text.str.contains(r"^\W?\P{Ll}") | before.str.contains(r"^\W?$"))
+    )
+    is_person, is_subject = pl.col("is_person"), pl.col("is_subject")
+    is_own = pl.col("rank") == SUBJECT
+    definition = (
+        3.2 * pl.col("is_defined") + 2.0 * pl.col("is_apposed") + 1.2 * pl.col("is_described")
+    )
+    # A person who is spoken to, or named in passing, is not what the sentence tells of.
+    tells_of_person = (is_subject | pl.col("is_apposed")) & (pl.col("kind") != TURN)
     return (
-        1
-        + 1.5 * quote.whole
-        + min(lower, 16) / 16
-        + 0.5 * min(len(_TELLING.findall(quote.text)), 2)
-        - 4 * bool(_SMALL_TALK.search(quote.text))
+        _with_grammar(pairs)
+        .filter(~is_person | tells_of_person)
+        .with_columns(
+            score=1.2
+            + plainness()
+            + 1.3 * is_subject
+            - 1.0 * pl.col("is_modifier")
+            + definition * (1 + 0.4 * is_own)
+            + 1.2 * is_change()
+            + 0.5 * (pl.col("rank") <= ABOUT),
+            defines=pl.col("is_defined")
+            | ((pl.col("is_apposed") | pl.col("is_described")) & ~is_person),
+        )
+        .filter(pl.col("score") > TUNING.least - 1.5)
     )
 
 
-Chosen = tuple[Fact | None, list[Fact]]  # the overview, and the key facts from the best down
+def _with_grammar(pairs: pl.DataFrame) -> pl.DataFrame:
+    """The name's part in its sentence, from the words `before` and `after` it."""
+    known, before, after = patterns(), pl.col("before"), pl.col("after")
+    opens, rest = pl.col("opens"), pl.col("rest")
+    # The name may follow its article, or stand in brackets after its long form.
+    is_first = before.str.contains(rf"^(?:{known.articles} )?[`\x22“@]?$")
+    is_bracketed = before.str.contains(r"^[\w -]{1,50} \($") & after.str.contains(r"^s?\)")
+    closing = r"^s?[`\x22”)]{0,2}(?: \([^()]{1,60}\))?(?: (?:team|project))?"
+    is_neutral = ~rest.str.contains(rf"^,? (?:\w+ ){{0,2}}{known.articles} {known.opinions}\W")
+    is_gloss = rest.str.contains(r"^(?::| [-–—]) (?i:an?|eine?) ")
+    apposition = rf"^(?:, which {known.defining}|, (?:an?|eine?)) [\w -]{{12,}}(?:[,.(]|$)"
+    verb = rf"^ (?:\w+ly |also |now )?(?:{known.verbs}|\p{{Ll}}+(?:ed|[^s]s|t)|said) "
+    return (
+        pairs.with_columns(opens=is_first | is_bracketed, rest=after.str.replace(closing, ""))
+        .with_columns(
+            is_defined=opens & is_neutral & (rest.str.contains(f"^ {known.defining} ") | is_gloss),
+            is_apposed=is_neutral & rest.str.contains(apposition) & ~before.str.ends_with(", "),
+            is_described=opens & rest.str.contains(f"^ {known.describing} "),
+            is_subject=opens & rest.str.contains(verb),
+            is_modifier=rest.str.contains(f"^ {known.jobs} "),
+        )
+        .with_columns(is_subject=pl.col("is_subject") & ~pl.col("is_modifier"))
+    )
 
 
-def ranked(facts: list[Fact]) -> list[Fact]:
-    return sorted((fact for fact in facts if fact.text), reverse=True)
+def opening(sentences: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
+    """The sentence in which an entity's own document says what it is about."""
+    is_summary = pl.col("topic").str.contains(f"^(?i:{patterns().summaries})$")
+    is_first = pl.col("start") - pl.col("section") < 400
+    found = (
+        sentences.filter(
+            pl.col("kind").is_in([SectionKind.TEXT.value, SectionKind.HEADING.value]),
+            pl.col("text").str.contains(r"^\P{Ll}"),
+            ~pl.col("is_item"),
+            pl.col("opens_paragraph"),
+            is_summary | (is_first & (pl.col("start") < 600)),
+        )
+        .sort(~is_summary, "start")
+        .unique("doc", keep="first")
+    )
+    score = 5.2 + 2.5 * is_summary + plainness() / 2
+    return own.join(found, on="doc").with_columns(score=score, defines=True)
 
 
-def choose(facts: list[Fact]) -> Chosen:
-    best = ranked(facts)
-    overview = next((fact for fact in best if fact.defines and fact.score > 1), None)
-    seen = [overview.text] if overview else []
-    chosen: list[Fact] = []
-    for fact in best:
-        if len(chosen) == TUNING.facts or (fact.score <= 0 and (seen or fact.wrote)):
+def offers(candidates: pl.DataFrame) -> defaultdict[int, list[Fact]]:
+    """Each entity's best sentences, with those of their terms that are typical of it."""
+    place = "order", "path", "line", "start"
+    distinct = candidates.sort(-pl.col("score"), *place).unique(["entity", "words"], keep="first")
+    sample = best(distinct, TUNING.sampled, -pl.col("score"), *place).with_row_index("row")
+    typical = _typical_terms(sample)
+    # The latest word counts for more.
+    day = pl.when(pl.col("day") != "").then("day")
+    lateness = (day.rank("dense") / day.drop_nulls().n_unique()).over("entity").fill_null(0.5)
+    scored = sample.join(typical, on="row", how="left").with_columns(
+        pl.col("terms", "weights").fill_null([]),
+        score=pl.col("score") + 1.2 * lateness**4 * ~pl.col("defines"),
+        said=pl.lit(""),
+    )
+    worth = (pl.col("score") + pl.col("weights").list.sum().sqrt()).round(4)
+    return by_entity(best(scored, TUNING.offered, -worth, *place), Fact)
+
+
+def _typical_terms(sample: pl.DataFrame) -> pl.DataFrame:
+    """A term is typical if several documents use it of the entity, and the language seldom does."""
+    terms = (
+        sample.select(
+            *("row", "entity", "order", "language", "name"),
+            term=pl.col("words").str.extract_all(r"\p{L}[\w-]{2,}").list.unique(),
+        )
+        .explode("term")
+        .drop_nulls("term")
+    )
+    shared = (
+        terms.group_by("entity", "term")
+        .agg(pl.col("language", "name").min(), units=pl.col("order").n_unique())
+        .filter(pl.col("units") > 1)
+        .filter(~pl.col("name").str.to_lowercase().str.contains(pl.col("term"), literal=True))
+    )
+    words = shared.select("term", "language").unique()
+    zipf = pl.Series([dictionary.zipf(*each) for each in words.iter_rows()], dtype=pl.Float64)
+    idf = (TUNING.common - pl.col("zipf")).clip(0, 2.5)
+    weighed = shared.join(words.with_columns(zipf=zipf), on=["term", "language"]).with_columns(
+        weight=(idf * pl.col("units").log()).round(4)
+    )
+    weight = pl.col("weight")
+    top = best(weighed.filter(weight > 0), TUNING.terms, -weight, "term").select(
+        "entity", "term", weight=(weight / weight.max().over("entity").clip(4)).round(4)
+    )
+    return (
+        terms.join(top, on=["entity", "term"])
+        .sort("row", "term")
+        .group_by("row")
+        .agg(terms="term", weights="weight")
+    )
+
+
+def choose(offered: list[Fact], quoted: list[str]) -> Chosen:
+    """Each next fact is the one that adds most to those before it, and to what is `quoted`."""
+    covered: set[str] = set()
+
+    def worth(fact: Fact) -> float:
+        pairs = zip(fact.terms, fact.weights, strict=True)
+        return fact.score + float(sum(w for term, w in pairs if term not in covered) ** 0.5)
+
+    definitions = (f for f in offered if f.defines and worth(f) >= TUNING.least_definition)
+    overview = max(definitions, key=worth, default=None)
+    seen = [*quoted, overview.text] if overview else list(quoted)
+    covered.update(overview.terms if overview else ())
+    facts: list[Fact] = []
+    left = [fact for fact in offered if fact is not overview]
+    while left and len(facts) < TUNING.facts:
+        # A page needs few definitions.
+        repeats = 1.5 * sum(fact.defines for fact in (overview, *facts) if fact)
+        fact = max(left, key=lambda each: worth(each) - repeats * each.defines)
+        if worth(fact) < TUNING.least:
             break
-        if not process.extractOne(
-            fact.text + fact.of, seen, scorer=fuzz.ratio, score_cutoff=TUNING.alike
-        ):
-            chosen.append(fact)
-            seen.append(fact.text + fact.of)
-    return overview, chosen
+        left.remove(fact)
+        if not process.extractOne(fact.text, seen, scorer=fuzz.ratio, score_cutoff=TUNING.alike):
+            facts.append(fact)
+            seen.append(fact.text)
+            covered.update(fact.terms)
+    return Chosen(overview, facts)

@@ -9,6 +9,7 @@ import msgspec
 import polars as pl
 
 from corpusmap_pipeline.names.reasons import Reason
+from corpusmap_pipeline.stages.relations.statements import plain
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS, MENTIONS, NAMES
 
@@ -45,7 +46,7 @@ def headers(staging: Staging, registry: pl.DataFrame, documents: pl.DataFrame) -
     """By entity number, for those that have a page."""
     columns = ("entity", "name", "type", "qualifier", "page", "attributes", "listed_in")
     result = {
-        entity: Header(name, kind, qualifier, page, msgspec.json.decode(attributes), listed_in)
+        entity: Header(name, kind, qualifier, page, _attributes(attributes), listed_in)
         for entity, name, kind, qualifier, page, attributes, listed_in in (
             registry.drop_nulls("page").select(columns).iter_rows()
         )
@@ -67,6 +68,12 @@ def headers(staging: Staging, registry: pl.DataFrame, documents: pl.DataFrame) -
     for name, _, entity in members.join(numbers, on="entity_id").sort("name").iter_rows():
         result[entity].members.append(name)
     return result
+
+
+def _attributes(row: str) -> dict[str, str]:
+    """A directory row, without its links."""
+    fields = msgspec.json.decode(row, type=dict[str, str])
+    return {name: plain(value) for name, value in fields.items() if "://" not in value}
 
 
 def _aliases(

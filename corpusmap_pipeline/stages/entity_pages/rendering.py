@@ -1,10 +1,15 @@
 """The Jinja environment for Markdown. Documents' text reaches it only as values."""
 
-from functools import cache
+import re
+from functools import cache, lru_cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from corpusmap_pipeline import markdown
+
+LONGEST_LABEL = 22  # characters; the link's target has the whole path
+escape = lru_cache(1 << 14)(markdown.escape)
+href = lru_cache(1 << 14)(markdown.href)
 
 
 @cache
@@ -16,14 +21,26 @@ def template(name: str) -> Template:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(
-        words=markdown.escape, verbatim=markdown.verbatim, href=markdown.href, cite=cite
-    )
+    environment.filters.update(words=escape, verbatim=markdown.verbatim, href=href, cite=cite)
+    environment.globals.update(link=link, period=period)
     return environment.get_template(f"{name}.jinja")
 
 
-def cite(path: str, line: int, page: str = "") -> str:
-    """A link to a file, labelled with the end of its path and the line."""
-    label = "/".join(path.split("/")[-2:])
-    label = markdown.escape(label if len(label) <= 60 else f"…{label[-59:].lstrip('_')}")
-    return f"[{label}:{line}{page and f', {page}'}]({markdown.href(path)})"
+def cite(path: str, line: int | str, page: str = "") -> str:
+    """A link to a file, labelled with its name and a line or a range of lines."""
+    label = path.rpartition("/")[2]
+    if len(label) > LONGEST_LABEL:
+        end = label[-LONGEST_LABEL:]
+        label = "…" + re.sub(r"^[^-_ ]*[-_ ]+(?=.{8})", "", end).lstrip("_")
+    return f"[{escape(label)}:{line}{page and f', {page}'}]({href(path)})"
+
+
+def link(name: str, page: str | None, longest: int = 60) -> str:
+    """An entity's name, as a link from another page if it has a page."""
+    label = escape(name, longest)
+    return f"[{label}](../{page.partition('/')[2]})" if page else label
+
+
+def period(first: str | None, last: str | None, cut: int = 7) -> str:
+    """Such as "2026-03 to 2026-11", or nothing."""
+    return " to ".join(dict.fromkeys(day[:cut] for day in (first, last) if day))

@@ -9,46 +9,55 @@ from corpusmap_pipeline.batching import on_threads
 from corpusmap_pipeline.digests import hash64, of_code
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.stages.entity_pages import copies
+from corpusmap_pipeline.stages.entity_pages import copies, index
 from corpusmap_pipeline.stages.entity_pages.pages import Pages
 from corpusmap_pipeline.stages.entity_pages.rendering import template
 from corpusmap_pipeline.stages.entity_pages.writing import Files
-from corpusmap_pipeline.stages.relations import stage as relations
 from corpusmap_pipeline.stages.search_index import guide
-from corpusmap_pipeline.storage.tables import DOCUMENTS, TYPES, WRITTEN
+from corpusmap_pipeline.storage.tables import DOCUMENTS, WRITTEN
 
-MAIN_ENTITIES = 10  # of each type, in index.md
+READS = [
+    *("contents", "documents", "sections", "types", "mentions", "registry", "names"),
+    *("occurrences", "authors", "links", "pages", "relations"),
+]
 
 
 def refresh(run: Run) -> dict[str, int]:
-    relations.refresh(run)
-    staging = run.staging
-    code = of_code("stages.entity_pages", "templates.pages"), advisers.version(run, "pages")
-    reads = ["contents", "documents", "types", "mentions", "registry", "names", "links", "pages"]
-    step, files = run.step("entity_pages", reads, code), Files(staging)
+    own = of_code("stages.entity_pages", "stages.relations", "templates.pages")
+    code = own, advisers.version(run, "pages")
+    step, files = run.step("entity_pages", READS, code), Files(run.staging)
     written = 0
     if step.due or not files.intact():
-        documents = staging.read(DOCUMENTS)
-        pages = Pages(run, documents)
-        guides = _guides(run, pages, documents.height)
-        wanted = pl.concat(
-            [
-                copies.wanted(documents, hash64(of_code("stages.entity_pages"))),
-                pages.wanted(hash64(code)),
-                WRITTEN.of([(path, hash64(text)) for path, text in guides.items()]),
-            ]
-        )
-        due = files.begin(wanted)
-        if run.options.force:
-            due = wanted["path"]
-        page_texts, lists = pages.texts(due)
-        texts = chain(copies.texts(staging, documents, due), page_texts, guides.items())
-        total = (~due.str.ends_with(".tsv")).sum()
-        # Lists wait on Polars and the disk, and pages on Python, so the two go side by side.
-        written = sum(on_threads(files.write, [_counted(run, texts, int(total)), lists]))
-        files.finish(wanted, pages.unfinished)
+        written = _write(run, files, hash64(code))
         step.done()
     return {"files written": written, "files removed": files.removed}
+
+
+def _write(run: Run, files: Files, seed: int) -> int:
+    staging = run.staging
+    documents = staging.read(DOCUMENTS)
+    pages = Pages(run, documents)
+    wanted = pl.concat(
+        [copies.wanted(documents, hash64(of_code("stages.entity_pages"))), pages.wanted(seed)]
+    )
+    stale = wanted["path"] if run.options.force else files.stale(wanted)
+    paths = set(stale.filter(stale.str.starts_with("entities/")))
+    due = pages.due(paths)
+    quotations = pages.reading.quotations(staging, {*due, *index.leaders(pages.evidence)["entity"]})
+    guides = {
+        "AGENTS.md": template("AGENTS.md").render(guide.context(staging)),
+        "index.md": index.text(staging, pages.evidence, pages.outlines, quotations.offered),
+    }
+    wanted = pl.concat([wanted, WRITTEN.of([(path, hash64(t)) for path, t in guides.items()])])
+    files.begin(wanted)
+    texts = chain(
+        copies.texts(staging, documents, stale), pages.texts(due, quotations), guides.items()
+    )
+    total = int((~stale.str.ends_with(".tsv")).sum()) + len(guides)
+    # Lists wait on Polars and the disk, and pages on Python, so the two go side by side.
+    written = sum(on_threads(files.write, [_counted(run, texts, total), pages.lists(paths)]))
+    files.finish(wanted, pages.unfinished)
+    return written
 
 
 def _counted(run: Run, texts: Iterable[tuple[str, str]], total: int) -> Iterator[tuple[str, str]]:
@@ -57,24 +66,3 @@ def _counted(run: Run, texts: Iterable[tuple[str, str]], total: int) -> Iterator
             run.progress("writing pages", done, total)
         yield text
     run.progress("writing pages", total, total)
-
-
-def _guides(run: Run, pages: Pages, documents: int) -> dict[str, str]:
-    paged = pages.registry.drop_nulls("page").sort("units", "anchor", descending=[True, False])
-    definitions = dict(run.staging.read(TYPES).select("name", "definition").iter_rows())
-    types = [
-        {
-            "name": name,
-            "definition": definitions.get(name, ""),
-            "folder": entities["page"][0].rpartition("/")[0],
-            "count": entities.height,
-            "main": entities.head(MAIN_ENTITIES).to_dicts(),
-        }
-        for (name,), entities in paged.group_by("type", maintain_order=True)
-    ]
-    return {
-        "AGENTS.md": template("AGENTS.md").render(guide.context(run.staging)),
-        "index.md": template("index.md").render(
-            documents=documents, pages=paged.height, types=types
-        ),
-    }

@@ -36,8 +36,16 @@ class Files:
         whole = pl.col("path").is_in(self.present) & pl.col("digest").is_not_null()
         return bool(self.ledger.select(whole.all()).item())
 
-    def begin(self, wanted: pl.DataFrame) -> pl.Series:
-        """The paths to write. They are noted first, so that a killed run leaves no stray file."""
+    def stale(self, wanted: pl.DataFrame) -> pl.Series:
+        """The paths to write."""
+        return wanted.join(self._current(wanted), on="path", how="anti")["path"]
+
+    def _current(self, wanted: pl.DataFrame) -> pl.DataFrame:
+        there = self.ledger.filter(pl.col("path").is_in(self.present))
+        return wanted.join(there, on=["path", "digest"], how="semi")
+
+    def begin(self, wanted: pl.DataFrame) -> None:
+        """Note the paths to write, so that a killed run leaves no stray file."""
         ours, there = (
             pl.col("path").is_in(self.ledger["path"].implode()),
             pl.col("path").is_in(self.present),
@@ -46,7 +54,7 @@ class Files:
             raise CorpusMapError(
                 f"{self.root}{foreign['path'][0]} was not written by a build; move it"
             )
-        current = wanted.join(self.ledger.filter(there), on=["path", "digest"], how="semi")
+        current = self._current(wanted)
         unsure = (
             pl.concat([self.ledger, wanted])
             .select("path")
@@ -55,7 +63,6 @@ class Files:
         )
         self.staging.write(WRITTEN, pl.concat([current, unsure], how="diagonal"))
         self.staging.save()
-        return wanted.join(current, on="path", how="anti")["path"]
 
     def write(self, files: Iterable[tuple[str, str]]) -> int:
         """How many of them differed from what was there."""

@@ -12,14 +12,20 @@ from corpusmap_pipeline.extraction.labels import ALIASES, field_word
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.stages.relations import vocabulary
 from corpusmap_pipeline.stages.relations.lines import Name, outermost
-from corpusmap_pipeline.stages.relations.statements import Statement, items, plain, stated
+from corpusmap_pipeline.stages.relations.statements import (
+    THE_DOCUMENT,
+    Statement,
+    items,
+    plain,
+    stated,
+)
 from corpusmap_pipeline.stages.relations.vocabulary import OF_A_PERSON, Meaning, Relation
 
 TOP = 20_000  # characters of a text within which its fields stand
 LONGEST_STATE = 40
 # These say what a record is called, which is resolution's business.
 _NAMING = {"id", "key", "name", "number", "subject", "summary", "title", *ALIASES}
-_PROSE = {"description", "environment", "label", "tag"}
+_PROSE = {"attachment", "description", "environment", "label", "tag"}
 
 
 def of_record(
@@ -54,7 +60,7 @@ def _of_field(
         own = [] if meaning.relation in vocabulary.OF_A_MEETING else subjects
         for name in items(value, outermost(names)):
             if own or (name.is_person and vocabulary.is_part(meaning.relation)):
-                for subject in own or [None]:
+                for subject in own or THE_DOCUMENT:
                     yield from stated(subject, meaning, name, value)
 
 

@@ -7,6 +7,7 @@ from corpusmap_pipeline.names import lexicon
 from corpusmap_pipeline.stages.relations import vocabulary
 from corpusmap_pipeline.stages.relations.lines import Line, Name
 from corpusmap_pipeline.stages.relations.statements import (
+    THE_DOCUMENT,
     Statement,
     affiliation,
     is_job,
@@ -18,6 +19,7 @@ from corpusmap_pipeline.stages.relations.vocabulary import OF_A_PERSON, Meaning,
 
 LABEL = r"^[\s#*_+-]{0,12}(\w[\w ()-]{1,30}?)[*_ ]{0,3}:[*_]{0,2}"
 _LABEL = re.compile(LABEL)
+_ENDS_HEADING = re.compile(r"\S \(([^()]+)\)\W*\Z")
 _CELL = re.compile(r"(?<=\|)[^|]*")
 _ENTRY = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s[\W_]*")
 _REMARK = re.compile(r"(?:\]\([^()]*\))?[*_]* ?(?:\(([^()]+)\)|(?:,| ?[-–—]) (.+))[\s.]*")
@@ -33,8 +35,16 @@ def labelled(line: Line, subjects: list[str]) -> Iterator[Statement]:
         own = [] if meaning.relation in vocabulary.OF_A_MEETING else own
         for name in items(line.text, line.names, label.end()):
             if name.type in ("person", "team"):
-                for subject in own or [None]:
+                for subject in own or THE_DOCUMENT:
                     yield from stated(subject, meaning, name, line.text)
+
+
+def presented(line: Line, subjects: list[str]) -> Iterator[Statement]:
+    """In dated minutes, an item's heading ends with who brings it: "Budget (Mira Osei)"."""
+    if line.date and line.is_nested and (aside := _ENDS_HEADING.search(line.text)):
+        for name in items(line.text, line.names, *aside.span(1)):
+            if name.is_person:
+                yield from stated(None, Meaning(Relation.PRESENTER), name, line.text)
 
 
 def tabled(line: Line, subjects: list[str]) -> Iterator[Statement]:

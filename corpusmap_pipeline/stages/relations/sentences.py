@@ -19,6 +19,7 @@ from corpusmap_pipeline.stages.relations.vocabulary import (
     words,
 )
 
+EMPLOYERS = ("organisation", "team", "project", "product")
 REACH = 120  # characters looked at on either side of a name
 _MARKS = re.compile(r"\]\([^()\s]*\)|[*`\[\]“”\"]")
 _SENTENCE_START = re.compile(r".*(?:[.!?:|]\s+|^[\s>#+-]*)", re.DOTALL)
@@ -105,6 +106,9 @@ def titled(line: Line, subjects: list[str]) -> Iterator[Statement]:
             if job[:1] == " " and job.count(" ") <= 4 and _is_a_title(job) and is_job(job.strip()):
                 title = text[body.start : body.end] + job.rstrip(" ,")
                 yield Statement(person.entity_id, Relation.ROLE, None, title)
+                # A "Python developer" is no member of Python.
+                if body.type in EMPLOYERS and job.count(" ") == 2:
+                    yield from affiliation(person, body, text)
 
 
 def _is_plain(text: str, person: Name) -> bool:

@@ -11,7 +11,7 @@ from corpusmap_pipeline.names.roles import Role
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.stages.relations import fields, layout, lines, sentences, vocabulary
 from corpusmap_pipeline.stages.relations.lines import Line, Name
-from corpusmap_pipeline.stages.relations.statements import Evidence, Statement
+from corpusmap_pipeline.stages.relations.statements import Source, Statement
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
     CONTENTS,
@@ -45,7 +45,7 @@ def stated(staging: Staging) -> pl.DataFrame:
     subjects = _subjects(staging.read(LINKS).join(entities, on="entity_id"))
     sections = staging.read(SECTIONS)
     rows: list[Row] = [
-        (*each, None, None, "", Evidence.DIRECTORY) for each in fields.of_directory(registry)
+        (*each, None, None, "", Source.DIRECTORY) for each in fields.of_directory(registry)
     ]
     for part in staging.parts(CONTENTS):
         texts = part.select("doc", "metadata", "head", "text").collect()
@@ -57,12 +57,13 @@ def stated(staging: Staging) -> pl.DataFrame:
         )
     # "Author: Mira" in a message is about something that it quotes, not about the message.
     messages = documents.filter(kind="message")["doc"].implode()
+    item = pl.when(pl.col("evidence") == Source.HEADING.value).then("line")
     return (
         RELATIONS.of(rows)
         .filter(pl.col("entity_id").is_not_null() | ~pl.col("doc").is_in(messages))
-        .with_columns(said=pl.coalesce("target_id", "value"))
+        .with_columns(said=pl.coalesce("target_id", "value"), item=item)
         .sort("doc", "line", "evidence", "relation", "value", "entity_id", "target_id")
-        .unique(["doc", "entity_id", "relation", "said"], keep="first", maintain_order=True)
+        .unique(["doc", "entity_id", "relation", "said", "item"], keep="first", maintain_order=True)
     )
 
 
@@ -91,19 +92,19 @@ def _in_fields(texts: pl.DataFrame, occurrences: pl.DataFrame, subjects: Subject
         pl.col("head") + pl.col("text").str.head(fields.TOP),
     ).iter_rows():
         for line, each in fields.of_record(metadata, top, names[doc], subjects.get(doc, [])):
-            yield (*each, doc, first + line, date, Evidence.FIELD)
+            yield (*each, doc, first + line, date, Source.FIELD)
 
 
 def _in_lines(named: pl.DataFrame, subjects: Subjects) -> Iterator[Row]:
     named = named.with_columns(pl.col("date").str.head(10))
     for evidence, read, may_state in _readers():
-        below = evidence is Evidence.SIGNATURE
+        below = evidence is Source.SIGNATURE
         for line in lines.rows(named.filter(may_state)):
             for each in read(line, subjects.get(line.doc, [])):
                 yield (*each, line.doc, line.line + below, line.date, evidence)
 
 
-def _readers() -> list[tuple[Evidence, Reader, pl.Expr]]:
+def _readers() -> list[tuple[Source, Reader, pl.Expr]]:
     """Each kind of evidence, with a quick test that spares it most lines."""
     text, person = pl.col("text"), pl.col("has_person")
     job = rf"(?i)(?-u:\b){vocabulary.either(vocabulary.jobs())}(?-u:\b)"
@@ -111,16 +112,17 @@ def _readers() -> list[tuple[Evidence, Reader, pl.Expr]]:
     label = text.str.head(50).str.extract(layout.LABEL)
     is_part = label.map_batches(_are_parts, pl.Boolean)
     return [
-        (Evidence.LABEL, layout.labelled, is_part),
-        (Evidence.TABLE, layout.tabled, pl.col("header") != ""),
-        (Evidence.LIST, layout.listed, person & text.str.contains(r"^\s*[-*+•\d].{0,250}$")),
+        (Source.LABEL, layout.labelled, is_part),
+        (Source.HEADING, layout.presented, person & text.str.starts_with("#")),
+        (Source.TABLE, layout.tabled, pl.col("header") != ""),
+        (Source.LIST, layout.listed, person & text.str.contains(r"^\s*[-*+•\d].{0,250}$")),
         (
-            Evidence.SIGNATURE,
+            Source.SIGNATURE,
             layout.signed,
             person & pl.col("below").str.head(80).str.contains(job),
         ),
-        (Evidence.SENTENCE, sentences.phrased, text.str.contains(phrase)),
-        (Evidence.SENTENCE, sentences.titled, person & text.str.contains(job)),
+        (Source.SENTENCE, sentences.phrased, text.str.contains(phrase)),
+        (Source.SENTENCE, sentences.titled, person & text.str.contains(job)),
     ]
 
 

@@ -9,6 +9,7 @@ from corpusmap_pipeline.stages.relations import vocabulary
 from corpusmap_pipeline.stages.relations.lines import Name
 from corpusmap_pipeline.stages.relations.vocabulary import Meaning, Relation
 
+THE_DOCUMENT = (None,)  # as the subject of a statement
 LONGEST_JOB = 8  # words
 _BEFORE_ITEM = re.compile(r"(?:\A|[\n,;/&+]|\b(?:and|und|et) )[\s*_`'\"\[@-]*\Z")
 _AFTER_ITEM = re.compile(r"[*_`'\".]*(?:\]|\s*(?:\Z|[\n,;/&+(<#]|(?:and|und|et) ))")
@@ -17,10 +18,13 @@ _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _JOB = re.compile(r"[^\W\d_][\w ,&/'’.-]*")
 
 
-class Evidence(StrEnum):
+class Source(StrEnum):
+    """The kind of evidence for a relation."""
+
     FIELD = "field"
     DIRECTORY = "directory"
     LABEL = "label"
+    HEADING = "heading"
     TABLE = "table"
     LIST = "list"
     SIGNATURE = "signature"

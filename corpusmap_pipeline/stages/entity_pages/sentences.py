@@ -1,0 +1,173 @@
+"""Cuts documents into sentences, and keeps the whole ones that are fit to quote."""
+
+import polars as pl
+
+from corpusmap_pipeline.readers.record import SectionKind
+from corpusmap_pipeline.stages.entity_pages.wording import EDGE, patterns, word
+from corpusmap_pipeline.stages.relations import lines
+from corpusmap_pipeline.stages.relations.lines import within
+
+LONGEST = 300  # characters
+FEWEST_WORDS = 4
+PAGED_FORMATS = ["pdf", "pptx"]
+_CUT, _KEEP = "\x00", "\x01"  # stand in for one space each, so that offsets hold
+_BULLET = r"(?:[-*+•]|\d{1,2}[.)])\s"
+_PAGE = r"^\[((?:page|slide) \d+)\]"
+_OPENS_BLOCK = (
+    rf"^\s*(?:$|{_BULLET}|[#|>=~<]|---|\*\*|[\w-]{{1,30}}:\s|[A-Z][\w' -]{{0,30}}:\s)|{_PAGE}"
+)
+_CLOSES_BLOCK = rf"^\s*(?:$|[#|=~<]|---)|[:|]\s*$|{_PAGE}"
+_NO_PROSE = (
+    r"[\[\]<>{}|\\=*\p{Cc}\p{Cf}]|://|www\.|\w@\w|\.\.\.|…|---|~~|&\w+;|\w/\w+/\w|\w\(\w*[,.'\x22]"
+)
+
+
+def whole(texts: pl.DataFrame, sections: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
+    """The sentences of the paragraphs that touch a stretch in `wanted`, with their sections.
+
+    `text` is as a reader sees it: on one line, and without links' targets and marks of emphasis.
+    """
+    rows = lines.split(texts)
+    paragraphs = _overlapping(_paragraphs(rows), wanted)
+    cut = _cut(paragraphs)
+    ignored = (
+        texts.filter(pl.col("ignored") != "")
+        .select("doc", span=pl.col("ignored").str.json_decode(pl.List(pl.List(pl.UInt32))))
+        .explode("span")
+        .drop_nulls()
+        .select("doc", start=pl.col("span").list.first(), end=pl.col("span").list.last())
+    )
+    cut = cut.join(_overlapping(cut, ignored), on=["doc", "start"], how="anti")
+    own = sections.select(
+        "doc", "start", "kind", "topic", "day", "is_evidence", "order", section="start"
+    )
+    placed = within(cut, own).filter("is_evidence")
+    kept = _fit_to_quote(placed.with_columns(text=_as_read(pl.col("raw"))))
+    is_paged = pl.col("doc").is_in(
+        texts.filter(pl.col("format").is_in(PAGED_FORMATS))["doc"].implode()
+    )
+    pages = rows.filter(is_paged).select("doc", "start", page=pl.col("text").str.extract(_PAGE))
+    return within(
+        within(kept, rows.select("doc", "start", "line")), pages.drop_nulls()
+    ).with_columns(pl.col("page").fill_null(""))
+
+
+def _overlapping(frame: pl.DataFrame, stretches: pl.DataFrame) -> pl.DataFrame:
+    """The rows that share a character with some stretch. Both have `doc`, `start` and `end`."""
+    reach = stretches.sort("doc", "start", "end").select(
+        "doc", opens=pl.col("start") + 1, reach=pl.col("end").cum_max().over("doc")
+    )
+    return (
+        frame.sort("doc", "end")
+        .join_asof(reach, left_on="end", right_on="opens", by="doc", check_sortedness=False)
+        .filter(pl.col("reach") > pl.col("start"))
+        .drop("opens", "reach")
+    )
+
+
+def _paragraphs(rows: pl.DataFrame) -> pl.DataFrame:
+    """Lines that merely wrap are joined."""
+    text = pl.col("text")
+    is_full = text.str.len_bytes().is_between(45, 130)
+    wraps = (
+        ~lines.starts_run("doc")
+        & ~text.str.contains(_OPENS_BLOCK)
+        & ~(text.str.contains(_CLOSES_BLOCK) | pl.col("is_code")).shift()
+        & (is_full.shift() | text.str.contains(r"^\s*\p{Ll}"))
+    )
+    return (
+        rows.with_columns(paragraph=(~wraps.fill_null(False)).cum_sum())
+        .filter(~pl.col("is_code"), text.str.contains(r"^\s*[^\s#>]"))
+        .group_by("paragraph")
+        .agg(pl.col("doc", "start").first(), text.str.join("\n"))
+        .with_columns(end=pl.col("start") + text.str.len_chars())
+    )
+
+
+def _cut(paragraphs: pl.DataFrame) -> pl.DataFrame:
+    """At the ends of sentences and of a table's cells."""
+    short = rf"((?:^|[\s(])(?:(?i-u:{patterns().abbreviations})|[A-Z]|\d\d?)\.)\s"
+    marked = (
+        pl.col("text")
+        .str.replace_all(f"[{_CUT}{_KEEP}]", "\x02")
+        .str.replace_all(short, f"${{1}}{_KEEP}")
+        .str.replace_all(r"""([.!?]["”')*_]{0,3})\s""", f"${{1}}{_CUT}")
+        .str.replace_all("|", _CUT, literal=True)
+        # These scripts put no space after a sentence, so the mark itself gives way.
+        .str.replace_all("。", f"。{_CUT}", literal=True)
+    )
+    raw = pl.col("raw")
+    width = raw.str.len_chars() + (~raw.str.ends_with("。")).cast(pl.UInt32)
+    before = width.cast(pl.Int64).cum_sum() - width
+    first = lines.starts_run("paragraph")
+    start = pl.col("start") + (before - pl.when(first).then(before).forward_fill()).cast(pl.UInt32)
+    return (
+        paragraphs.select(
+            "doc",
+            "paragraph",
+            "start",
+            is_item=pl.col("text").str.contains(rf"^\s*{_BULLET}"),
+            raw=marked.str.split(_CUT),
+        )
+        .explode("raw")
+        .with_columns(start=start, opens_paragraph=first)
+        .with_columns(end=pl.col("start") + raw.str.len_chars())
+        .filter(raw.str.len_bytes().is_between(15, 4 * LONGEST))
+        .with_columns(start=pl.col("end") - raw.str.strip_chars_start().str.len_chars())
+    )
+
+
+def _as_read(raw: pl.Expr) -> pl.Expr:
+    text = (
+        raw.str.replace_all(rf"[\s{_KEEP}]{{2,}}|[^\S ]|{_KEEP}", " ")
+        .str.replace(rf"^ ?(?:{_BULLET})*", "")
+        .str.replace_all(r"\[([^\[\]]*)\]\([^()\s]*\)", "$1")
+    )
+    is_labelled = pl.col("kind").is_in([SectionKind.TURN.value, SectionKind.COMMENT.value]) & (
+        pl.col("start") - pl.col("section") < 4
+    )
+    return (
+        pl.when(is_labelled)
+        .then(text.str.extract(r"^.{0,120}?(?::\**|\** -\**) (.*)"))
+        # A bold heading may run into its paragraph.
+        .otherwise(text.str.replace(r"^\*\*[^*]{1,80}[^*:]\*\* +(\p{Lu})", "$1"))
+        .str.replace_all(r"(^|[ (])\*{1,3}([^*\s](?:[^*]*[^*\s])?)\*{1,3}($|[ .,:;!)])", "$1$2$3")
+        .str.strip_chars()
+    )
+
+
+def _fit_to_quote(sentences: pl.DataFrame) -> pl.DataFrame:
+    """`words` is the text in lower case, with a space on either side of each word."""
+    text, words, known = pl.col("text"), pl.col("words"), patterns()
+    outside_code = text.str.replace_all(r"`[\w ./:-]{1,60}`", "x")
+    is_spaced = ~text.str.ends_with("。")
+    has_verb = words.str.contains(word(f"(?:{known.verbs}|{known.changes})"))
+    has_stop = text.str.contains(r"""[.!。]["”')]?$""")
+    # A capital after a line break may start another remark, where no full stops are used.
+    is_single = text.str.contains(r"[\w)`]$") & ~pl.col("raw").str.contains(r"\n\s*\p{Lu}")
+    is_closed_item = pl.col("is_item") & has_verb & is_single
+    count = text.str.count_matches(" ", literal=True) + 1
+    return (
+        sentences.filter(
+            text.str.len_chars() <= LONGEST,
+            (count >= FEWEST_WORDS) | ~is_spaced,
+            text.str.contains(r"""^["“`@]?\w"""),
+            ~outside_code.str.contains(f"{_NO_PROSE}|`"),
+            text.str.count_matches("(", literal=True) == text.str.count_matches(")", literal=True),
+            text.str.count_matches('["“”„]') % 2 == 0,
+        )
+        .with_columns(
+            words=" " + text.str.to_lowercase().str.replace_all(r"[,.;:!()'’\x22`]", " ") + " ",
+            length=count,
+            is_marked_up=pl.col("raw").str.contains(r"\]\(|\S\*"),
+        )
+        .filter(
+            has_stop | is_closed_item,
+            # A list of names, or a heading, has few words in lower case.
+            (3 * text.str.count_matches(r" [\p{Ll}\p{Lo}]") >= count) | ~is_spaced,
+            3 * text.str.count_matches(",", literal=True) <= count,
+            ~words.str.contains(word(known.chatter)),
+            ~text.str.contains(rf"^(?i-u:from|to|cc|bcc|subject|sent|date|re){EDGE}:"),
+        )
+        .drop("raw", "paragraph", "is_evidence")
+    )

@@ -1,0 +1,127 @@
+"""An entity's relations, summed up: what is stated of it, and what it is to other things."""
+
+from collections import defaultdict
+
+import polars as pl
+from msgspec import Struct
+
+from corpusmap_pipeline.stages.entity_pages.evidence import SUBJECT, Evidence, best, by_entity
+from corpusmap_pipeline.stages.relations import vocabulary
+from corpusmap_pipeline.stages.relations.statements import Source
+from corpusmap_pipeline.stages.relations.vocabulary import OF_A_PERSON, Relation
+
+MOST_STATED = 24
+MOST_TARGETS = 5  # of one relation
+MOST_PARTS = 5
+# What someone owns or made says more of them than what they merely approved.
+_LEADING = [Relation.OWNER, Relation.AUTHOR, Relation.ASSIGNEE, Relation.PRESENTER]
+
+
+class Tie(Struct, frozen=True):
+    """A relation of the entity, at the latest place that states it."""
+
+    relation: str
+    name: str  # of the target, or the value
+    page: str | None
+    first: str  # the days between which it is stated; may be empty
+    last: str
+    path: str | None  # None for a directory
+    line: int | None
+
+
+class Part(Struct, frozen=True):
+    """One of the things whose owner, author or the like the entity is."""
+
+    relation: str
+    count: int  # of all such things
+    first: str
+    last: str
+    name: str
+    page: str | None
+    path: str | None
+    line: int | None
+
+
+_DAY = pl.when(pl.col("date") != "").then("date")
+
+
+def _span(*group: str) -> dict[str, pl.Expr]:
+    return {
+        "first": _DAY.min().over(group).fill_null(""),
+        "last": _DAY.max().over(group).fill_null(""),
+    }
+
+
+def stated(evidence: Evidence) -> defaultdict[int, list[Tie]]:
+    """The latest first. Of a state, only the latest value is kept."""
+    targets = evidence.entities.select("name", "page", target="entity")
+    is_state = pl.col("relation").is_in(vocabulary.entries(vocabulary.words().states))
+    same = "entity", "relation", "said"
+    rows = (
+        evidence.relations.join(evidence.entities.drop_nulls("page"), on="entity", how="semi")
+        .join(targets, on="target", how="left")
+        .with_columns(name=pl.coalesce("name", "value"))
+        .with_columns(said=pl.when(~is_state).then(pl.col("name").str.to_lowercase()))
+        .with_columns(**_span(*same), support=pl.len().over(same))
+        .sort(
+            *(pl.col("doc").is_null(), "date", "path", "line", "relation", "name", "page"),
+            descending=[True, True] + [False] * 5,
+        )
+        .unique(same, keep="first", maintain_order=True)
+        .with_row_index("place")
+    )
+    # Of a person's many jobs and teams, those that are stated most often are the surest.
+    support = pl.when(pl.col("relation").is_in(OF_A_PERSON)).then("support").otherwise(0)
+    sureness = pl.when(pl.col("doc").is_null()).then(-1e9).otherwise(-support.cast(pl.Float64))
+    kept = rows.sort(sureness, "place").filter(
+        pl.int_range(pl.len()).over("entity", "relation") < MOST_TARGETS
+    )
+    return by_entity(best(kept, MOST_STATED, ~is_state, sureness, "place"), Tie)
+
+
+def _with_topics(relations: pl.DataFrame, sections: pl.DataFrame) -> pl.DataFrame:
+    """What a heading states is of its section, so that heading stands for the document's title."""
+    topics = sections.unique(["doc", "line"], keep="first").select("doc", "line", "topic")
+    topic = pl.col("topic").str.replace(r"\s*\([^()]*\)\W*$", "")
+    is_headed = (pl.col("evidence") == Source.HEADING.value) & (topic != "")
+    return relations.join(topics, on=["doc", "line"], how="left").with_columns(
+        title=pl.when(is_headed).then(topic).otherwise("title")
+    )
+
+
+def parts(evidence: Evidence) -> defaultdict[int, list[Part]]:
+    """By relation, the weightiest first, each with its best-known things."""
+    own = evidence.links.filter(rank=SUBJECT).select("entity", "doc", is_own=True)
+    subjects = evidence.entities.select("entity", "name", "page", "size", "type")
+    # A record's title says more than its number.
+    is_record = (
+        pl.col("entity").is_null() | pl.col("is_own") | (pl.col("evidence") == Source.FIELD.value)
+    )
+    is_titled = is_record & (pl.col("title") != "") & ~pl.col("relation").is_in(OF_A_PERSON)
+    is_titled &= pl.col("evidence") != Source.SENTENCE.value
+    group = "target", "relation"
+    rows = (
+        evidence.relations.join(
+            evidence.entities.drop_nulls("page"), left_on="target", right_on="entity", how="semi"
+        )
+        .join(subjects, on="entity", how="left")
+        .join(own, on=["entity", "doc"], how="left")
+        .pipe(_with_topics, evidence.sections)
+        .with_columns(
+            **_span(*group),
+            name=pl.when(is_titled).then("title").otherwise(pl.coalesce("name", "path")),
+            thing=pl.when(is_titled | pl.col("entity").is_null())
+            .then(pl.format("{} {}", "doc", "title"))
+            .otherwise(pl.col("entity").cast(pl.String)),
+        )
+        .sort(-pl.col("size").fill_null(0), "order", "entity", "line", "doc")
+        .unique([*group, "thing"], keep="first", maintain_order=True)
+        .with_columns(count=pl.len().over(group), place=pl.int_range(pl.len()).over(group))
+        .filter(pl.col("place") < MOST_TARGETS)
+        .with_columns(entity="target")
+    )
+    weight = pl.col("count").cast(pl.Int64) * pl.when(pl.col("relation").is_in(_LEADING)).then(
+        8
+    ).otherwise(1)
+    rows = rows.sort("entity", -weight, "relation", "place")
+    return by_entity(rows.filter(pl.col("relation").rle_id().over("entity") < MOST_PARTS), Part)

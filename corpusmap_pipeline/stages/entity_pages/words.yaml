@@ -1,0 +1,55 @@
+# The words by which a sentence shows what it does. Entries of a list are separated by commas.
+
+# These end in a full stop without ending a sentence.
+abbreviations: >-
+  e.g, i.e, eg, ie, etc, vs, cf, approx, mr, mrs, ms, dr, prof, inc, corp, ltd, st, z.b, d.h, u.a, e.v,
+  bzw, ca, ggf, evtl, bspw, inkl, usw, nr
+articles: the, a, an, our, der, die, das, ein, eine, unser, unsere, le, la, les, el
+# After a name, these say what it is.
+defining: >-
+  is a, is an, is the, is our, are a, are the, was a, was an, stands for, refers to, is short for,
+  ist ein, ist eine, ist der, ist die, ist das, ist unser, ist unsere, steht für, est un, est une, es un,
+  es una
+# After a name, these say what it does.
+describing: >-
+  provides, allows, enables, lets, implements, defines, introduces, manages, is used to, is used for,
+  is responsible for, owns, consists of, is based on, aims to, ermöglicht, dient, bietet, basiert auf, permet
+# After "is a", these give an opinion and no definition.
+opinions: >-
+  bad, best, better, big, bit, blocker, case, different, example, fine, first, good, great, huge, issue,
+  last, little, lot, main, mess, most, much, must, next, nice, one, only, pain, pretty, priority, problem,
+  really, right, same, thing, very, way, wrong, gute, guter, gutes, bisschen
+# A decision, or a change of state.
+changes: >-
+  accepted, activated, adopted, agreed, announce, announced, approved, blocked, cancelled, canceled,
+  completed, concluded, consensus to, decided, decision, deferred, delayed, deprecated, discontinued,
+  dropped, elected, fixed, graduated, joined, launched, merged, moved to, no longer, postponed, rejected,
+  released, removed, renamed, replaced, resolved, retired, scheduled, shipped, signed, slips, superseded,
+  verified, went live, withdrawn, abgelehnt, abgeschaltet, abgeschlossen, angenommen, beschlossen,
+  entschieden, erledigt, ersetzt, gegründet, gewählt, übernimmt, umgestellt, veröffentlicht, verschoben,
+  approuvé, décidé, rejeté, aprobado, decidido
+# One of these makes a list's item a sentence, though it has no full stop.
+verbs: >-
+  is, are, was, were, has, have, had, will, can, must, does, ist, sind, war, wird, werden, wurde, wurden,
+  hat, haben, kann, soll, sollen, will, muss, gibt, möchte, est, sont, es, son
+# A guess, a wish, or a speaker's filler.
+hedges: >-
+  could, guess, hope, if, kind of, like, maybe, might, perhaps, probably, seem, seems, should, sort of,
+  suppose, think, try, trying, tried, whether, wonder, would, eventuell, evtl, falls, könnte, sollte,
+  vielleicht, wenn, ob, peut-être, quizás
+personal: i, me, my, you, your, ich, mir, mich, du, dir, je, tu, vous, yo
+# A sentence with one of these is talk, or directions to the reader.
+chatter: >-
+  cheers, click, hello, hey, hi, ok, okay, please, regards, see, sorry, thank, thanks, uh, um, yeah, you know,
+  siehe, bitte, danke, hallo, bonjour, merci, gracias, hola
+# A sentence that opens with one of these leans on the one before.
+leaning: >-
+  also, and, because, but, for example, he, here, however, it, its, or, otherwise, she, so, that,
+  then, these, they, this, those, thus, which, aber, also, dabei, daher, damit, dann, dazu, dies, diese,
+  dieser, er, es, oder, sie, und
+# Headings under which a document says what it is about, and under which a discussion ends.
+summaries: >-
+  abstract, summary, overview, mission, introduction, zusammenfassung, überblick, einleitung, résumé,
+  resumen
+conclusions: >-
+  conclusion, conclusions, decision, decisions, outcome, resolution, beschluss, ergebnis, fazit, décision

@@ -1,0 +1,159 @@
+"""What a page says, and what it leaves out."""
+
+import re
+
+import pytest
+
+BACKGROUND = ["We like Larkspur.", "We test Larkspur."]
+
+
+def note(day, text, title="Planning"):
+    return f"---\ntitle: {title}\ndate: 2026-{day}\n---\n{text}\n"
+
+
+def unlinked(page):
+    return re.sub(r"\[([^][]*)\]\([^)]*\)", r"\1", page)
+
+
+def quotations(page):
+    return re.findall(r'"(.+)" \[', page)
+
+
+def test_nothing_but_whole_sentences_is_quoted(built):
+    junk = [
+        "# Larkspur is on the agenda for this week.",
+        "To: Larkspur team, billing team and the other teams.",
+        "Thanks to everyone on Larkspur for all the work.",
+        "Is it true that Larkspur was approved last week?",
+        "| Larkspur | is | a | row | of | cells |",
+        "```\nLarkspur is a word in a block of code.\n```",
+        "and then Larkspur was the end of some other sentence.",
+        "Larkspur was moved to",
+        "Larkspur is set by retry(count = 3) in the job.",
+        "The file lies in old-Larkspur-notes on the disk.",
+    ]
+    good = "Larkspur was approved for all paying customers."
+    assert quotations(built([*junk, good, *BACKGROUND]).page("Larkspur")) == [good]
+
+
+@pytest.mark.parametrize(
+    ("written", "quoted"),
+    [
+        ("Larkspur was approved by the board of\ndirectors.", None),
+        ("Larkspur was approved, e.g. by Dr. Lund of the board.", None),
+        ("Larkspur wurde am 3. Mai für alle Kunden beschlossen.", None),
+        (
+            "- Larkspur wurde für alle Kunden beschlossen",
+            "Larkspur wurde für alle Kunden beschlossen",
+        ),
+        ("**Larkspur** was [approved](https://a.example) in May.", "Larkspur was approved in May."),
+        ("| 1 | It rained. Larkspur was approved in May. |", "Larkspur was approved in May."),
+    ],
+)
+def test_a_sentence_is_quoted_as_a_reader_sees_it(built, written, quoted):
+    page = built([written, *BACKGROUND]).page("Larkspur")
+    assert quotations(page) == [quoted or " ".join(written.split())]
+
+
+def test_an_opinion_is_no_definition(built):
+    page = built(["Larkspur is a bit of a worry to the auditors.", *BACKGROUND]).page("Larkspur")
+    assert not quotations(page.partition("## ")[0])
+
+
+def test_a_ticket_gives_its_title_state_people_and_last_word(built):
+    said = {
+        "02": ("Mira Osei", "The cause lies in the lock on the table."),
+        "09": ("Lev Brandt", "The vendor has a patch ready for the next window."),
+    }
+    ticket = {
+        "key": "OPS-88",
+        "title": "The queue stalls",
+        "assignee": "Mira Osei",
+        "status": "blocked",
+        "created": "2026-03-01",
+        "description": "The queue stalls whenever a worker restarts.",
+        "comments": [
+            {"author": who, "created": f"2026-03-{day}", "body": body}
+            for day, (who, body) in said.items()
+        ],
+    }
+    made = built({"tickets.jsonl": [ticket], "a.md": "Mira Osei has OPS-88."})
+    top, _, history = unlinked(made.page("OPS-88")).partition("## History")
+    for line in "Title: The queue stalls", '"The queue stalls when', "Status: blocked":
+        assert f"\n{line}" in top
+    assert "Assignee: Mira Osei" in top
+    assert re.search(r'- 2026-03-09 .*"The vendor has a patch', history)
+    assert "Assignee of: [The queue stalls](../ticket/ops-88.md)" in made.page("Mira Osei")
+
+
+def test_a_history_gives_each_section_about_a_thing_with_its_outcome(built):
+    def minutes(day, item, outcome):
+        return note(
+            day,
+            f"## Larkspur {item}\n\nThe room went through the open points.\n\n"
+            f"### Conclusion\n\n{outcome}\n\n## Parking\n\nThe new barrier was approved today.",
+        )
+
+    made = built(
+        [
+            minutes("03-02", "review", "The design waits for an audit of the links."),
+            minutes("06-11", "launch", "The launch goes ahead for all plans in July."),
+            *BACKGROUND,
+        ]
+    )
+    history = made.page("Larkspur").partition("## History\n")[2].partition("\n\n")[0]
+    assert [line.partition(" [")[0] for line in history.split("\n")] == [
+        '- 2026-06-11 Larkspur launch — "The launch goes ahead for all plans in July."',
+        '- 2026-03-02 Larkspur review — "The design waits for an audit of the links."',
+    ]
+
+
+def test_a_person_has_each_employer_with_its_dates(built):
+    firms = {"01-05": "Northwind", "02-05": "Northwind", "06-05": "Halden", "07-05": "Halden"}
+    made = built(
+        [
+            note(day, f"## Attendees\n- Mira Osei ({firm} Ltd)\n- Lev Brandt")
+            for day, firm in firms.items()
+        ]
+    )
+    assert re.search(
+        r"\nWorks for: Halden.* \(2026-06 to 2026-07\) 3.md:6; Northwind.* \(2026-01 to 2026-02\)",
+        unlinked(made.page("Mira Osei")),
+    )
+
+
+def test_a_person_has_their_subjects_and_those_who_answer_them(built):
+    said = [("Mira Osei", "We moved Larkspur today."), ("Lev Brandt", "Good to know.")]
+    chat = [
+        {"channel": "ops", "author": who, "date": f"2026-03-0{day}T10:0{at}", "text": text}
+        for day in (1, 4, 7)
+        for at, (who, text) in enumerate(said)
+    ]
+    page = unlinked(built({"chat.jsonl": chat}).page("Mira Osei"))
+    assert "Chief subjects: Larkspur 3" in page and "Works most with: Lev Brandt 3" in page
+
+
+def test_copies_count_and_appear_once(built):
+    report = note("03-02", "Larkspur was approved for all paying customers.", "Report")
+    page = built({"a/r.md": report, "b/r.md": report, "c.md": "We like Larkspur."}).page("Larkspur")
+    assert "· 2 documents" in page and page.count("[Report]") == page.count("was approved") == 1
+
+
+def test_a_hub_lists_its_most_important_documents_and_not_its_newest(built):
+    passing = [note(f"05-{n:02}", f"We saw Larkspur {n} times.", f"Log {n}") for n in range(1, 15)]
+    old = note("01-01", "Intro.\n\n## Larkspur pricing\n\nWe priced Larkspur.", "Board")
+    first = built([*passing, old]).page("Larkspur").partition("## Documents\n")[2].split("\n")[0]
+    assert unlinked(first) == "- Board 2026-01-01, line 7: Larkspur pricing"
+
+
+def test_the_index_orients_a_newcomer(built):
+    tickets = [
+        {"_id": f"t{n}", "status": ["open", "done"][n % 2], "date": f"2026-0{n}-01", "text": text}
+        for n, text in enumerate([*BACKGROUND * 3, "Mira Osei, head of billing, agreed."], 1)
+    ]
+    files = {"tickets.jsonl": tickets, "wiki/a.md": "Larkspur is a billing service for Mira Osei."}
+    index = unlinked((built(files).root / "index.md").read_text(encoding="utf-8"))
+    assert "In tickets.jsonl: 7 documents (jsonl), 2026-01 to 2026-07" in index
+    assert "Field status, in 88%: done, open" in index
+    assert "Mira Osei 2 · head of billing" in index
+    assert 'Larkspur 7 · "Larkspur is a billing service for Mira Osei."' in index
