@@ -93,7 +93,8 @@ def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
         3.2 * pl.col("is_defined") + 2.0 * pl.col("is_apposed") + 1.2 * pl.col("is_described")
     )
     # A person who is spoken to, or named in passing, is not what the sentence tells of.
-    tells_of_person = (is_subject | pl.col("is_apposed")) & (pl.col("kind") != TURN)
+    is_agent = before.str.ends_with("ed by ")
+    tells_of_person = (is_subject | is_agent | pl.col("is_apposed")) & (pl.col("kind") != TURN)
     return (
         _with_grammar(pairs)
         .filter(~is_person | tells_of_person)

@@ -25,17 +25,16 @@ class Pages:
         headings = history.headed(self.evidence)
         self.listing = Listing(self.evidence, headings)
         self.reading = Reading(self.evidence, headings)
-        totals = self.listing.totals()
-        sections = (
-            ties.stated(self.evidence),
-            ties.parts(self.evidence),
-            company.companions(self.evidence),
+        totals, entries, groups = (
+            self.listing.totals(),
             self.listing.entries(),
             self.listing.groups(),
         )
+        stated, parts = ties.stated(self.evidence), ties.parts(self.evidence)
+        close = company.companions(self.evidence)
         self.outlines = {
-            entity: Outline(header, totals[entity], *(each[entity] for each in sections))
-            for entity, header in headers(run.staging, self.evidence.entities, documents).items()
+            e: Outline(header, totals[e], stated[e], parts[e], close[e], entries[e], groups[e])
+            for e, header in headers(run.staging, self.evidence.entities, documents).items()
         }
 
     def wanted(self, seed: int) -> pl.DataFrame:
