@@ -320,7 +320,7 @@ CITATIONS = Table(
 RELATIONS = Table(
     "relations",
     "One row per relation that a document or a directory states.",
-    ("entity_id", "relation", "target_id", "value", "doc"),
+    ("entity_id", "relation", "target_id", "value", "doc", "line"),
     {
         "entity_id": (String, "The entity that it is stated of; null for the document itself."),
         "relation": (String, "Such as `owner`, `works for` or `replaces`; else the field's name."),
@@ -331,7 +331,7 @@ RELATIONS = Table(
         "date": (String, "The day of its section or document; may be empty."),
         "evidence": (
             String,
-            "`field`, `directory`, `label`, `table`, `list`, `signature` or `sentence`.",
+            "`field`, `directory`, `label`, `heading`, `table`, `list`, `signature` or `sentence`.",
         ),
     },
     made_from={
