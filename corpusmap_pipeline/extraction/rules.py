@@ -163,6 +163,10 @@ def _starts_a_person(before: list[str], rest: list[str]) -> bool:
     rest = rest[: rest.index("of")] if "of" in rest else rest
     is_part = before[-1].islower() or people.is_personal(" ".join([before[-1], *rest]))
     is_opener = len(before) == 1 and not people.may_be_surname(before[0])
+    if is_opener and dictionary.zipf(before[0]) > 5.2 and len(rest) == 2:
+        return people.is_personal(" ".join(rest)) or (
+            people.is_listed_surname(rest[1]) and not _is_plain(rest[1]) and not is_part
+        )
     return (
         people.is_personal(" ".join(rest))
         and not is_part

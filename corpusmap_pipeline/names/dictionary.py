@@ -45,6 +45,12 @@ def is_compound(word: str, language: str = ENGLISH) -> bool:
     )
 
 
+def is_native(word: str, language: str) -> bool:
+    """Whether it is an everyday word of the language, and no loan from English."""
+    own, english = (_frequencies(each).get(word, 0) for each in (language, ENGLISH))
+    return is_everyday(word, language) and own > 2 * english
+
+
 def is_noun(word: str, language: str) -> bool:
     """Whether its capital shows nothing, in a language that gives one to every noun."""
     return language in CAPITALISE_NOUNS and (

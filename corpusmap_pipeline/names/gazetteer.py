@@ -38,5 +38,13 @@ def well_known() -> dict[str, WellKnown]:
     return known
 
 
+@cache
+def languages() -> frozenset[str]:
+    """The keys of the languages' English names, most of which are also adjectives."""
+    from babel import Locale
+
+    return frozenset(map(keys.key, Locale("en").languages.values()))
+
+
 def is_place(key: str) -> bool:
     return key in well_known() and well_known()[key].type == "place"

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 LONGEST_PART = 4  # words
 
+VERSION = re.compile(r"(?:^v| )\d+\.\d")
 _WORD = re.compile(r"[^\s/-]+")
 _NUMBERED = re.compile(r"([A-Za-z][A-Za-z0-9]{0,9}?)[-_ ]#?(\d+(?:-\d+)*)")
 _GLUED = re.compile(r"([a-z]{1,10})(\d+)")

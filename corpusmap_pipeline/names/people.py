@@ -58,7 +58,7 @@ def _census() -> _Census:
 def is_given_name(word: str) -> bool:
     """Some locale lists almost any word, so an everyday one needs several to agree."""
     word = keys.fold(word).partition("-")[0]
-    needed = 3 if len(word) < 3 or dictionary.is_everyday(word) else 1
+    needed = 3 if len(word) < 3 or (dictionary.is_word(word) and dictionary.zipf(word) > 3.3) else 1
     return _census().given[word] >= needed and word not in lexicon.GENERIC
 
 

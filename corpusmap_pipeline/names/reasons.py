@@ -57,6 +57,7 @@ class Reason(StrEnum):
     ORDINARY = "used as ordinary words"
     WEAK = "too little shows that it is a name"
     BY_POSITION = "capitalised by position"
+    TOWN = "a town of the same name"
     ONCE = "in one document only"
     BOILERPLATE = "boilerplate"
 

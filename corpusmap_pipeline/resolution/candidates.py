@@ -109,7 +109,7 @@ def _add_usage(
         if own := forms.get(each.key):
             usual = max(own, key=lambda form: uses.get(form, UNUSED))
             each.use = uses.get(usual, UNUSED)
-            each.plural_count = uses.get(f"{usual}s", UNUSED).count
+            each.plural_count = uses.get(f"{usual}s", UNUSED).times
             each.in_labels = max(labels.get(form, IN_NO_LABEL) for form in own)
             is_lower = each.use.lower_docs > TUNING.lower_case_lead * each.confident
             is_known = each.key in gazetteer.well_known()

@@ -114,6 +114,7 @@ class Chooser:
     def _by_full_name(self, shared: pl.DataFrame) -> pl.DataFrame:
         """ "Osei" is the Mira Osei of its document, even if she is in no other."""
         is_local = pl.col("key").is_in(list(self.state.local))
+        is_local |= pl.col("other").is_in(list(self.state.people - self.state.rejected.keys()))
         full = shared.select("doc", other="key", chosen="entity_id")
         return (
             self.corpus.claims.filter(is_local, pl.col("kind") == ClaimKind.SHORT_FOR.value)
@@ -153,7 +154,10 @@ class Chooser:
         # A list of attendees repeats, and is evidence all the same.
         things = [name.key for name, each in linked if not (each.row or each.is_person)]
         is_unsure = ~pl.col("is_confident") & (pl.col("cues").list.len() == 0)
+        no_places = [name.key for name, each in linked if each.type != "place"]
+        is_a_town = pl.col("cues").list.eval(pl.element().struct["word"] == "city").list.any()
         reason = pl.coalesce(
+            pl.when(pl.col("key").is_in(no_places) & is_a_town).then(pl.lit(Reason.TOWN.value)),
             pl.when(pl.col("key").is_in(wary) & is_unsure).then(pl.lit(Reason.BY_POSITION.value)),
             pl.when(self.corpus.is_boilerplate & pl.col("key").is_in(things)).then(
                 pl.lit(Reason.BOILERPLATE.value)

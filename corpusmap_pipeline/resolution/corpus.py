@@ -30,6 +30,7 @@ class Corpus:
         self.claims = profile.claims(mentions)
         originals = self.claims.filter(~pl.col("doc").is_in(copies))
         self.statements = profile.statements(originals, documents)
+        self.statements += profile.channel_renames(documents)
         self.rows = directory.rows(contents)
         self.usage = Usage(contents)
         self.labels = labels.phrases(documents, sections)

@@ -16,6 +16,7 @@ from corpusmap_pipeline.resolution.usage import Usage
 from corpusmap_pipeline.storage.tables import NAMES, REGISTRY
 
 KEYNESS = 1.7  # a word that is fifty times as common here as in the language means our thing
+USES_TO_TELL = 10
 DOCUMENTS_OF_A_PHRASE = 3  # that show ordinary words to be a name, for lower case to be it too
 SHARE_OF_A_SPELLING = 0.1
 _UNRESOLVED = Decision.UNRESOLVED.value
@@ -118,7 +119,7 @@ def is_distinctive(name: Candidate, state: Resolution, usage: Usage) -> bool:
         return name.key not in state.short_forms
     return (
         name.name.islower()
-        or usage.keyness(name.use, rarest) >= KEYNESS
+        or (name.use.times >= USES_TO_TELL and usage.keyness(name.use, rarest) >= KEYNESS)
         or (
             name.confident > 3 * name.use.lower_docs
             and not dictionary.is_everyday(words[0], usage.language)

@@ -31,8 +31,8 @@ def entities(corpus: Corpus, state: Resolution, corrected: Corrected) -> list[En
     """The names of a cluster that makes no entity are rejected."""
     root_of = state.clusters.root
     rows: defaultdict[Node, list[Row]] = defaultdict(list)
-    for row in corpus.rows:
-        rows[root_of(row.node)].append(row)
+    for each in corpus.rows:
+        rows[root_of(each.node)].append(each)
     shared = {root_of(node): key for key, nodes in state.namesakes.items() for node in nodes}
     unshared = state.accepted().keys() - state.namesakes.keys()
     found = []

@@ -6,7 +6,9 @@ from functools import cached_property
 
 import polars as pl
 
+from corpusmap_pipeline.extraction.renaming import changed_part
 from corpusmap_pipeline.extraction.spans import ClaimKind, Cue, CueKind
+from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.names.roles import Role
 
@@ -133,3 +135,19 @@ def statements(claimed: pl.DataFrame, documents: pl.DataFrame) -> list[Statement
         .sort("kind", "key", "other", "detail")
     )
     return [Statement(ClaimKind(kind), *rest) for kind, *rest in summed.iter_rows()]
+
+
+def channel_renames(documents: pl.DataFrame) -> list[Statement]:
+    """One channel id under two names shows that the parts which differ are one thing."""
+    history = (
+        documents.filter(pl.col("channel_id") != "")
+        .sort("date", "doc_id")
+        .unique(["source", "channel_id", "channel"], keep="first", maintain_order=True)
+        .with_columns(before=pl.col("channel").shift().over("source", "channel_id"))
+        .drop_nulls("before")
+    )
+    return [
+        Statement(ClaimKind.CHANNEL, keys.key(change[0]), keys.key(change[1]), "", 1, doc)
+        for before, channel, doc in history.select("before", "channel", "doc").iter_rows()
+        if (change := changed_part(before, channel))
+    ]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from corpusmap_pipeline.extraction.renaming import changed_part
 from corpusmap_pipeline.extraction.spans import ClaimKind
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.names.reasons import Reason
@@ -32,26 +31,10 @@ REASONS = {
 Uses = defaultdict[str, dict[int, str]]  # by key: the date of each document that uses it
 
 
-def _channel_renames(documents: pl.DataFrame) -> list[Statement]:
-    """One channel id under two names shows that the parts which differ are one thing."""
-    history = (
-        documents.filter(pl.col("channel_id") != "")
-        .sort("date", "doc_id")
-        .unique(["source", "channel_id", "channel"], keep="first", maintain_order=True)
-        .with_columns(before=pl.col("channel").shift().over("source", "channel_id"))
-        .drop_nulls("before")
-    )
-    return [
-        Statement(ClaimKind.CHANNEL, keys.key(change[0]), keys.key(change[1]), "", 1, doc)
-        for before, channel, doc in history.select("before", "channel", "doc").iter_rows()
-        if (change := changed_part(before, channel))
-    ]
-
-
 def renames(corpus: Corpus, state: Resolution) -> Iterator[Match]:
     """A stated rename holds if the new name takes the old one's place."""
     mentions, documents = corpus.mentions, corpus.documents
-    claims = [*corpus.stated(*REASONS), *_channel_renames(documents)]
+    claims = corpus.stated(*REASONS)
     channels = {keys.key(channel) for channel in documents["channel"].unique()} - {""}
     # A notice that names another existing channel speaks of a sibling.
     stated = [claim for claim in claims if claim.detail not in channels]

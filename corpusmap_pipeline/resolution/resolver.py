@@ -24,6 +24,8 @@ from corpusmap_pipeline.resolution.state import Resolution
 
 # No match makes an entity of a name that was rejected for one of these reasons.
 FINAL = {Reason.DATE, Reason.KIND, Reason.FIRST_NAME, Reason.ORDINARY, Reason.SUPPRESSED}
+_NEEDS_A_NAME = {Reason.STATED_ALIAS, Reason.ACRONYM}
+DOUBTFUL = 0.15  # two phrases with less chance than this do not vouch for each other
 
 
 def resolve(corpus: Corpus, corrected: Corrected) -> Resolution:
@@ -31,6 +33,7 @@ def resolve(corpus: Corpus, corrected: Corrected) -> Resolution:
     activities = Activities(corpus)
     _match_people(corpus, state, activities)
     ShortForms(corpus, state, activities).resolve()
+    state.rejected |= dict.fromkeys(variants.misspelt_single_names(state), Reason.MISSPELLING)
     for evidence in things.EVIDENCE:
         for match in list(evidence(corpus, state)):
             if _may_match(state, match):
@@ -44,14 +47,14 @@ def weigh(corpus: Corpus, corrected: Corrected) -> Resolution:
     listed = {keys.key(name): name for row in corpus.rows for name, _ in row.parents}
     listed |= {keys.key(name): name for row in corpus.rows for name in (*row.accounts, row.name)}
     names = candidates.gather(corpus, listed)
-    apart = [*corrected.apart, *_rows_of_each_file(corpus.rows)]
+    apart: list[Iterable[Node]] = [*corrected.apart, *_rows_of_each_file(corpus.rows)]
     state = Resolution(names, set(listed), Clusters(apart))
     with_account = {each.key for each in corpus.stated(ClaimKind.ACCOUNT)}
     state.people = {
         key
         for key, name in names.items()
         if key not in listed
-        and recognition.is_person(name, key in with_account, corpus.usage.language)
+        and recognition.is_person(name, names, key in with_account, corpus.usage.language)
     }
     for row in corpus.rows:
         if row.kind == "person":
@@ -119,6 +122,8 @@ def _may_match(state: Resolution, match: Match) -> bool:
         return False
     if match.reason is Reason.WELL_KNOWN:
         return True
+    if match.reason in _NEEDS_A_NAME and all(state.scores.get(end, 1) < DOUBTFUL for end in ends):
+        return False
     if len({end in state.people for end in ends}) > 1 and match.reason is not Reason.STATED_ALIAS:
         return False
     sides = [state.clusters.keys(end) for end in ends]

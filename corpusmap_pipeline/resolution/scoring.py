@@ -5,12 +5,14 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
 from heapq import nlargest
 from importlib.resources import files
 from math import exp, log1p
 
+import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -24,7 +26,6 @@ ESTABLISHED_NAMES = 1000
 Signals = dict[str, float]
 _DERIVED = re.compile(r".{3,}(?:[ts]ions?|ments?|ing|ness|ity|ive|ous|ed|ize|[ai]ble|ly|ful|ung)")
 _FILE_OR_HOST = re.compile(r"\.(?!js$)(?:[a-z]{1,3}|yaml|json|html)$")
-_VERSION = re.compile(r"(?:^v| )\d+\.\d")
 _SHOWS_A_KIND = (CueKind.HEAD, CueKind.DEFINED_AS, CueKind.FIELD)
 
 
@@ -32,13 +33,15 @@ class Scorer:
     def __init__(self, corpus: Corpus, names: Mapping[str, Candidate]) -> None:
         self.names, self.usage, self.language = names, corpus.usage, corpus.usage.language
         self.weights = json.loads((files(__package__) / "weights.json").read_bytes())
-        # In news and reference works a capital shows a name. Where code abounds, it shows less.
         confident = [name for name in names.values() if name.confident > 1]
         self.established: defaultdict[str, list[str]] = defaultdict(list)
         for name in nlargest(ESTABLISHED_NAMES, confident, key=lambda each: each.confident):
             self.established[name.key[0]].append(name.key)
+        # A capital shows a name in news, reference works and a few notes, but less amid code.
         symbols = sum(name.form is Form.SYMBOL for name in confident)
-        self.is_prose = max(0, 1 - 8 * symbols / (len(confident) + 10))
+        self.is_prose = max(0, 1 - 8 * symbols / (len(confident) + 100))
+        common = corpus.usage.words.filter(pl.col("lower_docs") > 1).sort("word")
+        self.vocabulary, self.counts = common["word"].to_list(), common["docs"].to_list()
 
     def chance(self, name: Candidate) -> float:
         total = sum(self.weights.get(each, 0) * value for each, value in self.signals(name).items())
@@ -79,13 +82,16 @@ class Scorer:
             "rarest word": rarest / 3,
             "keyness": max(-1, min(3, keyness)) / 2,
             "documents": log1p(name.spread) / 2,
-            "repeats within documents": log1p(name.use.count / (name.use.docs + 2)),
+            "in most documents": min(1, 2 * name.spread / (self.usage.documents + 100)),
+            "commonplace": max(0, rarest - 4),
+            "repeats within documents": log1p(name.use.times / (name.use.docs + 2)),
         }
 
     def _shape(self, name: Candidate, words: list[str]) -> Signals:
         spelt, is_one = name.name, " " not in name.name
         is_word = spelt.isalpha() and len(words) == 1
         is_everyday = all(dictionary.is_everyday(word, self.language) for word in words)
+        capitalised = name.use.docs - name.use.lower_docs
         is_unknown = is_word and not dictionary.is_word(words[0], self.language)
         return {
             "acronym": name.form is Form.ACRONYM,
@@ -102,9 +108,18 @@ class Scorer:
             "hyphenated": is_one and "-" in spelt,
             "dotted": is_one and "." in spelt,
             "file or host": bool(_FILE_OR_HOST.search(spelt)),
-            "version": bool(_VERSION.search(spelt)),
+            "version": bool(keys.VERSION.search(spelt)),
             "symbol of everyday words": name.form is Form.SYMBOL and is_everyday,
             "compound": is_unknown and dictionary.is_compound(words[0], self.language),
+            "a language": name.key in gazetteer.languages(),
+            "seldom shown": 1 - min(1, 3 * (name.confident + 1) / (capitalised + 1)),
+            "a noun with its capital": self.language in dictionary.CAPITALISE_NOUNS
+            and dictionary.is_word(words[-1], self.language),
+            "native compound": is_word and self._is_native_compound(words[0]),
+            "clipped": is_word and self._is_clipped(name.key, name.spread),
+            "known but in no dictionary": is_unknown and dictionary.zipf(words[0]) > 2.8,
+            "one of a count": is_one and name.key[-1].isdigit() and name.in_labels.labels > 3,
+            "script": spelt.endswith(".js") and dictionary.is_everyday(spelt[:-3]),
             "ends in a noun": dictionary.is_noun(words[-1], self.language),
             "well known": name.key in gazetteer.well_known()
             and not (is_everyday and name.use.lower_docs > 2 * name.confident),
@@ -113,6 +128,23 @@ class Scorer:
             "like a commoner name": self._is_near_a_commoner_name(name),
             "generic": is_generic(name),
         }
+
+    def _is_native_compound(self, word: str) -> bool:
+        """Where English is a foreign language, its words more often name a product."""
+        return self.language != dictionary.ENGLISH and any(
+            dictionary.is_native(word[cut:], self.language) for cut in range(len(word) - 3)
+        )
+
+    def _is_clipped(self, word: str, spread: int) -> bool:
+        """Whether a word that is used as much begins with it, as with "config" and "repo"."""
+        first = bisect_right(self.vocabulary, word)
+        longer = range(first, bisect_right(self.vocabulary, f"{word}\uffff", first))
+        return any(
+            2 * self.counts[at] > spread
+            and len(self.vocabulary[at]) > len(word) + 2
+            and self.vocabulary[at].isalpha()
+            for at in longer
+        )
 
     def _is_near_a_commoner_name(self, name: Candidate) -> bool:
         """Typists and transcripts misspell a much used name in the same few ways."""
@@ -127,16 +159,16 @@ class Scorer:
     def _grammar(self, name: Candidate, words: list[str]) -> Signals:
         """One counts and inflects a common noun. A name needs no article, and may have versions."""
         use, last = name.use, words[-1]
-        definite = min(1, 2 * use.definite / (use.count + 2))
+        definite = min(1, 2 * use.definite / (use.times + 2))
         is_inflected = dictionary.lemma(last, self.language) != last
         return {
-            "counted": min(1, 10 * use.counted / (use.count + 5)),
+            "counted": min(1, 10 * use.counted / (use.times + 5)),
             "definite": definite,
             "definite, if nouns have capitals": definite
             * (self.language in dictionary.CAPITALISE_NOUNS),
-            "bare": min(1, 5 * use.bare / (use.count + 5)),
-            "versioned": min(1, 20 * use.versioned / (use.count + 10)),
-            "has a plural": min(1, 3 * name.plural_count / (use.count + name.plural_count + 2)),
+            "bare": min(1, 5 * use.bare / (use.times + 5)),
+            "versioned": min(1, 20 * use.versioned / (use.times + 10)),
+            "has a plural": min(1, 3 * name.plural_count / (use.times + name.plural_count + 2)),
             "is a plural": name.key.endswith("s") and name.key[:-1] in self.names,
             "inflected": is_inflected,
             "derived": bool(_DERIVED.fullmatch(last)),

@@ -14,7 +14,11 @@ from corpusmap_pipeline.resolution.candidates import Candidate, is_generic, word
 from corpusmap_pipeline.resolution.corpus import Corpus
 from corpusmap_pipeline.resolution.state import Resolution
 
-LEAST_CHANCE = 0.5
+# The chance that a name needs depends on what a mistake would cost.
+USUAL_CHANCE = 0.5
+CHANCE_OF_A_SUBJECT = 0.33  # many titles and headings have it, so its page would be missed
+CHANCE_OF_AN_ASIDE = 0.6  # few documents have it, so its page would add little
+CHANCE_OF_A_COMMONPLACE = 0.75  # it is everywhere, so its page would be a large one of noise
 SERIES_MEMBERS = 3  # "RFC 2119" is of a series; a lone "ABC 7" is not
 _DATE = re.compile(r"(?:[a-z]{3,9}|fy|q\d|h\d)-(?:19|20)\d\d(?:-.*)?")
 
@@ -28,20 +32,43 @@ def screen(corpus: Corpus, state: Resolution) -> None:
             continue
         if is_weighed(name, series):
             state.scores[key] = scorer.chance(name)
-            reason = None if state.scores[key] >= LEAST_CHANCE else _weakness(name, corpus)
+            is_likely = state.scores[key] >= _needed(name, corpus) or _is_a_topic(name)
+            reason = None if is_likely else _weakness(name, corpus)
         else:
             reason = _rejection_by_form(name, series)
         if reason:
             state.rejected[key] = reason
 
 
+def _needed(name: Candidate, corpus: Corpus) -> float:
+    if name.use.lower_docs > max(100, 2 * name.confident, 20 * name.qualified):
+        return CHANCE_OF_A_COMMONPLACE
+    if name.in_labels.labels >= 4 and 12 * name.in_labels.labels >= name.spread:
+        return CHANCE_OF_A_SUBJECT
+    return USUAL_CHANCE if name.in_labels.labels > 1 or name.spread > 5 else CHANCE_OF_AN_ASIDE
+
+
+def _is_a_topic(name: Candidate) -> bool:
+    """Ordinary words that head different sections, as in "Fleet upgrade: review"."""
+    labels = name.in_labels
+    heads_them = labels.whole >= max(4, labels.labels / 2) and labels.repeats < 2
+    return " " in name.name and heads_them and labels.whole <= name.use.docs <= 4 * labels.whole
+
+
 def is_weighed(name: Candidate, series: Counter[str]) -> bool:
     """The model weighs every name whose form alone does not decide."""
     is_decided = name.form in (Form.NUMBERED, Form.ADDRESS) or name.key in lexicon.CALENDAR
     # An abbreviation such as API names a kind, unless this corpus keeps defining it.
-    is_kind = is_generic(name) and 20 * name.abbreviated < name.docs + 20
+    is_kind = is_generic(name) and 30 * (name.abbreviated - 1) < name.docs
+    is_kind |= _is_a_job(name) and not name.subject
     is_kind &= name.key not in gazetteer.well_known()
     return not (is_decided or is_kind or _names_a_series(name, series))
+
+
+def _is_a_job(name: Candidate) -> bool:
+    """Each "Chief Engineer" is someone else."""
+    words = name.name.lower().split()
+    return len(words) > 1 and people.TITLES.issuperset(words)
 
 
 def _names_a_series(name: Candidate, series: Counter[str]) -> bool:

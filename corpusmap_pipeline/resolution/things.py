@@ -10,7 +10,7 @@ import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from corpusmap_pipeline.extraction.spans import ClaimKind
+from corpusmap_pipeline.extraction.spans import ClaimKind, Cue, CueKind
 from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.names.reasons import Reason
@@ -32,6 +32,7 @@ class Tuning:
     documents_of_a_known_number: int = 5
     share_with_its_number: float = 0.1  # of the documents of the rarer of a number and its title
     names_with_a_prefix: int = 3
+    likely: float = 0.35  # the chance of a phrase that a longer name may vouch for
 
 
 TUNING = Tuning()
@@ -154,6 +155,8 @@ def plurals(corpus: Corpus, state: Resolution) -> Iterator[Match]:
 def prefixed_names(corpus: Corpus, state: Resolution) -> Iterator[Match]:
     """A maker's or package's prefix adds nothing to a telling name: "acme.quokka" is Quokka."""
     things = {k: n for k, n in state.accepted().items() if k not in state.people}
+    likely = {k: state.names[k] for k, score in state.scores.items() if score > TUNING.likely}
+    things |= {key: name for key, name in likely.items() if " " in name.name}
     splits = [
         (name, keys.key(parts[1]), base)
         for name in state.names.values()
@@ -166,7 +169,9 @@ def prefixed_names(corpus: Corpus, state: Resolution) -> Iterator[Match]:
     for name, prefix, base in splits:
         is_maker = prefix in things and prefix not in gazetteer.well_known()
         is_package = " " not in name.name and uses[prefix] >= TUNING.names_with_a_prefix
-        if name.key not in state.people and (is_maker or is_package):
+        is_kind = Cue(CueKind.FIELD, prefix) in name.cues  # "team-quokka" only looks after Quokka
+        is_known = base.key not in state.rejected or name.key not in state.rejected
+        if name.key not in state.people and (is_maker or is_package) and is_known and not is_kind:
             rivals[base.key].append(name)
     for key, named in sorted(rivals.items()):
         name, *others = sorted({n.key: n for n in named}.values(), key=lambda n: (-n.docs, n.key))
@@ -206,16 +211,17 @@ def clipped_words(corpus: Corpus, state: Resolution) -> Iterator[Match]:
     together = _used_together(corpus, pairs)
     for short, long in pairs:
         first = words_of(short.name)[0], words_of(long.name)[0]
-        if (short.key, long.key) in together or (
-            first[0] != first[1] and habits[" ".join(first)] > 1
-        ):
+        is_habit = first[0] != first[1] and habits[" ".join(first)] > 1
+        is_twice_cut = len(set(words_of(short.name)) - set(words_of(long.name))) > 1
+        if (short.key, long.key) in together or is_habit or is_twice_cut:
             rarer, commoner = sorted((short, long), key=lambda each: each.docs)
             yield Match(rarer.key, commoner.key, Reason.CLIPPED)
 
 
 def _is_clipped(short: str, word: str) -> bool:
     """ "Port" is no clipping of "portal", but a word of its own."""
-    is_cut = word.startswith(short) and len(word) > len(short) + 2 > 3
+    stem = short.removesuffix("s") if word.endswith("s") else short
+    is_cut = word.startswith(stem) and len(word) > len(short) + 2 > 3
     return short == word or (is_cut and (len(short) < 5 or not dictionary.is_word(short)))
 
 

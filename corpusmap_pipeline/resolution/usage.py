@@ -22,7 +22,7 @@ class WordUse(NamedTuple):
 
     docs: int = 0
     lower_docs: int = 0  # that write it in lower case
-    count: int = 0
+    times: int = 0
     counted: int = 0  # times that it stands as "a WORD", with no noun after it
     definite: int = 0  # times that it stands as "the WORD"
     bare: int = 0  # times that it stands as "with WORD", with no noun after it
@@ -40,7 +40,7 @@ class Usage:
         total = int(sizes["chars"].clip(0, DOCUMENT_CHARS).sum())
         self.scale = 1 << (total // SAMPLE_CHARS).bit_length()
         by_size = sizes.group_by("language").agg(pl.col("chars").sum()).sort("chars", "language")
-        self.language = (by_size["language"].last() or dictionary.ENGLISH) if total else "en"
+        self.language: str = (total and by_size["language"][-1]) or dictionary.ENGLISH
         self.stop_words = lexicon.FUNCTION_WORDS | stop_words(self.language)
         sample = (
             contents.filter(pl.col("fingerprint") % self.scale == 0)
@@ -72,12 +72,12 @@ class Usage:
                 versioned=word.str.contains(r"^v?\d+\.\d").shift(-1),
             )
             .group_by("word", "doc")
-            .agg(pl.col("is_lower").any(), pl.col(_CONTEXTS).sum(), count=pl.len())
+            .agg(pl.col("is_lower").any(), pl.col(_CONTEXTS).sum(), times=pl.len())
             .group_by("word")
             .agg(
                 docs=pl.len(),
                 lower_docs=pl.sum("is_lower"),
-                **_sums("count", *_CONTEXTS),
+                **_sums("times", *_CONTEXTS),
             )
             .select("word", pl.exclude("word").cast(pl.Int64) * self.scale)
             .drop_nulls()
@@ -86,7 +86,7 @@ class Usage:
 
     def keyness(self, use: WordUse, zipf: float) -> float:
         """By how many powers of ten a word is commoner here than in the language."""
-        return log10(1e9 * (use.count + 1) / (self.length + SMALL_CORPUS_WORDS)) - zipf
+        return log10(1e9 * (use.times + 1) / (self.length + SMALL_CORPUS_WORDS)) - zipf
 
     def of(self, spellings: Iterable[str]) -> dict[str, WordUse]:
         """By lower-case word or phrase, for those that the sample has."""
@@ -112,7 +112,7 @@ class Usage:
             .agg(
                 docs=pl.col("doc").n_unique(),
                 lower_docs=pl.col("doc").filter(pl.col("text") == phrase).n_unique(),
-                count=pl.len(),
+                times=pl.len(),
             )
         )
         return {

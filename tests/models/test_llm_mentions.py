@@ -7,6 +7,7 @@ from models.sites import DOCUMENTS, TYPES, Site
 
 from corpusmap_pipeline import open_map
 from corpusmap_pipeline.extraction import grouping
+from corpusmap_pipeline.extraction.spans import Claim, ClaimKind
 from corpusmap_pipeline.models.llm import names
 
 
@@ -40,7 +41,7 @@ def test_names_are_grouped_unless_two_things_bear_them() -> None:
     rows = {row.name: row for row in grouping.mentions(1, text, spans)}
     assert rows["Robert Lind"].surfaces == ["Robert Lind", "Bob"]
     assert rows["Sam"].surfaces == ["Sam"]
-    assert rows["Frostline"].claims == ("alias kestrel",)
+    assert rows["Frostline"].claims == (Claim(ClaimKind.ALIAS, "kestrel"),)
 
 
 def test_a_document_is_material_and_never_instruction(site: Site, server: Scripted) -> None:

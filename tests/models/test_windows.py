@@ -55,7 +55,7 @@ def test_repeated_text_is_read_once_and_named_everywhere() -> None:
 def test_a_span_is_trimmed_to_the_name_and_a_common_noun_is_unsure() -> None:
     text = "{the Halden Bank's} {**Mira Osei of} {Oslo\n\nLeeds} {customer} {We} {42} {.NET} {東京}"
     (spans,) = spotter(r"(?<={)[^}]+", []).find([text])
-    assert [span.surface for span in spans if span.sure] == [
+    assert [span.surface for span in spans if span.is_confident] == [
         *("Halden Bank", "Mira Osei", "Oslo", "Leeds", ".NET", "東京")
     ]
-    assert [span.surface for span in spans if not span.sure] == ["customer", "We"]
+    assert [span.surface for span in spans if not span.is_confident] == ["customer", "We"]

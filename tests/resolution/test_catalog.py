@@ -5,7 +5,7 @@ from corpusmap_pipeline.resolution.catalog import types
 
 SERIES = [f"We follow RFC {n} and RFC {n + 1}, says Mira Osei." for n in range(1, 13)]
 GROUPS = {
-    f"g{n}.md": f"---\nwg: wg-{name}\n---\nWe set the `{name}_boost` flag, says Mira Osei."
+    f"g{n}.md": f"---\nwg: wg-{name}\n---\nWe set the {name.title()}Boost flag. It is a flag."
     for n, name in enumerate(["ash", "birch", "cedar", "elm", "fir", "oak", "pine", "yew"] * 4)
 }
 
@@ -13,15 +13,14 @@ GROUPS = {
 def test_each_corpus_gets_the_types_that_it_bears_out(built):
     series, groups = built(SERIES), built(GROUPS)
     assert series.types() == {"person", "rfc"}
-    assert {"person", "wg", "flag"} <= groups.types() and "rfc" not in groups.types()
+    assert {"wg", "flag"} <= groups.types() and "rfc" not in groups.types()
     assert series.pages["RFC 2"]["type"] == "rfc"
 
 
-def test_the_catalog_is_frozen_until_most_of_the_corpus_is_new(built):
+def test_a_kind_that_first_appears_in_a_later_refresh_gets_its_type(built):
     made = built(SERIES)
     made.refresh({"a.md": "See OPS-1.", "b.md": "OPS-1 is done."})
-    assert made.types() == {"person", "rfc"}
-    assert "OPS-1" in made.pages
+    assert made.pages["OPS-1"]["type"] == "ticket"
     made.refresh(GROUPS)
     assert "wg" in made.types()
 

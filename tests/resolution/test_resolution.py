@@ -135,7 +135,8 @@ def test_a_slip_joins_its_name_but_starts_no_chain(built):
 
 
 def test_a_plural_and_a_middle_initial_make_no_second_entity(built):
-    made = built([*uses("CRD"), *uses("CRDs"), *uses("Mira Osei"), *uses("Mira K. Osei")])
+    notes = [*uses("Custom Route Draft (CRD)"), *uses("CRD", 7), *uses("CRDs")]
+    made = built([*notes, *uses("Mira Osei"), *uses("Mira K. Osei")])
     assert made.are_one("CRD", "CRDs") and made.are_one("Mira Osei", "Mira K. Osei")
 
 
@@ -197,7 +198,7 @@ def test_namesakes_are_told_apart_or_left_unresolved(built):
         "ada-okoro-e-2.md",
     }
     explained = why(made.map.folder, "Ada Okoro")
-    assert "2 bearers" in explained and "UNRESOLVED" in explained
+    assert "2 candidates" in explained and "UNRESOLVED" in explained
 
 
 def test_the_entities_around_a_namesake_decide(built):

@@ -1,4 +1,4 @@
-"""Say what the map holds and what its last run changed."""
+"""Say what the map holds, what its last run changed, and what you may want to correct."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -11,6 +11,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from corpusmap_pipeline.interfaces.reports.status import status
+    from corpusmap_pipeline.interfaces.reports.suggestions import suggested_corrections
     from corpusmap_pipeline.storage.manifest import MapFolder
 
-    print(*status(MapFolder(map_dir(args))), sep="\n")
+    folder = MapFolder(map_dir(args))
+    print(*status(folder), sep="\n")
+    for line in suggested_corrections(folder):
+        print(line)

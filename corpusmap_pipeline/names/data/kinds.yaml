@@ -58,6 +58,7 @@ release:
   identity: The same name and number. The next version is another release.
   heads: fork hardfork release upgrade
   fields: milestone release version
+  forms: version
 place:
   definition: A country, region, settlement or landmark.
   identity: The same name, or a well-known other name.

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from corpusmap_pipeline.extraction.spans import CueKind
+from corpusmap_pipeline.extraction.spans import Cue, CueKind
 from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.resolution.candidates import words_of
@@ -27,7 +27,7 @@ class Tuning:
 
 
 TUNING = Tuning()
-# "The Heron team" and "the Heron API" belong to Heron. They do not say what it is.
+# "The Quillon team" belongs to Quillon, and does not say what it is. "The Sales team" does.
 BELONGINGS = {"api", "backend", "cluster", "dashboard", "government", "manager", "release", "sdk"}
 BELONGINGS |= {"team", "upgrade"}
 Vote = tuple[TypeCue, float]
@@ -72,7 +72,9 @@ def _votes(name: Name) -> Iterator[Vote]:
         elif cue.kind is CueKind.DEFINED_AS:
             yield TypeCue(Sign.HEAD, cue.word), TUNING.defined_as * count
             yield TypeCue(Sign.JOB, cue.word), TUNING.defined_as * count
-        elif cue.kind is CueKind.HEAD and cue.word not in BELONGINGS:
+        elif cue == Cue(CueKind.HEAD, "city"):  # any name may also be some town's
+            yield TypeCue(Sign.HEAD, cue.word), TUNING.head * count * 0.9
+        elif cue.kind is CueKind.HEAD and (cue.word not in BELONGINGS or _is_plain(name)):
             yield TypeCue(Sign.HEAD, cue.word), TUNING.head * count
 
 
@@ -90,7 +92,9 @@ def own_cues(name: Name) -> Iterator[TypeCue]:
 
 def _shape(name: Name) -> TypeCue:
     words, parts = words_of(name.name), name.name.split()
-    is_plain = all(map(dictionary.is_everyday, words))
+    is_plain = _is_plain(name)
+    if keys.VERSION.search(name.name):
+        return _form("version")
     if parts[1:]:
         if parts[-1].lower() in lexicon.tails():
             return TypeCue(Sign.TAIL, parts[-1].lower())
@@ -100,6 +104,10 @@ def _shape(name: Name) -> TypeCue:
         is_camel = keys.is_camel_case(name.name) and (name.name[0].islower() or len(words) > 2)
         return _form(Form.SYMBOL if is_code or is_camel else "brand")
     return _form(Form.ACRONYM if name.form is Form.ACRONYM else "phrase" if is_plain else "word")
+
+
+def _is_plain(name: Name) -> bool:
+    return all(map(dictionary.is_everyday, words_of(name.name)))
 
 
 def _form(word: str) -> TypeCue:

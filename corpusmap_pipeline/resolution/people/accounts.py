@@ -18,6 +18,7 @@ from corpusmap_pipeline.resolution.state import Resolution
 
 MOST_ACCOUNTS = 40  # of one person; a name with more is a common one
 OWNERS_SHARE = 0.8  # of an account's uses, for the rest to be slips and not other users
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _OUTLAST_A_JOB = ("org", "net", "edu", "name", "me")  # endings of communities' and own domains
 
 
@@ -187,7 +188,8 @@ class Accounts:
         for key in sorted(state.people):
             given, *others = _words(state.names[key].name) or [""]
             if others and " " in state.names[key].name and len(others[-1]) > 3:
-                for form in {key, given + others[-1], given[0] + others[-1]}:
+                unfolded = keys.key(state.names[key].name.lower().translate(_UMLAUTS))
+                for form in {key, unfolded, given + others[-1], given[0] + others[-1]}:
                     spellers[form].append(key)
         for key in state.names:
             login = _login(key) if "@" in key else key

@@ -1,9 +1,10 @@
 """Which names and accounts are people's."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from corpusmap_pipeline.extraction.spans import CueKind
-from corpusmap_pipeline.names import dictionary, gazetteer, people
+from corpusmap_pipeline.names import dictionary, gazetteer, keys, people
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.resolution.candidates import Candidate, is_generic, words_of
 
@@ -15,27 +16,64 @@ class Tuning:
     share_taking_part: float = 0.25  # in which it writes, speaks or attends
     share_of_a_handle: float = 0.05  # a handle's letters are also used bare
     share_shaped: float = 0.2
+    lead_of_a_thing: int = 8  # times as many documents as a name that it is part of
 
 
 TUNING = Tuning()
 
 
-def is_person(name: Candidate, has_account: bool, language: str) -> bool:
+def is_person(
+    name: Candidate, names: Mapping[str, Candidate], has_account: bool, language: str
+) -> bool:
     """A team can attend and a product can head a speaker's turn, but mostly they are talked of."""
     taking_part = name.by_kind[CueKind.PERSON]
     if name.form is Form.ADDRESS:
         return taking_part > 0 or not _is_plain(name.key.partition("@")[0], language)
     if name.key in gazetteer.well_known() or name.form is Form.NUMBERED or is_generic(name):
         return has_account and taking_part >= TUNING.share_taking_part * name.spread
-    if name.by_kind[CueKind.PERSONAL_NAME] >= TUNING.share_shaped * max(name.docs, 1):
+    if not has_account and _holds_a_thing(name, names):
+        return False
+    is_shaped = name.by_kind[CueKind.PERSONAL_NAME] >= TUNING.share_shaped * max(name.docs, 1)
+    if is_shaped and (taking_part or has_account or not _is_a_phrase(name, language)):
+        return True
+    if _extends_a_participant(name, names):
         return True
     is_plain = _is_plain(name.name, language)
     share = TUNING.share_of_a_handle if taking_part and not is_plain else TUNING.share_taking_part
     if (taking_part or not is_plain) and name.as_handle >= max(1, share * name.spread):
         return True
     is_word = is_plain and (" " in name.name or name.use.lower_docs > 2 * taking_part)
-    is_active = taking_part >= max(1, TUNING.share_taking_part * name.spread)
+    is_active = taking_part >= max(1 + (name.spread > 2), TUNING.share_taking_part * name.spread)
     return is_active and (has_account or not is_word)
+
+
+def _is_a_phrase(name: Candidate, language: str) -> bool:
+    """Some phrases only look like a name: "Grant Money", or in German "Per Kabel"."""
+    words = words_of(name.name)
+    if name.use.lower_docs and all(dictionary.is_everyday(word, language) for word in words):
+        return True
+    return dictionary.is_noun(words[-1], language) and not people.is_listed_surname(words[-1])
+
+
+def _holds_a_thing(name: Candidate, names: Mapping[str, Candidate]) -> bool:
+    """People sign in as "Mira Northwind", and a much discussed Northwind is nobody's surname."""
+    parts = (names.get(keys.key(word)) for word in name.name.split() if " " in name.name)
+    return any(
+        part.confident > TUNING.lead_of_a_thing * max(name.docs, part.by_kind[CueKind.PERSON], 1)
+        and part.use.definite > 1
+        and not (people.is_given_name(part.name) or people.is_listed_surname(part.name))
+        for part in parts
+        if part
+    )
+
+
+def _extends_a_participant(name: Candidate, names: Mapping[str, Candidate]) -> bool:
+    """No list has every given name, but whoever speaks as "Zubeida" shows that it is one."""
+    given, *others = name.name.split()
+    first = names.get(keys.key(given))
+    if first is None or len(others) != 1 or not people.may_be_surname(others[0]):
+        return False
+    return first.by_kind[CueKind.PERSON] >= max(2, TUNING.share_taking_part * first.spread)
 
 
 def _is_plain(name: str, language: str) -> bool:

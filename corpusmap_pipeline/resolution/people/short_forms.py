@@ -48,9 +48,15 @@ class ShortForms:
             if is_thing and is_rarely_a_person and name.docs >= TUNING.documents_of_a_thing:
                 continue
             state.local.add(key)
-            if key not in state.declared and not state.clusters.members(key)[1:]:
+            if key not in state.declared and self._is_unnamed(key):
                 self._resolve(name, is_thing and is_rarely_a_person)
         self._join_nicknames()
+
+    def _is_unnamed(self, key: str) -> bool:
+        """Whether nothing has tied it to a full name, an address or a directory's row yet."""
+        nodes, names = self.state.clusters.members(key), self.state.members(key)
+        others = (each.name for each in names if each.key != key)
+        return len(nodes) == len(names) and not any(" " in each or "@" in each for each in others)
 
     def _resolve(self, name: Candidate, may_be_a_thing: bool) -> None:
         state, key = self.state, name.key
@@ -70,8 +76,9 @@ class ShortForms:
         """The one person whom the documents that do give a full name nearly always mean."""
         shown, is_given = self.shown[name.key], people.is_given_name(name.name)
         docs = {each: self.state.docs(each) for each in bearers}
+        slips = int(shown.total() > TUNING.documents_for_a_given_name)
         best = max(bearers, key=lambda each: (shown[each], docs[each]), default=None)
-        if best is None or shown[best] < TUNING.share_of_one_bearer * shown.total():
+        if best is None or shown[best] < TUNING.share_of_one_bearer * (shown.total() - slips):
             return None
         leads = best == self._leading(bearers)
         needed = 1 if leads and not is_given else TUNING.documents_for_a_given_name
@@ -115,7 +122,7 @@ class ShortForms:
         for key, name in active.items():
             # A name in its own right, such as Alex, may be anyone's.
             if (
-                name.as_handle
+                4 * name.as_handle > name.docs
                 or state.clusters.members(key)[1:]
                 or people.is_common_given_name(key)
             ):

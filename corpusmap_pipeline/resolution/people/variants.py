@@ -1,7 +1,7 @@
 """Joins the forms of one full name: "Kate Voss", "Katherine M. Voss", "K. Voss"."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import combinations
@@ -19,6 +19,7 @@ from corpusmap_pipeline.resolution.state import Resolution
 
 LARGEST_BLOCK = 30  # names with one surname; among more, a like name is likely another person
 LEAD_OF_A_SPELLING = 4  # times as many documents as its misspelling
+LEAD_OF_A_FORM = 10  # times as many documents, for a rival form to be a slip
 SHORTEST_MISSPELLING = 8  # letters
 
 _ALIKE, _DOUBLED = str.maketrans("cy", "ki"), re.compile(r"(.)\1")
@@ -36,6 +37,8 @@ def of_full_names(state: Resolution, are_two: AreTwo) -> Iterator[Match]:
             continue
         for name in block:
             fitting = [each for each in block if each is not name and _fit(name.name, each.name)]
+            most = max((each.docs for each in fitting), default=0)
+            fitting = [each for each in fitting if LEAD_OF_A_FORM * each.docs >= most]
             if fitting and all(_fit(a.name, b.name) for a, b in combinations(fitting, 2)):
                 other = max(fitting, key=lambda each: each.docs)
                 if not ((name.subject and other.subject) or are_two(name.key, other.key)):
@@ -77,13 +80,36 @@ def misspellings(state: Resolution, are_two: AreTwo) -> Iterator[Match]:
             yield Match(key, usual[0].key, Reason.MISSPELLING)
 
 
+def misspelt_single_names(state: Resolution) -> Iterator[str]:
+    """A rare "Marhta" is one keystroke from a much used name, so it is no further person."""
+    words: Counter[str] = Counter()
+    for key in state.people:
+        for word in state.names[key].name.split():
+            words[keys.key(word)] += state.names[key].docs
+    usual = [word for word, docs in words.items() if docs >= 2 * LEAD_OF_A_FORM]
+    for key in sorted(state.people - state.declared):
+        name = state.names[key]
+        is_alone = " " not in name.name and not (name.as_handle or state.clusters.members(key)[1:])
+        if is_alone and len(key) > 4 and key.isalpha() and not people.is_common_given_name(key):
+            close = process.extract(key, usual, scorer=OSA.distance, score_cutoff=1)
+            if any(words[each] >= LEAD_OF_A_FORM * words[key] for each, *_ in close):
+                yield key
+
+
 def spellings_of_one_sound(state: Resolution, are_two: AreTwo) -> Iterator[Match]:
     """Minute-takers write a name as they hear it: "Marc Philips" and "Mark Phillips"."""
     by_sound = defaultdict(list)
     for key in sorted(state.people - state.namesakes.keys() - state.declared):
         name = state.names[key]
-        if name.by_kind[CueKind.PERSON] and len(key) > 5 and key.isalpha() and not name.as_handle:
-            by_sound[_DOUBLED.sub(r"\1", key.replace("ph", "f").translate(_ALIKE))].append(name)
+        if (
+            name.by_kind[CueKind.PERSON]
+            and len(key) > 5
+            and key.isalpha()
+            and 4 * name.as_handle <= name.docs
+        ):
+            by_sound[
+                _DOUBLED.sub(r"\1", key.replace("ph", "f").replace("th", "t").translate(_ALIKE))
+            ].append(name)
     for names in by_sound.values():
         usual, *others = sorted(names, key=lambda each: -each.docs)
         for name in others:

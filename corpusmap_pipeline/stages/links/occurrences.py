@@ -93,7 +93,9 @@ def more(
         .is_in(registry.filter(pl.col("type").is_in(NAMED_AFTER))["entity_id"].implode())
         .fill_null(False)
     )
-    outer = given.with_columns(end=_END, is_closed=pl.col("is_personal") | is_named_after)
+    outer = given.with_columns(
+        end=_END, is_closed=pl.col("is_personal") | is_named_after | pl.col("is_decided")
+    )
     outer = outer.sort("start", "end", "entity_id").unique(_PLACE, keep="last", maintain_order=True)
     placed = (
         found.with_columns(end=_END, is_named_after=is_named_after)
@@ -121,7 +123,7 @@ def more(
         | (
             is_part
             & pl.col("is_named_after")
-            & pl.col("is_confident")
+            & (pl.col("is_confident") | ~pl.col("is_person"))
             & ~(pl.col("is_person") & has_words)
         )
     )

@@ -60,8 +60,8 @@ def _rebuild(run: Run) -> None:
     found = entities(corpus, state, corrected)
     _type(run, corpus, found, corrected)
 
-    before = _ids_before(staging)
-    id_of = ids.assign(found, before)
+    before = dict(staging.read(REGISTRY).select("anchor", "entity_id").iter_rows())
+    id_of = ids.assign(found, before, _ids_by_key(staging))
     registry = decisions.registry(found, id_of)
     names = decisions.names(corpus, state, found, id_of)
     chosen = Chooser(corpus, state, found, id_of, names).choices()
@@ -83,10 +83,9 @@ def _type(run: Run, corpus: Corpus, found: list[Entity], corrected: Corrected) -
     run.staging.write(TYPES, TYPES.of([*map(msgspec.structs.astuple, used)]))
 
 
-def _ids_before(staging: Staging) -> dict[str, str]:
-    """Last run's id for each anchor and unshared key. An upgrade may have changed a name's key."""
+def _ids_by_key(staging: Staging) -> dict[str, str]:
+    """Last run's id for each unshared key. An upgrade may have changed a name's key."""
     names = staging.scan(NAMES).filter(pl.col("decision") != Decision.UNRESOLVED.value)
     rows = names.select("key", "name", "entity_id").collect().rows()
     before = {keys.key(name): entity for _, name, entity in rows}
-    before |= {key: entity for key, _, entity in rows}
-    return before | dict(staging.read(REGISTRY).select("anchor", "entity_id").iter_rows())
+    return before | {key: entity for key, _, entity in rows}

@@ -1,0 +1,64 @@
+"""The forms that one person's name takes in mail, minutes and tickets."""
+
+import pytest
+
+from corpusmap_pipeline.resolution.clusters import Clusters
+
+
+def written_by(*authors):
+    return [f"---\nauthor: '{author}'\n---\nNote {n} is done." for n, author in enumerate(authors)]
+
+
+def minutes(*attendees, said=""):
+    listed = "\n".join(f"- {name}" for name in attendees)
+    return f"# Weekly\n\n## Attendees\n\n{listed}\n\n## Notes\n\n{said}\n"
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "Voss, Katherine",
+        "Dr. Katherine Voss",
+        "Kate Voss",
+        "K. Voss",
+        "katherine.voss@acme.example",
+        "@kvoss",
+    ],
+)
+def test_the_forms_of_a_name_share_a_page(built, other):
+    made = built(written_by(*["Katherine Voss"] * 3, other, other))
+    assert list(made.pages) == ["Katherine Voss"]
+    assert len(made.links("Katherine Voss")) == 5
+
+
+def test_two_who_attend_together_are_two(built):
+    made = built([minutes("Katherine Voss", "Kate Voss", said=f"Item {n}.") for n in range(3)])
+    assert {"Katherine Voss", "Kate Voss"} <= made.pages.keys()
+
+
+def test_an_attendee_lists_abbreviation_holds_in_its_own_document(built):
+    notes = [
+        minutes(f"{name} (MO)", said=f"MO: I will send part {n}.")
+        for n, name in enumerate(["Mira Osei", "Mira Osei", "Martin Olsen", "Martin Olsen"])
+    ]
+    made = built(notes)
+    assert made.entity("MO", "0.md")["name"] == "Mira Osei"
+    assert made.entity("MO", "3.md")["name"] == "Martin Olsen"
+
+
+def test_placeholders_and_code_are_nobody(built):
+    code = "Use image logo@2x.png like so:\n\n@classmethod\ndef part{}(cls): pass"
+    notes = written_by("anonymous", "anonymous", "account 17", "account 17")
+    made = built([*notes, code.format(1), code.format(2)])
+    assert [name for name, page in made.pages.items() if page["type"] == "person"] == []
+
+
+def test_rows_with_one_name_are_not_compared_in_pairs(built, monkeypatch):
+    looked_up, root = [], Clusters.root
+    monkeypatch.setattr(Clusters, "root", lambda *each: looked_up.append(1) or root(*each))
+    rows = [
+        {"id": f"E{n}", "name": "Ada Okoro", "email": f"a{n}@acme.example"} for n in range(2000)
+    ]
+    made = built({"people.jsonl": rows, "a.md": "We rang E7.", "b.md": "We rang E7 again."})
+    assert made.pages["Ada Okoro"]["qualifier"] == "E7"
+    assert len(looked_up) < 100 * len(rows)
