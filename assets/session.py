@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cached_property
+from typing import cast
 
 import dagster as dg
 
@@ -64,9 +65,14 @@ class Session(ExitStack):
         noted |= {s: w for s, w in by_source.items() if w.new or w.redone or s not in noted}
 
 
-def resource(project: Project) -> dg.ResourceDefinition:
-    @dg.resource(config_schema=OPTIONS, description="Holds the map's lock, and the run's options.")
+def resource(project: Project, job: str, every_source: dict[str, str]) -> dg.ResourceDefinition:
+    """`every_source` are the tags for a run of `job` that names no partition."""
+
+    # A backfill's editor starts empty, and shows only this description.
+    @dg.resource(config_schema=OPTIONS, description=f"Its config takes {', '.join(OPTIONS)}.")
     def session(context: dg.InitResourceContext) -> Iterator[Session]:
+        if context.instance and context.run and context.run.job_name == job:
+            _default_partitions(context.instance, context.run, every_source)
         options = Options(**context.resource_config, is_run_config=True)
         # The settings are read again for each run, so that a new restriction applies at once.
         with Session(project.reloaded, options) as opened:
@@ -80,3 +86,12 @@ def resource(project: Project) -> dg.ResourceDefinition:
             yield opened
 
     return session
+
+
+def _default_partitions(
+    instance: dg.DagsterInstance, run: dg.DagsterRun, tags: dict[str, str]
+) -> None:
+    """As the job's `run_tags`, this range would make Dagster refuse a run of one partition."""
+    if run.tags.keys().isdisjoint(["dagster/partition", *tags]):
+        instance.add_run_tags(run.run_id, tags)
+        cast("dict[str, str]", run.tags).update(tags)  # the steps read this copy

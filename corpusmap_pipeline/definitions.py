@@ -43,9 +43,9 @@ def definitions(project: Project, key_prefix: str | Sequence[str] | None = None)
         name(JOB),
         made,
         description="Refreshes the map: the chosen partitions, or else every source.",
-        run_tags=wirings[0].range(list(project.sources)),
         executor_def=dg.in_process_executor,
     )
+    every_source = wirings[0].range(list(project.sources))
     fresh = [freshness(wiring) for wiring in wirings]
     watch = dg.ScheduleDefinition(
         name=name("corpusmap_watch"),
@@ -64,7 +64,10 @@ def definitions(project: Project, key_prefix: str | Sequence[str] | None = None)
         jobs=[job],
         schedules=[_nightly(wirings[0], job), watch],
         sensors=sensors,
-        resources={wiring.resource: session.resource(wiring.project) for wiring in wirings},
+        resources={
+            wiring.resource: session.resource(wiring.project, job.name, every_source)
+            for wiring in wirings
+        },
     )
 
 
