@@ -7,6 +7,7 @@ import dagster as dg
 import polars as pl
 
 from corpusmap_pipeline.assets.metadata import count, is_record
+from corpusmap_pipeline.readers.formats import format_of, suffix_of
 from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.stages.links.stage import FEWEST_DOCUMENTS
 from corpusmap_pipeline.storage.tables import DOCUMENTS, LINKS, PAGES, REGISTRY, SKIPPED, Table
@@ -85,11 +86,12 @@ def _skips_by_file(run: Run) -> str:
         .agg(rows=pl.len(), records=is_record().sum())
         .sort("rows", "source", "file", descending=[True, False, False])
     )
-    lines = ["| File | Source | Skipped |", "|---|---|---|"]
-    listed = files.head(MOST_FILES_LISTED).select("source", "records").iter_rows()
-    for number, (source, records) in enumerate(listed, 1):
+    lines = ["| File | Source | Type | Skipped |", "|---|---|---|---|"]
+    listed = files.head(MOST_FILES_LISTED).select("source", "file", "records").iter_rows()
+    for number, (source, name, records) in enumerate(listed, 1):
         what = f"{records:,} record{'s' * (records > 1)}" if records else "the file"
-        lines.append(f"| {number} | `{source}` | {what} |")
+        kind = suffix_of(name) if format_of(name) else "other"  # an odd suffix may be a name
+        lines.append(f"| {number} | `{source}` | {kind} | {what} |")
     if files.height > MOST_FILES_LISTED:
         lines.append(f"\nThe first {MOST_FILES_LISTED} of {files.height:,} files are listed.")
     lines.append('\nFor their names and the reasons, run `corpusmap sql "FROM skipped"`.')

@@ -68,7 +68,7 @@ def test_a_build_says_what_it_read_redid_and_reused(site, instance):
 
 def test_a_partition_shows_its_own_rows_and_skips_and_the_check_names_no_file(site, instance):
     files = checks.MOST_FILES_LISTED + 2
-    site.write({f"mail/quorvex-{n}.bin": b"\0\1" for n in range(files - 1)})
+    site.write({f"mail/{n}.quorvex": b"\0\1" for n in range(files - 1)})
     site.write({"minutes/quorvex.jsonl": jsonl({"text": "Ask Mira Osei."}) + "{Quorvex\n" * 3})
     result = materialise(instance=instance)
     wanted = "dagster/partition_row_count", "files skipped", "records skipped"
@@ -84,7 +84,7 @@ def test_a_partition_shows_its_own_rows_and_skips_and_the_check_names_no_file(si
     assert result.success
     assert (check.check_name, check.severity) == ("nothing_skipped", dg.AssetCheckSeverity.WARN)
     listed = check.metadata["details"].value
-    assert "| 1 | `minutes` | 3 records |" in listed
+    assert "| 1 | `minutes` | jsonl | 3 records |" in listed
     assert listed.count("the file |") == checks.MOST_FILES_LISTED - 1
     assert f"The first {checks.MOST_FILES_LISTED} of {files} files" in listed
     assert holding(site.home / "dagster", "quorvex") == []
