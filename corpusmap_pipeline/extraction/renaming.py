@@ -31,7 +31,7 @@ _RENAMING = re.compile(
     r"\b(?:renam|rebrand)(?P<tense>ed|ing|e)?(?: [a-z]+){0,3}? (?:from )?(?:the )?$|name from $",
     re.I,
 )
-_DENIED = re.compile(r"\b(?:not|never|no|against|if|whether)\b|n['’]t\b", re.I)
+_DENIED = re.compile(r"\b(?:not|never|no|nobody|against|if|whether)\b|n['’]t\b", re.I)
 # The name goes on in other words: "formerly Heron's module", "previously Heron customers".
 _GOES_ON = re.compile(r"['’]s\b|[-/]\w")
 _ENDS_CLAUSE = re.compile(r"[\"'”’`*]{0,2} ?(?:[,.;)–—-]|$)", re.MULTILINE)

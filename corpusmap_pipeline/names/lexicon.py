@@ -24,7 +24,6 @@ def mapping(name: str) -> Any:
 ATTENDEES = _words("attendees")
 CALENDAR = _words("calendar")
 COMMON = _words("common_words")
-GIVEN_NAMES = _words("given_names")
 FUNCTION_WORDS = _words("function_words")
 GENERIC = _words("generic")
 LEGAL_SUFFIXES = _words("legal_suffixes")

@@ -122,6 +122,7 @@ def is_distinctive(name: Candidate, state: Resolution, usage: Usage) -> bool:
         or (name.use.times >= USES_TO_TELL and usage.keyness(name.use, rarest) >= KEYNESS)
         or (
             name.confident > 3 * name.use.lower_docs
+            and rarest < 4
             and not dictionary.is_everyday(words[0], usage.language)
         )
     )

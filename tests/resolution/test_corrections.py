@@ -38,7 +38,8 @@ def test_contradictory_corrections_are_an_error(built, corrections, cause):
         built(MAILS, f"[corrections]\n{corrections}")
 
 
-def test_status_suggests_corrections_that_work_as_printed(built):
+def test_status_suggests_corrections_that_work_as_printed(built, monkeypatch):
+    monkeypatch.setattr("corpusmap_pipeline.resolution.suggestions.LEAST_CHANCE", 0)
     verbs = ["reviewed", "tested", "shipped", "paused", "priced", "renewed"]
     notes = [f"We {verb} Northwind this week." for verb in verbs]
     notes += [f"They {verb} Northwand today." for verb in verbs[:3]]

@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from corpusmap_pipeline.names import lexicon
+from corpusmap_pipeline.names import lexicon, people
 from corpusmap_pipeline.readers import words
 from corpusmap_pipeline.readers.text.markup import Spans
 
@@ -167,7 +167,7 @@ def may_be_name(name: str) -> bool:
 
 def has_given_name(name: str) -> bool:
     first = name.rpartition(", ")[2].partition(" ")[0].lower()
-    return first in lexicon.GIVEN_NAMES or bool(_NUMBERED.fullmatch(name))
+    return people.is_given_name(first) or bool(_NUMBERED.fullmatch(name))
 
 
 def _is_spoken(said: str) -> bool:

@@ -56,7 +56,7 @@ def settle(
         (d["doc"], d["key"]): _new_entity(d) for d, answer in answered if answer == advisers.ADD
     }
     id_of = ids.assign(
-        [*added.values()], before | dict(registry.select("anchor", "entity_id").rows())
+        [*added.values()], before | dict(registry.select("anchor", "entity_id").rows()), {}
     )
     rows = [
         (d["doc"], d["key"], id_of[added[d["doc"], d["key"]].anchor], Reason.MODEL_ADDED.value)
