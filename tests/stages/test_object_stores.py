@@ -13,7 +13,9 @@ from sites import NOTES, QUESTIONS, Site, holding, jsonl, state
 
 from corpusmap_pipeline import CorpusMapError, open_map
 from corpusmap_pipeline.runs.project import locate
-from corpusmap_pipeline.stages.documents import intake, s3, versions
+from corpusmap_pipeline.runs.run import Options, open_run
+from corpusmap_pipeline.stages.documents import intake, s3, stage, versions
+from corpusmap_pipeline.storage.tables import DOCUMENTS
 
 SOURCE = '[sources.notes]\npath = "s3://records/notes"\n'
 MAIL = "From: Priya Raman <pr@halden.example>\nSubject: Loan\nMessage-ID: <1@x>\n\nIt is approved."
@@ -363,6 +365,13 @@ def test_an_address_is_no_corpus_and_no_map(site):
     for arguments in ("s3://records/notes", site.map), (site.corpus, "s3://records/map"):
         with pytest.raises(CorpusMapError, match=r"\[sources.NAME\]"):
             locate(*arguments)
+
+
+def test_objects_are_read_here_though_there_is_a_cluster(site):
+    site.configure(f'{SOURCE}[workers]\nscheduler = "no-such-protocol://cluster"')
+    with open_run(locate(None, site.map, site.config), Options()) as run:
+        stage.refresh(run, ["notes"])
+        assert set(run.staging.read(DOCUMENTS)["doc_id"]) == {*NOTES}
 
 
 def test_the_missing_extra_is_named(site, monkeypatch):
