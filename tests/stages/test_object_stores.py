@@ -10,6 +10,7 @@ from dataclasses import replace
 import pytest
 from buckets import KEY_ID, SECRET, Bucket, error
 from sites import NOTES, QUESTIONS, Site, holding, jsonl, state
+from werkzeug import Response
 
 from corpusmap_pipeline import CorpusMapError, open_map
 from corpusmap_pipeline.runs.project import locate
@@ -80,6 +81,10 @@ def text_of(site, doc_id):
 
 def second_page_fails(request):
     return error(500, "InternalError") if "continuation-token" in request.args else None
+
+
+def second_page_is_no_listing(request):
+    return Response("<html>Sign in</html>") if "continuation-token" in request.args else None
 
 
 def denied(key):
@@ -178,7 +183,7 @@ def test_direct_messages_as_text_are_known_by_their_neighbours(site, bucket):
 
 
 @pytest.mark.parametrize(
-    "fault", [second_page_fails, lambda _: error(403, "AccessDenied"), denied("/records")]
+    "fault", [second_page_fails, second_page_is_no_listing, denied("/records")]
 )
 def test_a_failed_listing_is_never_taken_for_deletions(site, bucket, temp, fault):
     site.refresh()

@@ -1,8 +1,9 @@
 """Lists and downloads objects in S3, with the credentials and endpoint of AWS's standard chain."""
 
 import shutil
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.errors import missing_extra
@@ -15,6 +16,10 @@ class Object(NamedTuple):
     key: str  # with its bucket in front
     size: int
     version: str  # a digest of its ETag and size
+
+    @classmethod
+    def of(cls, key: str, size: int, etag: str) -> "Object":
+        return cls(key, size, digest(etag.strip('"'), size))
 
 
 class StoreError(Exception):
@@ -40,15 +45,34 @@ class Store:
     def list(self, prefix: str) -> list[Object]:
         """The object with this key, or all below it. If any page fails, nothing is returned."""
         try:
-            return [_object(each) for each in self._files.find(prefix, detail=True).values()]
+            return [*self._below(prefix)] or [*self._at(prefix)]
         except Exception as error:  # botocore's and aiohttp's errors share no base class
             raise StoreError(_cause(error)) from None
+
+    def _below(self, folder: str) -> Iterator[Object]:
+        """fsspec's `find` does this too, in time that grows with the square of the folders."""
+        bucket, _, prefix = f"{folder}/".partition("/")
+        request = {"Bucket": bucket, "Prefix": prefix}
+        while True:
+            page = self._files.call_s3("list_objects_v2", **request)
+            for each in page.get("Contents", ()):
+                yield Object.of(f"{bucket}/{each['Key']}", each["Size"], each["ETag"])
+            if "IsTruncated" not in page:  # such as a proxy's page, which parses as no keys
+                raise StoreError("the reply is not a listing")
+            if not page["IsTruncated"]:
+                return
+            request["ContinuationToken"] = page["NextContinuationToken"]
+
+    def _at(self, key: str) -> Iterator[Object]:
+        with suppress(FileNotFoundError):
+            if (info := self._files.info(key))["type"] == "file":
+                yield Object.of(key, info["size"], info["ETag"])
 
     def download(self, listed: Object, path: str, is_refused: Callable[[], bool]) -> None:
         """Write the listed version to `path`. If its start `is_refused`, only that is fetched."""
         try:
             with self._files.open(listed.key, cache_type="none") as body, open(path, "wb") as file:
-                if _object(body.details).version != listed.version:
+                if Object.of(listed.key, body.size, body.details["ETag"]) != listed:
                     raise ObjectError("changed while it was being read")
                 file.write(body.read(BLOCK_BYTES))
                 file.flush()
@@ -64,11 +88,6 @@ class Store:
             if isinstance(error, FileNotFoundError) or _is_replaced(error):
                 raise ObjectError("changed while it was being read") from None
             raise StoreError(_cause(error)) from None
-
-
-def _object(info: dict[str, Any]) -> Object:
-    version = digest(info["ETag"].strip('"'), info["size"])
-    return Object(info["name"], info["size"], version)
 
 
 def _is_replaced(error: Exception) -> bool:
