@@ -25,6 +25,8 @@ from corpusmap_pipeline.search.wordings import Wording
 
 NAMES = [signal.__name__ for signal in signals.ALL]
 ENOUGH_TRIGRAMS = 40
+# Labelled questions are whole sentences, and so cannot show what a few keywords need.
+CHOSEN = ["every_word"]
 SHRINKAGE = 2e-3
 # Below 1, evidence that nothing could find pulls on the weights less than it does in a likelihood.
 PATIENCE = 0.15
@@ -133,6 +135,7 @@ def fit(sets: Sequence[Sequence[Example]], shares: Sequence[float]) -> dict[str,
     """A signal that no example gives keeps its weight."""
     start = weights.of(signals.ALL, weights.FITTED.passages)
     free = np.any([each.signals.any(axis=1) for examples in sets for each in examples], axis=0)
+    free &= ~np.isin(NAMES, CHOSEN)
 
     def objective(x: Array) -> tuple[float, Array]:
         values, gradients = zip(*(loss(each, x) for each in sets), strict=True)

@@ -13,24 +13,25 @@ from corpusmap_pipeline.search.results import Hit, Reading, clipped
 
 PAGE_BYTES = 12_000  # the facts come first, and the list of documents after them
 LONGEST_LINE = 300  # characters
-OPENING_LINES = 2  # for a question that is only the name
+OPENING_LINES = 4  # for a question that is only the name
 LEAST_SHARE = 0.5  # of the weight of the question's other terms
 _DOCUMENTS = re.compile(r"^## Documents\b", re.MULTILINE)
 _CITED = re.compile(r"\[([^\[\]]*):(\d+)(?:-\d+)?\]")
-_CITATION = re.compile(r" ?\[[^\[\]]*:(\d+(?:-\d+)?)(?:, [^\[\]]*)?\]\(([^()\s]*)\)")
+_CITATION = re.compile(r",? ?\[[^\[\]]*:(\d+(?:-\d+)?)(?:, [^\[\]]*)?\]\(([^()\s]*)\)")
 
 
 def answering(query: QueryFeatures, name: Name) -> list[str]:
     question = query.question
     if len(name.entities) != 1 or not (lines := _lines(query, int(name.entities[0]))):
         return []
-    weights = query.passage_weights.copy()
-    weights[question.places(name.surface)] = 0
-    if not weights.any():
+    if len(set(question.places(name.surface))) == len(question.terms):
         return lines[:OPENING_LINES]
+    # A page names many other entities, so only the words that say what is asked count.
+    weights = query.passage_weights.copy()
+    weights[[term for each in query.names for term in each.terms]] = 0
     scores = [weights[list(set(question.places(_said(line))))].sum() for line in lines]
     best = max(scores)
-    return [lines[scores.index(best)]] if best >= LEAST_SHARE * weights.sum() else []
+    return [lines[scores.index(best)]] if best >= LEAST_SHARE * weights.sum() > 0 else []
 
 
 def not_in(names: list[Reading], hits: list[Hit]) -> list[Reading]:

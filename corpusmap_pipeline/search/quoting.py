@@ -17,7 +17,8 @@ _MARKUP = re.compile(
     r"|^[ \t>]*(?:#+ |>)|^[-=|:~_ ]{3,}$|<!--|-->|\]\(http\S*\)",
     re.MULTILINE,
 )
-_AFTER_SPEAKER = r"[*_ \]]*(?:[:\n]\**|(?=\([^()]{1,40}\)\**:))"
+# A time or a colon, or nothing before a role in brackets, which is kept.
+_AFTER_SPEAKER = r"[*_ \]]*(?:[\[(]?\d+:\d\d(?::\d\d)?[\])]?[*:]*|[:\n]\**|(?=\([^()]{1,40}\)\**:))"
 _HEADING_LINE = re.compile(r"\s*#+ [^\n]*\n|[^\n]+\n[-=~]{3,}\n")
 
 

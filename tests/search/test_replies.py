@@ -152,7 +152,8 @@ def test_a_name_brings_the_line_of_its_page_that_no_hit_quotes(company):
     results = company.search("Frostline")
     (name,) = results.names
     assert name.page_lines and name.page_lines[0] in str(results)
-    assert "Kestrel" in " ".join(company.search("Frostline", budget=2000).names[0].page_lines)
+    (line,) = company.search("Priya Raman engineer").names[0].page_lines
+    assert line == "Role: Security Engineer"
 
 
 def test_json_gives_the_excerpts(harbour, command):

@@ -10,7 +10,7 @@ import numpy as np
 from corpusmap_pipeline.search.matching import Scores
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.weights import TUNING
-from corpusmap_pipeline.search.store.arrays import Array, distinct, highest, ranges
+from corpusmap_pipeline.search.store.arrays import Array, among, distinct, highest, ranges
 from corpusmap_pipeline.search.store.outline import NONE, Spans
 from corpusmap_pipeline.search.store.segment import HEAD, PLACE, TEXT
 
@@ -80,6 +80,8 @@ class Candidates:
         self.counts = query.counts.at(passages)
         title = self.index.doc_passage[self.doc]
         self.in_title = query.counts.at(title) > 0
+        for each in query.names:  # a record is as good as titled with its own name or id
+            self.in_title[each.terms] |= among(each.subjects, self.unit)
         self.in_fields = query.counts.within(Spans(title + PLACE, title + HEAD + 1)) > 0
         self.in_heading = query.counts.at(self.index.sections.heading[self.topic]) > 0
 

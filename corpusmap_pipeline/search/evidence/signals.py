@@ -35,6 +35,12 @@ def words(found: Candidates) -> Array:
     return _scaled(weighted(found.weights, bm25_tf(found.counts, length, k1=0.5, b=0.3)))
 
 
+def every_word(found: Candidates) -> Array:
+    """It has nearly all the terms itself, as what grep finds for a few chosen words does."""
+    has = (found.counts > 0) | found.in_byline
+    return (weighted(found.weights, has) / (found.weights.sum() or 1)) ** 4
+
+
 def context(found: Candidates) -> Array:
     """It, its neighbours, its title, its heading or its author's name have the terms."""
     return _scaled(weighted(found.weights, found.in_context))
@@ -195,8 +201,8 @@ def asks(found: Candidates) -> Array:
 
 
 ALL = (
-    *(words, context, rare_words, subject_words, first_use, adjacency, topic, title, heading),
-    *(fields, author, period, recency, meaning, unit_rank, feedback),
+    *(words, every_word, context, rare_words, subject_words, first_use, adjacency, topic),
+    *(title, heading, fields, author, period, recency, meaning, unit_rank, feedback),
     *(opens_document, opens_topic, opens_thread, conclusion, document_length, spoken),
     *(no_evidence, repeated, prose, numbers, asks),
 )
