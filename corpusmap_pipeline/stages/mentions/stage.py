@@ -94,6 +94,7 @@ def _bring_up_to_date(
             staging.save()
             pending, finished, saved_at = MENTIONS.empty(), [], time.monotonic()
     report["documents extracted"] += count - failures.total()
+    run.processed["mentions", source] = count
     return failures
 
 
