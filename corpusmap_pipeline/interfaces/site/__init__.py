@@ -1,1 +1,1 @@
-"""The map as a static site: data for the scripts in `templates/site`."""
+"""The map as web pages. `corpusmap serve` and `export html` render them from the same templates."""

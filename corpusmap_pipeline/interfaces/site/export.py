@@ -1,76 +1,88 @@
-"""Puts the site together: one HTML file, its scripts, and the data that they load on demand."""
+"""Writes the site as files that work from disk, wherever the folder is moved."""
 
-import os
-from datetime import datetime
-from importlib.resources import files
-from pathlib import Path
-from urllib.parse import quote
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
 
 import msgspec
-from jinja2 import Template
 
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.interfaces.site import entities, review
+from corpusmap_pipeline.interfaces.api import Map
+from corpusmap_pipeline.interfaces.site import rendering
+from corpusmap_pipeline.interfaces.site.addresses import Addresses, document_file, entity_name
 from corpusmap_pipeline.interfaces.site.output import Output
-from corpusmap_pipeline.storage import sql
-from corpusmap_pipeline.storage.manifest import MapFolder
+from corpusmap_pipeline.interfaces.site.rendering import Frame
+from corpusmap_pipeline.interfaces.site.snapshot import Snapshot
+from corpusmap_pipeline.interfaces.site.views import Views
+from corpusmap_pipeline.search import periods
 
-ASSETS = files("corpusmap_pipeline.templates.site")
-ENTITIES_IN_A_FILE = 200
-DOCUMENTS_IN_A_FILE = 2000
+View = Callable[[Views], str]
 
 
 def export_html(map_dir: str | Path, out: str | Path) -> Path:
     """Write the site of a map into the folder `out`, and return the file to open."""
-    folder, root = MapFolder(Path(map_dir).resolve()), Path(out).resolve()
-    if root.is_relative_to(folder.root):
+    found, root = Map(map_dir), Path(out).resolve()
+    if root.is_relative_to(found.folder.root):
         raise CorpusMapError(
             f"{root} lies in the map's folder, where it would outlast revoked documents; "
             "export to a folder outside it"
         )
-    output = Output(root)
-    built = datetime.fromtimestamp(folder.manifest().published_at)
-    with sql.connect(folder) as connection:
-        listing = entities.listing(connection, folder.root)
-        doubts = review.sections(connection)
+    output, snapshot = Output(root), Snapshot(found)
 
-    data = {
-        "index": {
-            "map": _address(folder.root, root),
-            "entities": listing.entities,
-            "days": listing.days,
-            "perFile": {"pages": ENTITIES_IN_A_FILE, "documents": DOCUMENTS_IN_A_FILE},
-        },
-        "review": doubts,
-        **_split("pages", listing.pages, ENTITIES_IN_A_FILE),
-        **_split("documents", listing.documents, DOCUMENTS_IN_A_FILE),
-    }
-    shell = Template((ASSETS / "index.html.jinja").read_text(encoding="utf-8"), autoescape=True)
+    def rendered(name: str, view: View) -> bytes:
+        return view(Views(snapshot, Frame(Addresses.from_file(name)))).encode(errors="replace")
+
+    views = dict(_redirects(snapshot, output.earlier)) | dict(_views(snapshot))
     output.replace(
         {
-            **{f"data/{name}.js": _script(name, value) for name, value in data.items()},
-            **{
-                f"app/{asset.name}": asset.read_bytes()
-                for asset in ASSETS.iterdir()
-                if asset.name.endswith((".js", ".css"))
-            },
-            "index.html": shell.render(name=folder.root.name, built=built).encode(errors="replace"),
+            **{f"{name}.html": partial(rendered, name, view) for name, view in views.items()},
+            **{f"static/{name}": partial(rendering.static, name) for name in rendering.STATIC},
+            "static/names.js": partial(_names, snapshot),
         }
     )
     return root / "index.html"
 
 
-def _split(name: str, rows: list[entities.Row], size: int) -> dict[str, list[entities.Row]]:
-    return {f"{name}-{at // size}": rows[at : at + size] for at in range(0, len(rows), size)}
+def _views(snapshot: Snapshot) -> Iterator[tuple[str, View]]:
+    index = snapshot.index
+    yield "index", Views.home
+    yield "search", lambda views: views.frame.render("names", "Search")
+    for folder, entities in snapshot.folders.items():
+        yield f"entities/{folder}", partial(Views.folder, name=folder)
+        for entity in entities:
+            if not (file := index.root / index.page[entity]).is_file():
+                raise CorpusMapError(f"{file} is missing; run corpusmap build, then export again")
+            yield entity_name(index.page[entity]), partial(Views.entity, entity=entity)
+    for unit in range(index.units):
+        yield document_file(snapshot.doc_id(unit)), partial(Views.document, unit=unit)
 
 
-def _script(name: str, value: object) -> bytes:
-    """A page opened from disk may run a script that lies beside it, but may not fetch JSON."""
-    return b"receive(%b,%b);\n" % (msgspec.json.encode(name), msgspec.json.encode(value))
+def _redirects(snapshot: Snapshot, earlier: Iterable[str]) -> Iterator[tuple[str, View]]:
+    """An entity's page in the last export leads on to whatever bears its name now."""
+    for file in map(PurePosixPath, earlier):
+        is_page = len(file.parts) == 3 and file.parts[0] == "entities" and ".." not in file.parts
+        if is_page and (successors := snapshot.successors(file.stem)):
+            yield str(file.with_suffix("")), partial(_moved, successors=successors)
 
 
-def _address(target: Path, start: Path) -> str:
-    """A relative address survives moving both folders; there is none between Windows drives."""
-    if target.anchor != start.anchor:
-        return f"{target.as_uri()}/"
-    return f"{quote(os.fsencode(Path(os.path.relpath(target, start)).as_posix()))}/"
+def _moved(views: Views, successors: list[int]) -> str:
+    if len(successors) > 1:
+        return views.choice(successors)
+    successor = views.snapshot.listed(successors[0])
+    return views.frame.render("moved", successor.label, entity=successor)
+
+
+def _names(snapshot: Snapshot) -> bytes:
+    """What an export searches. A page on disk may run a script beside it, but not fetch JSON."""
+    index, at = snapshot.index, Addresses.from_file("search")
+    paged = [entity for entities in snapshot.folders.values() for entity in entities]
+    rows = [
+        (at.entity(each.page), each.label, each.type, index.aliases(entity))
+        for entity, each in sorted(
+            ((entity, snapshot.listed(entity)) for entity in paged), key=lambda e: -e[1].documents
+        )
+    ]
+    for unit in (-index.last_day.astype(int)).argsort(kind="stable").tolist():
+        day = periods.as_text(int(index.first_day[unit]))
+        rows.append((at.document(snapshot.doc_id(unit)), snapshot.title(unit), day, []))
+    return b"const NAMES = %b;\n" % msgspec.json.encode(rows)

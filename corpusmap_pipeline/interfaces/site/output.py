@@ -1,7 +1,8 @@
 """The export's folder. Its ledger says which files an export wrote; no other is touched."""
 
 import os
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -24,9 +25,10 @@ class Output:
             raise CorpusMapError(f"{root} is a file; export to a new or empty folder")
         self.earlier = self._ledger() if root.exists() and os.listdir(root) else set()
 
-    def replace(self, contents: Mapping[str, bytes]) -> None:
+    def replace(self, contents: Mapping[str, bytes | Callable[[], bytes]]) -> None:
+        """A function is called as its file is written, so that few files are in memory at once."""
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folders = {(self.root / name).parent for name in contents}
+        folders = self._folders(contents.keys())
         # Only files that are really here count, so an edited ledger cannot reach outside.
         present = set(self._files())
         blocked = [self.root / name for name in (present - self.earlier) & contents.keys()]
@@ -39,12 +41,19 @@ class Output:
         self._note(self.earlier | contents.keys())
         for name in present & self.earlier:
             (self.root / name).unlink()
-        for folder in folders:
+        for folder in sorted(self._folders(present & self.earlier) - folders, reverse=True):
+            with suppress(OSError):  # it holds somebody's own files
+                folder.rmdir()
+        for folder in sorted(folders):
             folder.mkdir(mode=0o700, exist_ok=True)
         for name, content in contents.items():
             with open(self.root / name, "xb", opener=_private) as file:
-                file.write(content)
+                file.write(content() if callable(content) else content)
         self._note(contents.keys())
+
+    def _folders(self, names: Set[str]) -> set[Path]:
+        inner = {Path(name.rpartition("/")[0]) for name in names}
+        return {self.root / each for last in inner for each in (last, *last.parents)} - {self.root}
 
     def _ledger(self) -> set[str]:
         try:

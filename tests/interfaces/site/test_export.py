@@ -1,20 +1,14 @@
-import json
 import stat
 from pathlib import Path
-from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from interfaces import corpora
+from selectolax.lexbor import LexborHTMLParser
 
 from corpusmap_pipeline import CorpusMapError, build, open_map
 from corpusmap_pipeline.interfaces.cli import main
-from corpusmap_pipeline.interfaces.site import export
 from corpusmap_pipeline.interfaces.site.export import export_html
-
-
-def data(site: Path, name: str) -> Any:
-    script = (site / "data" / f"{name}.js").read_text(encoding="utf-8")
-    return json.loads(script.partition(",")[2].removesuffix(");\n"))
 
 
 def contents(folder: Path) -> dict[Path, bytes]:
@@ -26,19 +20,51 @@ def test_the_command_exports_every_page_and_prints_what_to_open(
 ) -> None:
     assert main(["export", "html", str(tmp_path), "--map", str(built / "map")]) == 0
     assert (tmp_path / "index.html").as_uri() in capsys.readouterr().out
-    expected = open_map(built / "map").sql(
-        "SELECT page, count(DISTINCT unit) FROM registry JOIN links USING (entity_id) "
-        "JOIN documents USING (doc_id) WHERE page IS NOT NULL GROUP BY page"
-    )
-    exported = {page: count for page, *_, count, _ in data(tmp_path, "index")["entities"]}
-    assert exported == dict(expected.iter_rows())
+    found = open_map(built / "map")
+    pages = found.table("registry")["page"].drop_nulls()
+    assert all((tmp_path / page).with_suffix(".html").is_file() for page in pages)
+    parsed = [LexborHTMLParser(each.read_text("utf-8")) for each in tmp_path.glob("documents/*")]
+    exported = ["\n".join(line.text() for line in each.css(".lines li")) for each in parsed]
+    assert sorted(exported) == sorted(each.text.rstrip("\n") for each in found.texts())
+
+
+def test_every_link_stays_in_the_export_and_no_document_adds_an_element(built, tmp_path):
+    export_html(built / "map", tmp_path)
+    shown = ""
+    for file in tmp_path.rglob("*.html"):
+        html = LexborHTMLParser(file.read_text("utf-8"))
+        assert not html.css("main :is(script, img, iframe, form, [onerror])"), file
+        shown += html.css_first("main").text()
+        for each in html.css("[href], [src], [action]"):
+            given = each.attributes
+            url = urlsplit(given.get("href") or given.get("src") or given["action"])
+            if url.path and url.geturl() != "data:,":
+                target = (file.parent / unquote(url.path)).resolve()
+                assert not url.scheme and target.is_relative_to(tmp_path), file
+                assert target.is_file(), file
+    assert all(markup in shown for markup in corpora.MARKUP)
+
+
+def test_a_merged_pages_file_leads_to_its_successor_until_that_goes(site):
+    out, old = site.home / "site", site.home / "site/entities/person/tomas-novak.html"
+    site.refresh()
+    export_html(site.map, out)
+    site.configure('[corrections]\nmerge = [["Mira Osei", "Tomas Novak"]]')
+    site.refresh()
+    for _ in range(2):
+        export_html(site.map, out)
+        assert "url=../../entities/person/mira-osei.html" in old.read_text("utf-8")
+    site.configure('[corrections]\nsuppress = ["Mira Osei", "Tomas Novak"]')
+    site.refresh()
+    export_html(site.map, out)
+    assert not old.exists()
 
 
 def test_only_its_owner_can_read_an_export(built: Path, tmp_path: Path) -> None:
     tmp_path.chmod(0o755)
     index = export_html(built / "map", tmp_path)
-    modes = [stat.S_IMODE(each.stat().st_mode) for each in (tmp_path, tmp_path / "data", index)]
-    assert modes == [0o700, 0o700, 0o600]
+    paths = tmp_path, tmp_path / "entities", tmp_path / "entities" / "person", index
+    assert [stat.S_IMODE(each.stat().st_mode) for each in paths] == [0o700, 0o700, 0o700, 0o600]
 
 
 @pytest.mark.parametrize(
@@ -69,8 +95,8 @@ def test_a_file_or_link_in_the_way_is_not_replaced(built: Path, tmp_path: Path) 
     with pytest.raises(CorpusMapError, match=r"index\.html was not written by an export"):
         export_html(built / "map", site)
     (site / "index.html").unlink()
-    (site / "data").symlink_to(tmp_path)
-    with pytest.raises(CorpusMapError, match="data was not written by an export"):
+    (site / "entities").symlink_to(tmp_path)
+    with pytest.raises(CorpusMapError, match="entities was not written by an export"):
         export_html(built / "map", site)
 
 
@@ -80,10 +106,7 @@ def test_an_edited_ledger_removes_nothing_outside_the_export(built: Path, tmp_pa
     assert (tmp_path / "kept").exists()
 
 
-def test_an_export_in_the_corpus_is_not_read_and_is_replaced_cleanly(
-    home: Path, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    monkeypatch.setattr(export, "ENTITIES_IN_A_FILE", 1)
+def test_an_export_in_the_corpus_is_not_read_and_is_replaced_cleanly(home: Path) -> None:
     site = home / "corpus" / "site"
     export_html(home / "map", site)
     before = contents(site)
@@ -109,27 +132,3 @@ def test_a_missing_page_is_an_error_that_leaves_no_export(home: Path) -> None:
     with pytest.raises(CorpusMapError, match="run corpusmap build"):
         export_html(home / "map", home / "site")
     assert not (home / "site").exists()
-
-
-def test_the_review_lists_inferences_and_unresolved_names(built: Path, tmp_path: Path) -> None:
-    export_html(built / "map", tmp_path)
-    offered = {
-        (section, doubt["name"]): [
-            (each["setting"], *each["names"]) for each in doubt["corrections"]
-        ]
-        for section, doubts in data(tmp_path, "review").items()
-        for doubt in doubts
-    }
-    assert next(iter(offered)) == ("merged", "Maria Lindqivst")
-    assert offered["merged", "Lindqvist"] == [("keep_apart", "Lindqvist", "Maria Lindqvist")]
-    assert offered["merged", "RRB"] == [("keep_apart", "RRB", "Release Review Board")]
-    assert offered["shared", "Daniel Okafor"] == [
-        ("merge", "Daniel Okafor", "E-103"),
-        ("merge", "Daniel Okafor", "E-109"),
-        ("merge", "Daniel Okafor", "E-103", "E-109"),
-    ]
-    assert offered["rejected", "Maria"] == [
-        ("merge", "Maria Lindqvist", "Maria"),
-        ("entities", "Maria"),
-    ]
-    assert ("merged", "CUST-31") not in offered, "a directory's ids are no inference"

@@ -1,0 +1,123 @@
+"""A document or a conversation, line for line, with its outline and its entities as links."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup, escape
+
+from corpusmap_pipeline.interfaces.site.addresses import Addresses
+from corpusmap_pipeline.interfaces.site.snapshot import Snapshot
+from corpusmap_pipeline.search import describing, periods
+from corpusmap_pipeline.search.results import clipped, printable
+from corpusmap_pipeline.search.store.outline import SECTION_KINDS
+from corpusmap_pipeline.search.store.segment import HEAD, IGNORED, TEXT
+
+# The server shows a long document in parts, and cuts a line that would fill one by itself.
+PART_LINES, PART_CHARS = 3000, 300_000
+MOST_HEADINGS, HEADING_CHARS = 500, 90
+_COMMENT = SECTION_KINDS.index("comment")
+
+
+class Line(NamedTuple):
+    number: int
+    html: Markup
+    style: str  # CSS classes
+
+
+class Heading(NamedTuple):
+    line: int
+    text: str
+    depth: int = 0
+    date: str = ""
+
+
+class Reading:
+    def __init__(self, snapshot: Snapshot, unit: int) -> None:
+        self.snapshot, self.unit = snapshot, unit
+        self.texts = snapshot.index.file_text(unit).rstrip("\n").split("\n")
+        self.outline: list[Heading] = []
+        # By line: its classes, and the entities that it may name with the section that it is in.
+        self._styles: defaultdict[int, str] = defaultdict(str)
+        self._named: defaultdict[int, set[tuple[int, int]]] = defaultdict(set)
+        for doc in snapshot.index.docs(unit):
+            self._read_head(doc)
+            self._read_text(doc)
+        del self.outline[MOST_HEADINGS:]
+
+    def _read_head(self, doc: int) -> None:
+        """What stands before a document's text, such as a mail's headers."""
+        index = self.snapshot.index
+        section, line = index.passages.section[index.doc_passage[doc]], int(index.doc_line[doc])
+        first = line - index.stored(doc, HEAD, TEXT).count("\n")
+        for number in range(first, line):
+            self._styles[number] = "head"
+        for number in range(first, max(line, first + 1)):
+            self._named[number] |= {(int(each), -doc - 1) for each in index.doc_entities[doc]}
+        if index.is_conversation[self.unit]:
+            day = periods.as_text(int(index.sections.day[section]))
+            self.outline.append(Heading(first, describing.author(index, section), date=day))
+            self._styles[first] += " start"
+
+    def _read_text(self, doc: int) -> None:
+        index, line = self.snapshot.index, int(self.snapshot.index.doc_line[doc])
+        passages = np.arange(index.doc_text.first[doc], index.doc_text.end[doc])
+        before = -1
+        for passage, text in zip(passages.tolist(), index.texts(passages), strict=True):
+            section = int(index.passages.section[passage])
+            first = line + text[: len(text) - len(text.lstrip())].count("\n")
+            numbers = range(first, line + text.rstrip().count("\n") + 1)
+            if section != before and not index.is_conversation[self.unit]:
+                self._add_heading(section, before, first)
+            named = {(int(each), section) for each in index.passages.entities[passage]}
+            is_quoted = index.passages.kind[passage] == IGNORED
+            for number in numbers if named or is_quoted else ():
+                self._named[number] |= named
+                self._styles[number] += " quoted" * bool(is_quoted)
+            line, before = line + text.count("\n"), section
+
+    def _add_heading(self, section: int, before: int, line: int) -> None:
+        index, sections = self.snapshot.index, self.snapshot.index.sections
+        if sections.kind[section] == _COMMENT:
+            day = periods.as_text(int(sections.day[section]))
+            self.outline.append(Heading(line, describing.author(index, section), 1, day))
+            self._styles[line] += " start"
+        elif before < 0 or sections.topic[section] != sections.topic[before]:
+            *above, own = describing.heading(index, section).split(" > ")
+            if own:
+                self.outline.append(Heading(line, clipped(own, HEADING_CHARS), min(len(above), 3)))
+                self._styles[line] += " heading"
+
+    def parts(self) -> list[range]:
+        """The lines of each part."""
+        starts, size = [1], 0
+        for number, text in enumerate(self.texts, 1):
+            if size > PART_CHARS or number - starts[-1] >= PART_LINES:
+                starts.append(number)
+                size = 0
+            size += len(text)
+        return [*map(range, starts, [*starts[1:], len(self.texts) + 1])]
+
+    def lines(self, at: Addresses, numbers: Iterable[int]) -> Iterator[Line]:
+        """An entity is a link where a section first names it."""
+        snapshot, linked = self.snapshot, set[tuple[int, int]]()
+        for number in numbers:
+            text = printable(self.texts[number - 1])
+            text = text if at.is_export else clipped(text, PART_CHARS)
+            spans = sorted(
+                (found.start(), -found.end(), named)
+                for named in self._named.get(number, set()) - linked
+                if snapshot.has_page[named[0]]
+                and (found := snapshot.pattern(named[0]).search(text))
+            )
+            html, done = [], 0
+            for start, negative_end, named in spans:
+                if start >= done:
+                    address = at.entity(snapshot.index.page[named[0]])
+                    link = Markup('<a href="{}">{}</a>').format(address, text[start:-negative_end])
+                    html += [escape(text[done:start]), link]
+                    done = -negative_end
+                    linked.add(named)
+            style = " ".join(dict.fromkeys(self._styles.get(number, "").split()))
+            yield Line(number, Markup("").join([*html, text[done:]]), style)
