@@ -1,0 +1,39 @@
+"""Make, list or revoke the tokens for `corpusmap serve`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("name", nargs="?", metavar="NAME", help="whose it is; leave it out to list them")
+    add(
+        "--audience", metavar="NAME", help="the audience whose map it opens (default: the open map)"
+    )
+    add("--curator", action="store_true", help="it may also save corrections to that map")
+    add("--revoke", action="store_true", help="stop this token at once")
+    add("--tokens", type=Path, metavar="FILE", help="the tokens (default: beside the map)")
+
+
+def run(args: Namespace) -> None:
+    from corpusmap_pipeline.interfaces.server.tokens import Tokens
+    from corpusmap_pipeline.runs.project import locate
+
+    project = locate(None, args.map, args.config)
+    tokens, audiences = Tokens.of(project.folder.root, args.tokens), project.settings.audiences
+    if args.name is None:
+        if args.revoke or args.audience or args.curator:
+            raise CorpusMapError("name the token, as in corpusmap token mira")
+        lines = [f"{each.name}  {each}, since {each.made}" for each in tokens.grants()]
+        print("\n".join(lines) or "There are no tokens.")
+    elif args.revoke:
+        tokens.revoke(args.name)
+        print(f"Revoked the token of {args.name}.")
+    elif args.audience is not None and args.audience not in audiences:
+        hint = did_you_mean(args.audience, audiences)
+        raise CorpusMapError(f"no [audiences.{args.audience}] in the settings; {hint}")
+    else:
+        token = tokens.make(args.name, args.audience or project.audience, args.curator)
+        print(f"This token {tokens.grant_of(token)}. It is shown only now:\n{token}")

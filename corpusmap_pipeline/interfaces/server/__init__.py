@@ -1,0 +1,1 @@
+"""`corpusmap serve`: the site and MCP over HTTP, for each audience its own map."""
