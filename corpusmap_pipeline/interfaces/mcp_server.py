@@ -20,6 +20,7 @@ from corpusmap_pipeline.search.results import printable
 
 REPLY_CHARS = 16_000
 MOST_ROWS, LONGEST_CELL, SQL_SECONDS = 1000, 4000, 20
+SQL_MEMORY = "1GB"
 INSTRUCTIONS = """\
 These tools reach a map of an organisation's documents. Each person, project, ticket or other thing
 that recurs has one Entity Page: its names, quoted facts with file and line, and its documents.
@@ -148,7 +149,7 @@ def as_csv(found: Map, query: str) -> str:
 
     from corpusmap_pipeline.storage import sql
 
-    with sql.connect(found.folder) as connection:
+    with sql.connect(found.folder, memory_limit=SQL_MEMORY, threads="2") as connection:
         timer = Timer(SQL_SECONDS, connection.interrupt)
         timer.start()
         try:

@@ -12,8 +12,11 @@ from corpusmap_pipeline.storage.manifest import FORMAT, Entry, Manifest, MapFold
 
 
 @contextmanager
-def connect(folder: MapFolder) -> Iterator[duckdb.DuckDBPyConnection]:
-    """One consistent state of the map. It can reach no other file, and download nothing."""
+def connect(folder: MapFolder, **limits: str) -> Iterator[duckdb.DuckDBPyConnection]:
+    """One consistent state of the map. It can reach no other file, and download nothing.
+
+    `limits` are settings of DuckDB, such as `memory_limit`.
+    """
     manifest = folder.manifest()
     tables = {Entry.parse(entry).name for entry in manifest.files}
     parquet = {
@@ -22,7 +25,7 @@ def connect(folder: MapFolder) -> Iterator[duckdb.DuckDBPyConnection]:
         if (paths := [each for each in folder.paths(manifest, table) if each.suffix == ".parquet"])
     }
     with duckdb.connect(
-        config={"autoinstall_known_extensions": False, "temp_directory": ""}
+        config={"autoinstall_known_extensions": False, "temp_directory": "", **limits}
     ) as connection:
         connection.execute("SET enable_progress_bar = false; CREATE SCHEMA stored")
         connection.execute(
