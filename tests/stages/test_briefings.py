@@ -130,7 +130,7 @@ def test_a_person_has_their_subjects_and_those_who_answer_them(built):
         for at, (who, text) in enumerate(said)
     ]
     page = unlinked(built({"chat.jsonl": chat}).page("Mira Osei"))
-    assert "Chief subjects: Larkspur 3" in page and "Works most with: Lev Brandt 3" in page
+    assert "Chief subjects: Larkspur (3)" in page and "Works most with: Lev Brandt (3)" in page
 
 
 def test_copies_count_and_appear_once(built):
@@ -157,3 +157,18 @@ def test_the_index_orients_a_newcomer(built):
     assert "Field status, in 88%: done, open" in index
     assert "Mira Osei 2 · head of billing" in index
     assert 'Larkspur 7 · "Larkspur is a billing service for Mira Osei."' in index
+
+
+def test_a_numbered_proposal_takes_its_title_from_headings_that_agree(built):
+    items = ["Bulk export", "Bulk export", "Open questions"]
+    made = built(
+        [
+            note(
+                f"03-0{day}",
+                f"## RFC-12: {item}\n\nWe read RFC-12.\n\n### Conclusion\n\n- Stage {day} reached",
+            )
+            for day, item in enumerate(items, 1)
+        ]
+    )
+    assert "\nTitle: Bulk export\n" in made.page("RFC-12")
+    assert '- 2026-03-03 RFC-12: Open questions — "Stage 3 reached"' in made.page("RFC-12")

@@ -29,6 +29,13 @@ CASES = {
     "# Parts\n\n## Plan\n\nWe keep Heron.\n\n## Heron\n\nIt runs at night.\n\nOwner: Lev Brandt": [
         ("Heron", "owner", "Lev Brandt")
     ],
+    "# Day\n\n## Plan\nWe keep Heron.\n\n## Heron for the next stage\n\nPresenter: Anna Lund": [
+        ("Heron", "presenter", "Anna Lund")
+    ],
+    "| Plan | Champion | Stage |\n|-|-|-|\n| Larkspur | Mira Osei | 3 |": [
+        ("Larkspur", "champion", "Mira Osei"),
+        ("Larkspur", "stage", "3"),
+    ],
     "Some text.\n\nOwner: ask Lev Brandt first": [],
     "Some text.\n\n```\nowner: Lev Brandt\n```": [],
     "| Service | Owner | Remark |\n|-|-|-|\n| Larkspur | Mira Osei | Lev Brandt |": [

@@ -5,7 +5,7 @@ from collections import defaultdict
 import polars as pl
 from msgspec import Struct
 
-from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, Evidence, best, by_entity
+from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, FIELD, Evidence, best, by_entity
 from corpusmap_pipeline.stages.relations.statements import Source
 
 CROWD = 14  # a section or record with more entities than this ties no two of them together
@@ -32,7 +32,7 @@ def companions(evidence: Evidence) -> defaultdict[int, list[Companion]]:
     small = small.join(authors, on=["doc", "section", "entity"], how="anti")
     written = _pairs(authors.filter(pl.len().over("doc", "section") <= CROWD), things)
     recorded = _in_fields(evidence)
-    directed = pl.concat([written, _answering(evidence)])
+    directed = pl.concat([written, _answering(evidence), _addressing(evidence, people)])
     pairs = pl.concat(
         [
             directed,
@@ -56,7 +56,7 @@ def companions(evidence: Evidence) -> defaultdict[int, list[Companion]]:
         )
     )
     # What goes with everything says little of this entity. Two documents of a hundred say nothing.
-    closeness = (pl.col("shared") / pl.col("size") ** 0.5).round(6)
+    closeness = (pl.col("shared") / (pl.col("size") + 12) ** 0.5).round(6)
     counted = counted.filter(pl.col("shared") ** 3 * 4 >= pl.col("own_size"))
     return by_entity(
         pl.concat(
@@ -82,6 +82,18 @@ def _in_fields(evidence: Evidence) -> pl.DataFrame:
     )
     stated = pl.concat(members).unique().with_columns(section=0)
     return stated.filter(pl.len().over("doc") <= 2 * CROWD)
+
+
+def _addressing(evidence: Evidence, people: pl.Series) -> pl.DataFrame:
+    """Who writes to whom, unless it is to a crowd."""
+    recipients = (
+        evidence.links.filter(pl.col("entity").is_in(people), rank=FIELD)
+        .join(evidence.documents.filter(kind="message"), on="doc", how="semi")
+        .filter(pl.len().over("doc") <= CROWD)
+        .select("doc", other="entity")
+    )
+    senders = evidence.authors.filter(section=0)
+    return senders.join(recipients, on="doc").select("entity", "other", "order")
 
 
 def _answering(evidence: Evidence) -> pl.DataFrame:

@@ -16,9 +16,10 @@ from corpusmap_pipeline.stages.relations.lines import within
 from corpusmap_pipeline.storage import tables
 from corpusmap_pipeline.storage.staging import Staging
 
+NUMBERED = r"[- ]\d+$"  # the end of a name such as "OPS-88"
 Row = TypeVar("Row", bound=Struct)
-SUBJECT, ABOUT, AUTHOR, MEMBER = map(
-    ROLES.index, (Role.SUBJECT, Role.ABOUT, Role.AUTHOR, Role.MEMBER)
+SUBJECT, ABOUT, AUTHOR, FIELD, MEMBER = map(
+    ROLES.index, (Role.SUBJECT, Role.ABOUT, Role.AUTHOR, Role.FIELD, Role.MEMBER)
 )
 
 

@@ -9,7 +9,13 @@ from rapidfuzz import fuzz, process
 
 from corpusmap_pipeline.names import dictionary
 from corpusmap_pipeline.readers.record import SectionKind
-from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, SUBJECT, best, by_entity
+from corpusmap_pipeline.stages.entity_pages.evidence import (
+    ABOUT,
+    NUMBERED,
+    SUBJECT,
+    best,
+    by_entity,
+)
 from corpusmap_pipeline.stages.entity_pages.wording import patterns, word
 from corpusmap_pipeline.stages.relations.lines import within
 
@@ -27,6 +33,8 @@ class Tuning:
 
 
 TUNING = Tuning()
+LEAD = 600  # characters within which a document says what it is about
+_GOES_ON = r"^(?:[-/_.]\w|s?[A-Za-rt-z0-9])"
 TURN = SectionKind.TURN.value
 
 
@@ -84,13 +92,13 @@ def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
             before=pl.col("around").struct[0].str.to_lowercase(), after=pl.col("around").struct[1]
         )
         # A name within a path or a compound is not what is spoken of.
-        .filter(~before.str.contains(r"[\w/.-]$"), ~after.str.contains(r"^[-/_.]\w"))
+        .filter(~before.str.contains("[a-z0-9_/.-]$"), ~after.str.contains(_GOES_ON))
         .filter(text.str.contains(r"^\W?\P{Ll}") | before.str.contains(r"^\W?$"))
     )
     is_person, is_subject = pl.col("is_person"), pl.col("is_subject")
     is_own = pl.col("rank") == SUBJECT
-    definition = (
-        3.2 * pl.col("is_defined") + 2.0 * pl.col("is_apposed") + 1.2 * pl.col("is_described")
+    definition = pl.max_horizontal(
+        3.2 * pl.col("is_defined"), 2.0 * pl.col("is_apposed"), 1.2 * pl.col("is_described")
     )
     # A person who is spoken to, or named in passing, is not what the sentence tells of.
     is_agent = before.str.ends_with("ed by ")
@@ -104,6 +112,7 @@ def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
             + 1.3 * is_subject
             - 1.0 * pl.col("is_modifier")
             + definition * (1 + 0.4 * is_own)
+            - 0.7 * (pl.col("is_defined") & (pl.col("length") < 7))
             + 1.2 * is_change()
             + 0.5 * (pl.col("rank") <= ABOUT),
             defines=pl.col("is_defined")
@@ -120,21 +129,28 @@ def _with_grammar(pairs: pl.DataFrame) -> pl.DataFrame:
     # The name may follow its article, or stand in brackets after its long form.
     is_first = before.str.contains(rf"^(?:{known.articles} )?[`\x22“@]?$")
     is_bracketed = before.str.contains(r"^[\w -]{1,50} \($") & after.str.contains(r"^s?\)")
-    closing = r"^s?[`\x22”)]{0,2}(?: \([^()]{1,60}\))?(?: (?:team|project))?"
+    # The first words of a document about it may put the owner's name before its own.
+    is_lead = (pl.col("rank") <= ABOUT) & (pl.col("start") < LEAD) & pl.col("is_written")
+    is_branded = is_lead & pl.col("text").str.contains(r"^(?:The )?\p{Lu}\w+ \p{Lu}")
+    is_branded &= before.str.contains(r"^(?:the )?\w+ $")
+    closing = r"^s?[`\x22”)]{0,2}(?: (?:team|project))?(?: \([^()]{1,60}\)|, or [^,]{1,30},)?"
     is_neutral = ~rest.str.contains(rf"^,? (?:\w+ ){{0,2}}{known.articles} {known.opinions}\W")
-    is_gloss = rest.str.contains(r"^(?::| [-–—]) (?i:an?|eine?) ")
-    apposition = rf"^(?:, which {known.defining}|, (?:an?|eine?)) [\w -]{{12,}}(?:[,.(]|$)"
+    # A phrase that has a verb of its own is a clause.
+    is_phrase = ~rest.str.contains(rf"^.[^,]*? {known.verbs} ")
+    is_gloss = rest.str.contains(r"^(?::| [-–—]) (?i:an?|eine?) ") & is_phrase
+    is_apposed = rest.str.contains(r"^, (?:an?|eine?) [\w -]{12,}(?:[,.(]|$)") & is_phrase
+    is_relative = rest.str.contains(rf"^, which {known.defining} [\w -]{{12}}")
     verb = rf"^ (?:\w+ly |also |now )?(?:{known.verbs}|\p{{Ll}}+(?:ed|[^s]s|t)|said) "
-    return (
-        pairs.with_columns(opens=is_first | is_bracketed, rest=after.str.replace(closing, ""))
-        .with_columns(
-            is_defined=opens & is_neutral & (rest.str.contains(f"^ {known.defining} ") | is_gloss),
-            is_apposed=is_neutral & rest.str.contains(apposition) & ~before.str.ends_with(", "),
-            is_described=opens & rest.str.contains(f"^ {known.describing} "),
-            is_subject=opens & rest.str.contains(verb),
-            is_modifier=rest.str.contains(f"^ {known.jobs} "),
-        )
-        .with_columns(is_subject=pl.col("is_subject") & ~pl.col("is_modifier"))
+    is_modifier = rest.str.contains(f"^ {known.jobs} ")
+    describes = rest.str.contains(f"^ {known.describing} ") | (is_lead & rest.str.contains(verb))
+    return pairs.with_columns(
+        opens=is_first | is_bracketed | is_branded, rest=after.str.replace(closing, "")
+    ).with_columns(
+        is_defined=opens & is_neutral & (rest.str.contains(f"^ {known.defining} ") | is_gloss),
+        is_apposed=is_neutral & (is_apposed | is_relative) & ~before.str.ends_with(", "),
+        is_described=opens & describes & pl.col("is_written") & ~_has(known.reservations),
+        is_subject=opens & rest.str.contains(verb) & ~is_modifier,
+        is_modifier=is_modifier,
     )
 
 
@@ -148,13 +164,23 @@ def opening(sentences: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
             pl.col("text").str.contains(r"^\P{Ll}"),
             ~pl.col("is_item"),
             pl.col("opens_paragraph"),
-            is_summary | (is_first & (pl.col("start") < 600)),
+            pl.col("length") >= 7,
+            ~pl.col("words").str.contains(f"^ {patterns().leaning} ")
+            | pl.col("words").str.starts_with(" this "),
+            is_summary | (is_first & (pl.col("start") < LEAD)),
         )
         .sort(~is_summary, "start")
         .unique("doc", keep="first")
     )
-    score = 5.2 + 2.5 * is_summary + plainness() / 2
-    return own.join(found, on="doc").with_columns(score=score, defines=True)
+    score = 5.4 + 3.5 * is_summary + plainness()
+    # A ticket opens with its matter. Another page may open with anything.
+    is_numbered = pl.col("name").str.contains(NUMBERED)
+    defines = pl.col("text").str.contains(rf"^This |^[^,]{{1,120}} {patterns().defining} ")
+    return (
+        own.join(found, on="doc")
+        .filter(defines | (~pl.col("is_person") & (is_summary | is_numbered)))
+        .with_columns(score=score, defines=True)
+    )
 
 
 def offers(candidates: pl.DataFrame) -> defaultdict[int, list[Fact]]:

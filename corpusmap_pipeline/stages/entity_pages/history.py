@@ -10,11 +10,13 @@ from corpusmap_pipeline.readers.sections import PATH_SEPARATOR
 from corpusmap_pipeline.stages.entity_pages import facts
 from corpusmap_pipeline.stages.entity_pages.evidence import (
     ABOUT,
+    NUMBERED,
     SUBJECT,
     Evidence,
     best,
     by_entity,
 )
+from corpusmap_pipeline.stages.entity_pages.sentences import under_conclusion
 from corpusmap_pipeline.stages.entity_pages.wording import patterns
 from corpusmap_pipeline.stages.relations import vocabulary
 from corpusmap_pipeline.stages.relations.lines import starts_run
@@ -59,9 +61,29 @@ def headed(evidence: Evidence) -> pl.DataFrame:
             pl.col("start") - pl.col("section") < pl.col("topic").str.len_chars() + 8,
             pl.col("topic").str.contains(pl.col("surface"), literal=True),
         )
-        .select("entity", "doc", "order", "line", "day", "topic", "end", start="section")
-        .unique()
+        .sort("start")
+        .select("entity", "doc", "order", "line", "day", "topic", "end", "surface", start="section")
+        .unique(["entity", "doc", "start"], keep="first")
     )
+
+
+def titles(evidence: Evidence, headings: pl.DataFrame) -> dict[int, str]:
+    """What the headings of two or more documents put after a number: "RFC 12: Bulk export"."""
+    numbered = evidence.entities.filter(pl.col("name").str.contains(NUMBERED))
+    around = pl.col("topic").str.splitn(pl.col("surface"), 2).struct
+    after = pl.when(~around[0].str.contains(r"\p{L}")).then(around[1])
+    title = after.str.extract(
+        r"^\s?(?:[:(]|[-–—] )\s*(\p{Lu}[\w'’-]*(?: \w[\w'’./-]*)+) ?(?:$|[-()\[#])"
+    )
+    agreed = (
+        headings.join(numbered, on="entity", how="semi")
+        .with_columns(title=title)
+        .drop_nulls("title")
+        .group_by("entity", folded=pl.col("title").str.to_lowercase())
+        .agg(pl.col("title").min(), units=pl.col("order").n_unique().cast(pl.Int64))
+        .filter(pl.col("units") > 1)
+    )
+    return dict(best(agreed, 1, -pl.col("units"), "title").select("entity", "title").iter_rows())
 
 
 def episodes(evidence: Evidence, headings: pl.DataFrame) -> pl.DataFrame:
@@ -79,10 +101,14 @@ def episodes(evidence: Evidence, headings: pl.DataFrame) -> pl.DataFrame:
             extent=pl.col("lines").cast(pl.Int64) * 60,
         )
     )
-    parts = headings.join(whole, on=["entity", "doc"], how="anti").with_columns(
-        is_own=False,
-        is_whole=False,
-        extent=(pl.col("end").cast(pl.Int64) - pl.col("start")).clip(0, 20_000),
+    parts = (
+        headings.drop("surface")
+        .join(whole, on=["entity", "doc"], how="anti")
+        .with_columns(
+            is_own=False,
+            is_whole=False,
+            extent=(pl.col("end").cast(pl.Int64) - pl.col("start")).clip(0, 20_000),
+        )
     )
     things = evidence.entities.filter(~pl.col("is_person"))
     dated = pl.concat([whole, parts]).filter(pl.col("day") != "").join(things, "entity", "semi")
@@ -107,15 +133,14 @@ def _states(evidence: Evidence) -> pl.DataFrame:
 
 def outcomes(sentences: pl.DataFrame, read: pl.DataFrame, named: pl.DataFrame) -> pl.DataFrame:
     """The sentence that best tells each episode's end. `named` pairs entities and sentences."""
-    concludes = pl.col("topic").str.contains(f"^(?i:{patterns().conclusions})\\W*$")
-    concludes |= pl.col("words").str.contains(f"^ {patterns().conclusions} ")
+    concludes = under_conclusion() | pl.col("words").str.contains(f"^ {patterns().conclusions} ")
     is_comment = pl.col("kind").is_in([SectionKind.COMMENT.value, facts.TURN])
     own = read.filter("is_own")["doc"].implode()
     telling = sentences.with_columns(
         concludes=concludes, changes=facts.is_change(), plainness=facts.plainness()
     ).filter(
         pl.col("concludes") | pl.col("changes") | (is_comment & pl.col("doc").is_in(own)),
-        pl.col("text").str.contains(r"^\P{Ll}") | (pl.col("is_item") & pl.col("opens_paragraph")),
+        pl.col("text").str.contains(r"^\P{Ll}"),
     )
     stretches = read.filter(pl.col("state").is_null() | pl.col("is_own")).select(
         "entity", "doc", "is_own", "is_whole", opens="start", closes="end", title="topic"
@@ -125,10 +150,11 @@ def outcomes(sentences: pl.DataFrame, read: pl.DataFrame, named: pl.DataFrame) -
     episode = "entity", "doc", "opens"
     lateness = (pl.col("start").rank() / pl.len()).over(episode)
     return (
-        stretches.join(telling, on="doc")
-        .filter(pl.col("start").is_between("opens", "closes", "left"))
+        _inside(stretches, telling)
         .join(
-            named.select("entity", "doc", "start", names_it=True),
+            named.filter(pl.col("is_written") | pl.col("opens")).select(
+                "entity", "doc", "start", names_it=True
+            ),
             on=["entity", "doc", "start"],
             how="left",
         )
@@ -140,15 +166,33 @@ def outcomes(sentences: pl.DataFrame, read: pl.DataFrame, named: pl.DataFrame) -
         )
         .with_columns(
             score=pl.col("plainness")
-            + 2.0 * pl.col("concludes")
+            + 3.5 * pl.col("concludes")
             + 0.8 * pl.col("changes")
             + 0.6 * names_it
-            + (0.6 + 1.4 * pl.col("is_own")) * lateness
+            # A discussion ends in its outcome, and a conclusion opens with it.
+            + (0.6 + 1.0 * pl.col("is_own") - 1.6 * pl.col("concludes")) * lateness
         )
         .filter(pl.col("score") >= LEAST)
         .sort(-pl.col("score"), "start")
         .unique(episode, keep="first")
     )
+
+
+def _inside(stretches: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
+    """Each stretch with each sentence that starts in it, without pairing all of a document's."""
+    numbered = sentences.sort("doc", "start").with_row_index("row")
+    places = numbered.select("doc", "start", "row")
+    for edge in "opens", "closes":
+        stretches = stretches.sort("doc", edge).join_asof(
+            places.rename({"start": edge, "row": f"{edge}_row"}),
+            on=edge,
+            by="doc",
+            strategy="forward" if edge == "opens" else "backward",
+            check_sortedness=False,
+        )
+    rows = pl.int_ranges("opens_row", pl.col("closes_row") + 1, dtype=pl.UInt32)
+    paired = stretches.with_columns(row=rows).explode("row").join(numbered.drop("doc"), on="row")
+    return paired.filter(pl.col("start") < pl.col("closes"))
 
 
 def events(read: pl.DataFrame, told: pl.DataFrame) -> defaultdict[int, list[Event]]:

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
+from rapidfuzz import fuzz, utils
 
 from corpusmap_pipeline.stages.entity_pages.company import Companion
 from corpusmap_pipeline.stages.entity_pages.evidence import SUBJECT
@@ -66,6 +67,7 @@ class Outline(Struct, frozen=True):
     companions: list[Companion]
     entries: list[Entry]
     groups: list[Group]
+    headed: str = ""  # the title that headings give it
 
     @property
     def tsv(self) -> str:
@@ -78,7 +80,7 @@ class Outline(Struct, frozen=True):
     @property
     def title(self) -> str:
         """The title of its own document, where that says more than its name."""
-        own = next((each.title for each in self.entries[:1] if each.rank == SUBJECT), "")
+        own = next((each.title for each in self.entries[:1] if each.rank == SUBJECT), self.headed)
         return "" if own.casefold() in self.header.name.casefold() else own
 
 
@@ -107,7 +109,7 @@ def _briefing(outline: Outline, room: Room) -> Iterator[str]:
     personal = [tie for tie in outline.ties if tie.relation in OF_A_PERSON]
     yield from _career(personal, min(3, room.examples))
     yield from _record([tie for tie in outline.ties if tie not in personal], room)
-    yield from _parts(outline.parts, room)
+    yield from _parts(outline.parts, room, outline.is_person)
     people = [each for each in outline.companions if each.is_person][: room.names]
     things = [each for each in outline.companions if not each.is_person][: room.names]
     if outline.is_person:
@@ -116,11 +118,12 @@ def _briefing(outline: Outline, room: Room) -> Iterator[str]:
         lists = ("People most involved", people), ("Often named with", things)
     for label, some in lists:
         if some:
-            yield f"{label}: " + ", ".join(f"{link(e.name, e.page)} {e.shared}" for e in some)
+            some.sort(key=lambda each: -each.shared)
+            yield f"{label}: " + ", ".join(f"{link(e.name, e.page)} ({e.shared})" for e in some)
 
 
 def _label(relation: str) -> str:
-    return escape(relation[:1].upper() + relation[1:], 40)
+    return escape(relation[:1].upper() + relation[1:], 50)
 
 
 def _career(ties: Sequence[Tie], most: int) -> Iterator[str]:
@@ -128,11 +131,19 @@ def _career(ties: Sequence[Tie], most: int) -> Iterator[str]:
     for relation in OF_A_PERSON:
         held: list[Tie] = []
         for tie in (tie for tie in ties if tie.relation == relation):
-            if len(held) < most and not any(tie.name.lower() in h.name.lower() for h in held):
+            if len(held) < most and not any(_repeats(tie, each) for each in held):
                 held.append(tie)
         held.sort(key=lambda tie: (not tie.path, tie.last), reverse=True)
         if held:
             yield f"{_label(relation)}: " + "; ".join(map(_dated, held))
+
+
+def _repeats(tie: Tie, other: Tie) -> bool:
+    """The same job in other words, or an undated remark where a directory has spoken."""
+    if tie.relation != Relation.ROLE:
+        return False
+    alike = fuzz.token_set_ratio(tie.name, other.name, processor=utils.default_process)
+    return alike >= 90 or not (other.path or tie.last)
 
 
 def _dated(tie: Tie) -> str:
@@ -161,24 +172,35 @@ def _record(ties: Sequence[Tie], room: Room) -> Iterator[str]:
         yield f"{text} {cite(path or '', f'{first}-{rest[-1]}' if rest else first)}"
 
 
-def _parts(parts: Sequence[Part], room: Room) -> Iterator[str]:
+def _parts(parts: Sequence[Part], room: Room, is_person: bool) -> Iterator[str]:
     """Such as "Owner of 12: A, B". The weightiest relation gets the most examples."""
     seen: set[str] = set()
     groups = [list(each) for _, each in groupby(parts, lambda part: part.relation)]
     for place, group in enumerate(groups[: room.relations]):
         part = group[0]
-        are_people = part.relation in OF_A_PERSON
-        most = room.examples if are_people or not place else (room.examples + 1) // 2
-        fresh = [each for each in group if each.name not in seen or len(group) < MOST_TARGETS]
+        fresh = list({each.name: each for each in group if each.name not in seen}.values())
+        # A ticket's author is as a rule its reporter too.
+        if place and part.count > 1 and abs(part.count - groups[place - 1][0].count) <= 1:
+            fresh = fresh if 2 * len(fresh) > len(group) else []
+        most = room.examples if not place or part.relation in INVERSES else (room.examples + 1) // 2
         # A link to a document is long, so fewer of those are given.
         shown = [each for at, each in enumerate(fresh[:most]) if each.page or at < 3]
-        seen.update(each.name for each in shown)
-        label = _label(INVERSES.get(part.relation, f"{part.relation} of"))
-        count = f" {part.count}" if part.count > len(shown) else ""
-        when = period(part.first, part.last) if count else ""
-        examples = ", ".join(map(_example, shown))
-        if examples:
-            yield f"{label}{count}{when and f' ({when})'}: {examples}"
+        shown = shown or group[: int(part.count == 1)]
+        if shown:
+            seen.update(each.name for each in shown)
+            yield f"{_inverse(part, len(shown), is_person)}: {', '.join(map(_example, shown))}"
+
+
+def _inverse(part: Part, shown: int, is_person: bool) -> str:
+    is_played = is_person or vocabulary.is_part(part.relation)
+    usual = f"{part.relation} of" if is_played else f"listed as {part.relation} in"
+    label = _label(INVERSES.get(part.relation, usual))
+    if part.count == shown:
+        return label
+    when = period(part.first, part.last)
+    if part.relation in INVERSES:
+        return f"{label} ({part.count}{when and f', {when}'})"
+    return f"{label} {part.count}{when and f' ({when})'}"
 
 
 def _example(part: Part) -> str:

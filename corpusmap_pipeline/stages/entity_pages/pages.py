@@ -32,8 +32,18 @@ class Pages:
         )
         stated, parts = ties.stated(self.evidence), ties.parts(self.evidence)
         close = company.companions(self.evidence)
+        titles = history.titles(self.evidence, headings)
         self.outlines = {
-            e: Outline(header, totals[e], stated[e], parts[e], close[e], entries[e], groups[e])
+            e: Outline(
+                header,
+                totals[e],
+                stated[e],
+                parts[e],
+                close[e],
+                entries[e],
+                groups[e],
+                titles.get(e, ""),
+            )
             for e, header in headers(run.staging, self.evidence.entities, documents).items()
         }
 

@@ -14,6 +14,7 @@ from corpusmap_pipeline.storage.tables import CONTENTS
 
 CLOSEST, NEWEST = 150, 50  # documents read for one entity
 OPENING = 20_000  # characters within which a document says what it is about
+RECORD_FORMATS = ["json", "csv"]
 _CANDIDATE = (
     *("entity", "doc", "order", "start", "line", "page", "section", "kind", "day"),
     *("text", "words", "score", "defines"),
@@ -49,6 +50,9 @@ class Reading:
         )
         self.episodes = history.episodes(evidence, headings)
         self.speakers = _speakers(evidence)
+        self.pieces = evidence.documents.filter(
+            pl.col("kind") != "message", ~pl.col("format").is_in(RECORD_FORMATS)
+        )["doc"]
 
     def digests(self) -> dict[int, int]:
         """By entity. `doc` stands for a document's text, and the rest is decided corpus-wide."""
@@ -72,9 +76,9 @@ class Reading:
     def quotations(self, staging: Staging, entities: Collection[int]) -> Quotations:
         evidence = self.evidence
         about = evidence.entities.filter(pl.col("entity").is_in(list(entities)))
-        about = about.select("entity", "is_person")
+        about = about.select("entity", "name", "is_person")
         spans = self.spans.join(about, on="entity")
-        own = self.links.filter(rank=SUBJECT).join(about.filter(~pl.col("is_person")), on="entity")
+        own = self.links.filter(rank=SUBJECT).join(about, on="entity")
         episodes = self.episodes.join(about, on="entity", how="semi")
         place = pl.col("start")
         wanted = pl.concat(
@@ -106,7 +110,10 @@ class Reading:
 
     def _sentences(self, texts: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
         sections = self.evidence.sections.join(texts, on="doc", how="semi")
-        return sentences.whole(texts, sections, wanted.join(texts, on="doc", how="semi"))
+        found = sentences.whole(texts, sections, wanted.join(texts, on="doc", how="semi"))
+        # A message, a comment or a ticket tells of one occasion, and not of what a thing does.
+        is_prose = pl.col("kind").is_in([SectionKind.TEXT.value, SectionKind.HEADING.value])
+        return found.with_columns(is_written=is_prose & pl.col("doc").is_in(self.pieces.implode()))
 
     def _cited(self, quoted: pl.DataFrame) -> pl.DataFrame:
         return (

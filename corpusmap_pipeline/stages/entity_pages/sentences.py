@@ -13,10 +13,9 @@ PAGED_FORMATS = ["pdf", "pptx"]
 _CUT, _KEEP = "\x00", "\x01"  # stand in for one space each, so that offsets hold
 _BULLET = r"(?:[-*+•]|\d{1,2}[.)])\s"
 _PAGE = r"^\[((?:page|slide) \d+)\]"
-_OPENS_BLOCK = (
-    rf"^\s*(?:$|{_BULLET}|[#|>=~<]|---|\*\*|[\w-]{{1,30}}:\s|[A-Z][\w' -]{{0,30}}:\s)|{_PAGE}"
-)
-_CLOSES_BLOCK = rf"^\s*(?:$|[#|=~<]|---)|[:|]\s*$|{_PAGE}"
+_STANDS_ALONE = r"$|[#|>=~<]|---|\[(?:page|slide) [0-9]"
+_LABEL = r"(?:[A-Za-z0-9_-]{1,30}|[A-Z][A-Za-z0-9' -]{0,30}):\s"
+_OPENS_BLOCK = rf"^\s*(?:{_STANDS_ALONE}|{_BULLET}|\*\*|{_LABEL})"
 _NO_PROSE = (
     r"[\[\]<>{}|\\=*\p{Cc}\p{Cf}]|://|www\.|\w@\w|\.\.\.|…|---|~~|&\w+;|\w/\w+/\w|\w\(\w*[,.'\x22]"
 )
@@ -68,11 +67,12 @@ def _overlapping(frame: pl.DataFrame, stretches: pl.DataFrame) -> pl.DataFrame:
 def _paragraphs(rows: pl.DataFrame) -> pl.DataFrame:
     """Lines that merely wrap are joined."""
     text = pl.col("text")
-    is_full = text.str.len_bytes().is_between(45, 130)
+    is_full = text.str.len_bytes().is_between(45, 105)
+    closes = text.str.contains(rf"^\s*(?:{_STANDS_ALONE})") | text.str.contains(r"[:|]\s*$")
     wraps = (
         ~lines.starts_run("doc")
         & ~text.str.contains(_OPENS_BLOCK)
-        & ~(text.str.contains(_CLOSES_BLOCK) | pl.col("is_code")).shift()
+        & ~(closes | pl.col("is_code")).shift()
         & (is_full.shift() | text.str.contains(r"^\s*\p{Ll}"))
     )
     return (
@@ -112,7 +112,7 @@ def _cut(paragraphs: pl.DataFrame) -> pl.DataFrame:
         .explode("raw")
         .with_columns(start=start, opens_paragraph=first)
         .with_columns(end=pl.col("start") + raw.str.len_chars())
-        .filter(raw.str.len_bytes().is_between(15, 4 * LONGEST))
+        .filter(raw.str.len_bytes().is_between(8, 4 * LONGEST))
         .with_columns(start=pl.col("end") - raw.str.strip_chars_start().str.len_chars())
     )
 
@@ -132,25 +132,32 @@ def _as_read(raw: pl.Expr) -> pl.Expr:
         # A bold heading may run into its paragraph.
         .otherwise(text.str.replace(r"^\*\*[^*]{1,80}[^*:]\*\* +(\p{Lu})", "$1"))
         .str.replace_all(r"(^|[ (])\*{1,3}([^*\s](?:[^*]*[^*\s])?)\*{1,3}($|[ .,:;!)])", "$1$2$3")
+        .str.replace_all(r"(^|[ (])_{1,2}([^_\s][^_]* [^_]*[^_\s])_{1,2}($|[ .,:;!)])", "$1$2$3")
         .str.strip_chars()
     )
+
+
+def under_conclusion() -> pl.Expr:
+    """Whether a sentence stands under a heading such as "Conclusion", where a few words will do."""
+    known = patterns().conclusions
+    return pl.col("topic").str.contains(rf"^(?i:{known}(?:\W+{known})?)\W*$")
 
 
 def _fit_to_quote(sentences: pl.DataFrame) -> pl.DataFrame:
     """`words` is the text in lower case, with a space on either side of each word."""
     text, words, known = pl.col("text"), pl.col("words"), patterns()
-    outside_code = text.str.replace_all(r"`[\w ./:-]{1,60}`", "x")
+    outside_code = text.str.replace_all(r"`[\w ./:\x22-]{1,60}`", "x")
     is_spaced = ~text.str.ends_with("。")
     has_verb = words.str.contains(word(f"(?:{known.verbs}|{known.changes})"))
     has_stop = text.str.contains(r"""[.!。]["”')]?$""")
     # A capital after a line break may start another remark, where no full stops are used.
     is_single = text.str.contains(r"[\w)`]$") & ~pl.col("raw").str.contains(r"\n\s*\p{Lu}")
-    is_closed_item = pl.col("is_item") & has_verb & is_single
+    is_closed_item = pl.col("is_item") & (has_verb | under_conclusion()) & is_single
     count = text.str.count_matches(" ", literal=True) + 1
     return (
         sentences.filter(
             text.str.len_chars() <= LONGEST,
-            (count >= FEWEST_WORDS) | ~is_spaced,
+            (count >= FEWEST_WORDS) | ~is_spaced | (under_conclusion() & (count > 1)),
             text.str.contains(r"""^["“`@]?\w"""),
             ~outside_code.str.contains(f"{_NO_PROSE}|`"),
             text.str.count_matches("(", literal=True) == text.str.count_matches(")", literal=True),
@@ -164,7 +171,9 @@ def _fit_to_quote(sentences: pl.DataFrame) -> pl.DataFrame:
         .filter(
             has_stop | is_closed_item,
             # A list of names, or a heading, has few words in lower case.
-            (3 * text.str.count_matches(r" [\p{Ll}\p{Lo}]") >= count) | ~is_spaced,
+            (3 * text.str.count_matches(r" [\p{Ll}\p{Lo}]") >= count)
+            | ~is_spaced
+            | under_conclusion(),
             3 * text.str.count_matches(",", literal=True) <= count,
             ~words.str.contains(word(known.chatter)),
             ~text.str.contains(rf"^(?i-u:from|to|cc|bcc|subject|sent|date|re){EDGE}:"),

@@ -16,6 +16,7 @@ class Patterns(msgspec.Struct, frozen=True):
     defining: str
     describing: str
     opinions: str
+    reservations: str
     changes: str
     verbs: str
     hedges: str

@@ -17,12 +17,14 @@ describing: >-
 # After "is a", these give an opinion and no definition.
 opinions: >-
   bad, best, better, big, bit, blocker, case, different, example, fine, first, good, great, huge, issue,
-  last, little, lot, main, mess, most, much, must, next, nice, one, only, pain, pretty, priority, problem,
+  last, latest, little, lot, main, mess, most, much, must, newest, next, nice, one, only, pain, pretty, priority, problem,
   really, right, same, thing, very, way, wrong, gute, guter, gutes, bisschen
+# With one of these, a sentence argues a point and does not describe a thing.
+reservations: but, existing, means, not, will, aber, nicht, mais, pas
 # A decision, or a change of state.
 changes: >-
   accepted, activated, adopted, agreed, announce, announced, approved, blocked, cancelled, canceled,
-  completed, concluded, consensus to, decided, decision, deferred, delayed, deprecated, discontinued,
+  completed, concluded, consensus to, decided, decision, deferred to, delayed, deprecated, discontinued,
   dropped, elected, fixed, graduated, joined, launched, merged, moved to, no longer, postponed, rejected,
   released, removed, renamed, replaced, resolved, retired, scheduled, shipped, signed, slips, superseded,
   verified, went live, withdrawn, abgelehnt, abgeschaltet, abgeschlossen, angenommen, beschlossen,
@@ -45,7 +47,7 @@ chatter: >-
 # A sentence that opens with one of these leans on the one before.
 leaning: >-
   also, and, because, but, for example, he, here, however, it, its, or, otherwise, she, so, that,
-  then, these, they, this, those, thus, which, aber, also, dabei, daher, damit, dann, dazu, dies, diese,
+  then, these, they, this, those, thus, which, aber, also, da, dabei, daher, damit, dann, dazu, dies, diese,
   dieser, er, es, oder, sie, und
 # Headings under which a document says what it is about, and under which a discussion ends.
 summaries: >-

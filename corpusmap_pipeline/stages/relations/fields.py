@@ -17,14 +17,15 @@ from corpusmap_pipeline.stages.relations.statements import (
     Statement,
     items,
     plain,
+    state,
     stated,
 )
 from corpusmap_pipeline.stages.relations.vocabulary import OF_A_PERSON, Meaning, Relation
 
 TOP = 20_000  # characters of a text within which its fields stand
-LONGEST_STATE = 40
 # These say what a record is called, which is resolution's business.
 _NAMING = {"id", "key", "name", "number", "subject", "summary", "title", *ALIASES}
+_SENDERS = {"from", "sender", "user"}
 _PROSE = {"attachment", "description", "environment", "label", "tag"}
 
 
@@ -51,12 +52,14 @@ def _of_field(
 ) -> Iterator[Statement]:
     meaning = vocabulary.of_field(field)
     if vocabulary.is_state(meaning.relation):
-        if len(value) <= LONGEST_STATE and not set("\n|") & set(value):
-            yield from (Statement(each, meaning.relation, None, value) for each in subjects)
+        for subject in subjects:
+            yield from state(subject, meaning, value)
     elif names and not _is_descriptive(field):
         # A record's team or company is not its employer.
         if meaning.relation in OF_A_PERSON:
             meaning = Meaning(field_word(field) or meaning.relation)
+        elif meaning.relation in _SENDERS:
+            meaning = Meaning(Relation.AUTHOR)
         own = [] if meaning.relation in vocabulary.OF_A_MEETING else subjects
         for name in items(value, outermost(names)):
             if own or (name.is_person and vocabulary.is_part(meaning.relation)):

@@ -13,6 +13,7 @@ from corpusmap_pipeline.stages.relations.statements import (
     is_job,
     items,
     plain,
+    state,
     stated,
 )
 from corpusmap_pipeline.stages.relations.vocabulary import OF_A_PERSON, Meaning, Relation
@@ -31,7 +32,8 @@ def labelled(line: Line, subjects: list[str]) -> Iterator[Statement]:
         return
     meaning = vocabulary.of_field(label[1])
     if vocabulary.is_part(meaning.relation):
-        own = [line.topic] if line.topic else [] if line.is_nested else subjects
+        topic = line.opener if meaning.relation == Relation.PRESENTER else line.topic
+        own = [topic] if topic else [] if line.is_nested else subjects
         own = [] if meaning.relation in vocabulary.OF_A_MEETING else own
         for name in items(line.text, line.names, label.end()):
             if name.type in ("person", "team"):
@@ -61,6 +63,8 @@ def tabled(line: Line, subjects: list[str]) -> Iterator[Statement]:
                 first[0], meaning, named, line.text, plain(line.text[slice(*cell)])
             )
             continue
+        if len(first) == 1 and vocabulary.is_state(meaning.relation):
+            yield from state(first[0].entity_id, meaning, plain(line.text[slice(*cell)]))
         if meaning.relation == Relation.REPORTS_TO:
             meaning = Meaning(plain(header).lower())
         if not vocabulary.is_part(meaning.relation):

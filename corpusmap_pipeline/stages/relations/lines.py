@@ -6,6 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from corpusmap_pipeline.extraction.spans import TEXT
+from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.readers.sections import PATH_SEPARATOR
 
 LONGEST_LINE = 4000  # characters; a longer one is data, not writing
@@ -34,6 +35,7 @@ class Line(NamedTuple):
     heading: str  # the nearest
     is_nested: bool  # it stands under a heading below the document's first
     topic: str | None  # the entity that its heading stands for
+    opener: str | None  # the entity that its heading opens with
     names: list[Name]
 
 
@@ -102,26 +104,32 @@ def with_names(
     )
     named = within(
         lines.join(names, on="row").filter(~pl.col("is_code"), text.str.len_bytes() < LONGEST_LINE),
-        sections.with_columns(start="char_start").drop("line", "kind", "author"),
+        sections.with_columns(start="char_start", headings="heading").drop("line", "author"),
     ).with_columns(
         heading=pl.col("heading").str.split(PATH_SEPARATOR).list.last(),
         is_nested=pl.col("heading").str.contains(PATH_SEPARATOR, literal=True),
     )
-    return named.filter("is_evidence").join(_topics(named), on=["doc", "char_start"], how="left")
+    return named.filter("is_evidence").join(_topics(named), on=["doc", "headings"], how="left")
 
 
 def _topics(named: pl.DataFrame) -> pl.DataFrame:
-    """The sections whose heading names one thing, and says little else."""
+    """The thing that each heading opens with, and whether the heading says little else."""
     name = pl.col("names").list.first().struct
     is_most = 2 * (name["end"] - name["start"]) >= pl.col("heading").str.len_chars()
-    return named.filter(
-        pl.col("start") == pl.col("char_start"),
-        pl.col("heading") != "",
-        pl.col("text").str.contains(pl.col("heading"), literal=True),
-        pl.col("names").list.len() == 1,
-        ~pl.col("has_person"),
-        is_most,
-    ).select("doc", "char_start", topic=name["entity_id"])
+    return (
+        named.filter(
+            pl.col("start") == pl.col("char_start"),
+            pl.col("kind") == SectionKind.HEADING.value,
+            name["type"].ne_missing("person"),
+            ~pl.col("text").str.head(name["start"]).str.contains(r"\p{L}"),
+        )
+        .select(
+            *("doc", "headings"),
+            opener=name["entity_id"],
+            topic=pl.when(is_most, pl.col("names").list.len() == 1).then(name["entity_id"]),
+        )
+        .unique(["doc", "headings"], keep="first")
+    )
 
 
 def rows(lines: pl.DataFrame) -> Iterator[Line]:

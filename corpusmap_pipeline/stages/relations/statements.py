@@ -15,6 +15,7 @@ _BEFORE_ITEM = re.compile(r"(?:\A|[\n,;/&+]|\b(?:and|und|et) )[\s*_`'\"\[@-]*\Z"
 _AFTER_ITEM = re.compile(r"[*_`'\".]*(?:\]|\s*(?:\Z|[\n,;/&+(<#]|(?:and|und|et) ))")
 _ASIDE = re.compile(r"\([^()]*\)|<[^<>]*>")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_STATE = re.compile(r"\w[\w .'’/()-]{0,39}")
 _JOB = re.compile(r"[^\W\d_][\w ,&/'’.-]*")
 
 
@@ -47,6 +48,12 @@ def stated(entity_id: str | None, meaning: Meaning, name: Name, text: str) -> It
         yield Statement(entity_id, meaning.relation, name.entity_id, value)
     elif entity_id:
         yield Statement(name.entity_id, meaning.relation, entity_id, value)
+
+
+def state(entity_id: str, meaning: Meaning, value: str) -> Iterator[Statement]:
+    """A state is a few words. A template's "draft|final" is none."""
+    if _STATE.fullmatch(value):
+        yield Statement(entity_id, meaning.relation, None, value)
 
 
 def items(text: str, names: list[Name], start: int = 0, end: int | None = None) -> list[Name]:

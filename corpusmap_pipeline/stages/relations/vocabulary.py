@@ -102,7 +102,8 @@ def _fields() -> dict[str, Meaning]:
 
 @cache
 def jobs() -> frozenset[str]:
-    return frozenset([*entries(words().jobs), *lexicon.kinds()["person"].jobs.split()])
+    listed = frozenset([*entries(words().jobs), *lexicon.kinds()["person"].jobs.split()])
+    return listed - {Relation.AUTHOR}  # at work, one is the author of something
 
 
 @lru_cache(1 << 12)

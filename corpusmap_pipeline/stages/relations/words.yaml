@@ -73,6 +73,6 @@ jobs: >-
   trader, treasurer, vp, entwickler, entwicklerin, geschäftsführer, geschäftsführerin, kassenwart,
   leiter, leiterin, schatzmeister, vorsitzende, vorsitzender, vorstand, directeur, directrice
 # Between a person and their job, and between the job and where they hold it.
-job_verbs: is, as, is now, was, ist, als, est
+job_verbs: is, as, is now, ist, als, est
 job_articles: a, an, the, our, unser, unsere, der, die, le, la, notre
 job_places: of, for, at, bei, von, des, chez
