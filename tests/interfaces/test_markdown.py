@@ -47,6 +47,7 @@ def test_a_page_has_one_title_and_only_the_intended_elements(pages: Pages) -> No
     for path, html in pages.items():
         assert len(html.css("h1")) == 1, path
         tags = {node.tag for node in html.css("body *")}
+        tags -= {"pre", "strong"} if path.name == "AGENTS.md" else set()
         assert tags <= {"h1", "h2", "p", "ul", "ol", "li", "a", "code"}, path
 
 

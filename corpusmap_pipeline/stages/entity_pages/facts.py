@@ -100,9 +100,9 @@ def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
     definition = pl.max_horizontal(
         3.2 * pl.col("is_defined"), 2.0 * pl.col("is_apposed"), 1.2 * pl.col("is_described")
     )
-    # A person who is spoken to, or named in passing, is not what the sentence tells of.
-    is_agent = before.str.ends_with("ed by ")
-    tells_of_person = (is_subject | is_agent | pl.col("is_apposed")) & (pl.col("kind") != TURN)
+    # A person who is spoken to, or named in passing in talk, is not what the sentence tells of.
+    is_in_prose = pl.col("is_written") & pl.col("surface").str.contains(" ", literal=True)
+    tells_of_person = (is_subject | is_in_prose | pl.col("is_apposed")) & (pl.col("kind") != TURN)
     return (
         _with_grammar(pairs)
         .filter(~is_person | tells_of_person)
@@ -113,6 +113,7 @@ def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
             - 1.0 * pl.col("is_modifier")
             + definition * (1 + 0.4 * is_own)
             - 0.7 * (pl.col("is_defined") & (pl.col("length") < 7))
+            - 0.5 * (pl.col("is_defined") & ~pl.col("is_written"))
             + 1.2 * is_change()
             + 0.5 * (pl.col("rank") <= ABOUT),
             defines=pl.col("is_defined")
@@ -142,7 +143,8 @@ def _with_grammar(pairs: pl.DataFrame) -> pl.DataFrame:
     is_relative = rest.str.contains(rf"^, which {known.defining} [\w -]{{12}}")
     verb = rf"^ (?:\w+ly |also |now )?(?:{known.verbs}|\p{{Ll}}+(?:ed|[^s]s|t)|said) "
     is_modifier = rest.str.contains(f"^ {known.jobs} ")
-    describes = rest.str.contains(f"^ {known.describing} ") | (is_lead & rest.str.contains(verb))
+    is_habitual = rest.str.contains(r"^ \p{Ll}{2,}[^si\W]s ")
+    describes = rest.str.contains(f"^ {known.describing} ") | (is_lead & is_habitual)
     return pairs.with_columns(
         opens=is_first | is_bracketed | is_branded, rest=after.str.replace(closing, "")
     ).with_columns(
@@ -175,7 +177,9 @@ def opening(sentences: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
     score = 5.4 + 3.5 * is_summary + plainness()
     # A ticket opens with its matter. Another page may open with anything.
     is_numbered = pl.col("name").str.contains(NUMBERED)
-    defines = pl.col("text").str.contains(rf"^This |^[^,]{{1,120}} {patterns().defining} ")
+    defines = pl.col("text").str.contains(
+        rf"^This |^(?:[^,(]+,? ?){{1,2}}(?:\(.*\),? )?{patterns().defining} "
+    )
     return (
         own.join(found, on="doc")
         .filter(defines | (~pl.col("is_person") & (is_summary | is_numbered)))

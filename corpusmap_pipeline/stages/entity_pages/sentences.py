@@ -7,7 +7,7 @@ from corpusmap_pipeline.stages.entity_pages.wording import EDGE, patterns, word
 from corpusmap_pipeline.stages.relations import lines
 from corpusmap_pipeline.stages.relations.lines import within
 
-LONGEST = 300  # characters
+LONGEST = 330  # characters
 FEWEST_WORDS = 4
 PAGED_FORMATS = ["pdf", "pptx"]
 _CUT, _KEEP = "\x00", "\x01"  # stand in for one space each, so that offsets hold
@@ -86,7 +86,7 @@ def _paragraphs(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _cut(paragraphs: pl.DataFrame) -> pl.DataFrame:
     """At the ends of sentences and of a table's cells."""
-    short = rf"((?:^|[\s(])(?:(?i-u:{patterns().abbreviations})|[A-Z]|\d\d?)\.)\s"
+    short = rf"((?:^|[\s(.])(?:(?i-u:{patterns().abbreviations})|[A-Z]|\d\d?)\.)\s"
     marked = (
         pl.col("text")
         .str.replace_all(f"[{_CUT}{_KEEP}]", "\x02")
@@ -154,6 +154,9 @@ def _fit_to_quote(sentences: pl.DataFrame) -> pl.DataFrame:
     is_single = text.str.contains(r"[\w)`]$") & ~pl.col("raw").str.contains(r"\n\s*\p{Lu}")
     is_closed_item = pl.col("is_item") & (has_verb | under_conclusion()) & is_single
     count = text.str.count_matches(" ", literal=True) + 1
+    # A list of names, or a heading, has many commas or few words in lower case.
+    is_list = 3 * text.str.count_matches(r" [\p{Ll}\p{Lo}]") < count
+    is_list |= 3 * text.str.count_matches(",", literal=True) > count
     return (
         sentences.filter(
             text.str.len_chars() <= LONGEST,
@@ -170,11 +173,7 @@ def _fit_to_quote(sentences: pl.DataFrame) -> pl.DataFrame:
         )
         .filter(
             has_stop | is_closed_item,
-            # A list of names, or a heading, has few words in lower case.
-            (3 * text.str.count_matches(r" [\p{Ll}\p{Lo}]") >= count)
-            | ~is_spaced
-            | under_conclusion(),
-            3 * text.str.count_matches(",", literal=True) <= count,
+            ~is_list | ~is_spaced | under_conclusion() | words.str.contains(word(known.defining)),
             ~words.str.contains(word(known.chatter)),
             ~text.str.contains(rf"^(?i-u:from|to|cc|bcc|subject|sent|date|re){EDGE}:"),
         )

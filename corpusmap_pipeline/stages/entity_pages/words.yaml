@@ -18,7 +18,8 @@ describing: >-
 opinions: >-
   bad, best, better, big, bit, blocker, case, different, example, fine, first, good, great, huge, issue,
   last, latest, little, lot, main, mess, most, much, must, newest, next, nice, one, only, pain, pretty, priority, problem,
-  really, right, same, thing, very, way, wrong, gute, guter, gutes, bisschen
+  really, right, same, solid, strong, excellent, perfect, interesting,
+  thing, very, way, wrong, gute, guter, gutes, bisschen
 # With one of these, a sentence argues a point and does not describe a thing.
 reservations: but, existing, means, not, will, aber, nicht, mais, pas
 # A decision, or a change of state.

@@ -52,8 +52,8 @@ def _of_field(
 ) -> Iterator[Statement]:
     meaning = vocabulary.of_field(field)
     if vocabulary.is_state(meaning.relation):
-        for subject in subjects:
-            yield from state(subject, meaning, value)
+        for each in subjects:
+            yield from state(each, meaning, value)
     elif names and not _is_descriptive(field):
         # A record's team or company is not its employer.
         if meaning.relation in OF_A_PERSON:
