@@ -1,4 +1,4 @@
-# Dagster on Postgres, refreshing the project in CORPUSMAP_PROJECT. See docs/deployment.md.
+# Refreshes and serves the project in CORPUSMAP_PROJECT. See docs/deployment.md.
 name: corpusmap
 
 x-image: &image
@@ -79,6 +79,15 @@ services:
     networks: [dagster]
     depends_on:
       pipeline: { condition: service_healthy }
+
+  # It starts only once `corpusmap token` has made a token. Dagster's network is out of its reach.
+  server:
+    <<: *image
+    command: >-
+      corpusmap serve --host 0.0.0.0 --port 8000 --allow-host ${CORPUSMAP_HOST:-localhost}
+      --map /project/corpus-map --config /project/corpusmap.toml
+    volumes: [*project]
+    ports: ["127.0.0.1:8000:8000"]
 
 networks:
   dagster:
