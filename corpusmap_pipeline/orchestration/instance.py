@@ -1,13 +1,18 @@
 """The Dagster instance in which `build` and `ui` record a project's runs."""
 
 import re
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import dagster as dg
+from sqlalchemy.exc import DBAPIError
+
 from corpusmap_pipeline.assets import history
+from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.runs.project import Project
 from corpusmap_pipeline.storage.manifest import write_durably
 
@@ -27,6 +32,18 @@ def instance_home(project: Project) -> Iterator[str]:
     with TemporaryDirectory() as folder:
         (link := Path(folder, "dagster")).symlink_to(project.instance, target_is_directory=True)
         yield str(link)
+
+
+@contextmanager
+def open_instance(project: Project) -> Iterator[dg.DagsterInstance]:
+    try:
+        with instance_home(project) as home, dg.DagsterInstance.from_config(home) as instance:
+            yield instance
+    except (DBAPIError, sqlite3.Error) as error:
+        raise CorpusMapError(
+            f"{project.instance}: cannot record the run ({getattr(error, 'orig', error)}); "
+            "free some disk space, or delete this folder to start a new history of runs"
+        ) from None
 
 
 def shipped(name: str) -> bytes:

@@ -1,20 +1,18 @@
 """Runs the refresh job in this process, for `build`."""
 
-import sqlite3
 import uuid
 import warnings
 from collections.abc import Sequence
 
 import dagster as dg
 from dagster._core.errors import DagsterAssetCheckFailedError
-from sqlalchemy.exc import DBAPIError
 
 from corpusmap_pipeline import definitions
 from corpusmap_pipeline.assets import STAGES, history, liveness
 from corpusmap_pipeline.assets.session import Session
 from corpusmap_pipeline.assets.wiring import Wiring
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.orchestration.instance import instance_home
+from corpusmap_pipeline.orchestration.instance import open_instance
 
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
@@ -35,11 +33,7 @@ def materialise(session: Session, sources: Sequence[str]) -> None:
     )
     by_source = [wiring.key(name) for name in STAGES[: STAGES.index("mentions") + 1]]
     try:
-        with (
-            instance_home(project) as home,
-            dg.DagsterInstance.from_config(home) as instance,
-            warnings.catch_warnings(),
-        ):
+        with open_instance(project) as instance, warnings.catch_warnings():
             # Dagster cannot close an event loop of its own inside a notebook's. It never used it.
             warnings.filterwarnings("ignore", "coroutine .*shutdown_asyncgens")
             liveness.fail_killed_runs(project.folder, instance)
@@ -53,11 +47,6 @@ def materialise(session: Session, sources: Sequence[str]) -> None:
         raise KeyboardInterrupt from None
     except DagsterAssetCheckFailedError as error:
         raise CorpusMapError(f"the map was not published: {error}") from None
-    except (DBAPIError, sqlite3.Error) as error:
-        raise CorpusMapError(
-            f"{project.instance}: cannot record the run ({getattr(error, 'orig', error)}); "
-            "free some disk space, or delete this folder to start a new history of runs"
-        ) from None
 
 
 def _execute(

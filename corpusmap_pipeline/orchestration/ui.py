@@ -15,7 +15,7 @@ from dagster_shared.ipc import interrupt_ipc_subprocess, open_ipc_subprocess
 from corpusmap_pipeline import definitions
 from corpusmap_pipeline.assets import liveness
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.orchestration.instance import instance_home, shipped
+from corpusmap_pipeline.orchestration.instance import instance_home, open_instance, shipped
 from corpusmap_pipeline.runs.project import Project
 from corpusmap_pipeline.storage.staging import claim
 
@@ -40,18 +40,18 @@ def serve(project: Project, port: int) -> None:
     environment = {f"CORPUSMAP_{name}": str(path or "") for name, path in named.items()}
     with instance_home(project) as home:
         Path(home, "workspace.yaml").write_bytes(shipped("workspace.yaml"))
-        _cancel_dead_runs(project, home)
+        _cancel_dead_runs(project)
         print(f"Dagster's UI is starting at http://{HOST}:{port}; stop it with Ctrl-C", flush=True)
         status = _dagster_dev(port, home, {**os.environ, **environment, "DAGSTER_HOME": home})
-        _cancel_dead_runs(project, home)
+        _cancel_dead_runs(project)
     if status > 0:
         raise CorpusMapError(f"Dagster stopped with status {status}")
 
 
-def _cancel_dead_runs(project: Project, home: str) -> None:
+def _cancel_dead_runs(project: Project) -> None:
     """While the daemon is stopped, only a build can be at work. Other runs will never end."""
     folders = [each.folder for each in project.with_audiences()]
-    with dg.DagsterInstance.from_config(home) as instance:
+    with open_instance(project) as instance:
         for found in instance.get_runs(dg.RunsFilter(statuses=IN_PROGRESS)):
             if any(liveness.is_alive(folder, found.run_id) for folder in folders):
                 continue

@@ -97,6 +97,7 @@ def team(site):
 
 @pytest.mark.system
 def test_the_manuals_commands_run_the_manuals_definitions(team):
+    team.write({"notes/2026-03-05.md": "Ask Priya Raman."})
     (team.home / "definitions.py").write_text(snippets("python")[0])
     (team.home / "march.yaml").write_text(snippets("yaml")[0])
     instance_in(team.home / "dagster").dispose()
@@ -106,7 +107,9 @@ def test_the_manuals_commands_run_the_manuals_definitions(team):
     for command in commands:
         arguments = [sys.executable, "-m", *shlex.split(command, comments=True)]
         subprocess.run(arguments, env=environment, check=True)
-    assert team.doc_ids() == {*NOTES, "tickets/first.md"}
+    assert team.doc_ids() == {*NOTES, "tickets/first.md", "notes/2026-03-05.md"}
+    with instance_in(team.home / "dagster") as instance:
+        assert work(instance, "kb/documents", "notes") == (0, 1, len(NOTES))
 
 
 def test_the_manuals_run_configuration_is_valid(site):

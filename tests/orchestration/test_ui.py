@@ -1,6 +1,7 @@
 """`corpusmap ui` with its real daemon, and a real browser."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -15,7 +16,7 @@ import pytest
 from interfaces.test_browser import OFFLINE
 from orchestration.driving import instance_in
 from playwright.sync_api import Page, Route, expect, sync_playwright
-from sites import COMMAND, NOTES, Site, holding
+from sites import NOTES, Site, holding
 
 from corpusmap_pipeline import open_map
 from corpusmap_pipeline.assets import STAGES
@@ -27,6 +28,16 @@ pytestmark = pytest.mark.system
 PATIENCE_SECONDS = 400
 SOURCES = ("drive", "mail", "notes")
 NEVER = '[schedule]\ncron = "0 0 29 2 *"'
+
+# The command, less what Windows lacks.
+WITHOUT_POSIX = """
+import os, signal, subprocess, sys
+del os.fork, os.killpg, os.setsid, signal.SIGHUP
+start = subprocess.Popen.__init__
+subprocess.Popen.__init__ = lambda *args, **named: start(*args, preexec_fn=None, **named)
+from corpusmap_pipeline.interfaces.cli import main
+sys.exit(main())
+"""
 
 
 def wait_for(condition: Callable[[], object]) -> None:
@@ -45,7 +56,9 @@ def listens(port: int) -> bool:
 def serving(stop: int = signal.SIGTERM) -> Iterator[tuple[str, dg.DagsterInstance]]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with subprocess.Popen([*COMMAND, "ui", "--port", str(port)], stdout=subprocess.PIPE) as ui:
+    with subprocess.Popen(
+        [sys.executable, "-c", WITHOUT_POSIX, "ui", "--port", str(port)], stdout=subprocess.PIPE
+    ) as ui:
         try:
             wait_for(lambda: listens(port) or ui.poll() is not None)
             with dg.DagsterInstance.from_config(str(locate().instance)) as instance:
@@ -92,7 +105,7 @@ def test_a_scheduled_tick_refreshes_every_audience(site: Site) -> None:
     assert holding(site.map, "quorvex") == []
 
 
-def shows(page: Page, *texts: str) -> None:
+def shows(page: Page, *texts: str | re.Pattern[str]) -> None:
     for text in texts:
         expect(page.get_by_text(text).first).to_be_visible(timeout=60_000)
 
@@ -190,8 +203,10 @@ def test_ctrl_c_ends_a_run_and_the_next_backfill_is_published(
         shows(page, "Its process was stopped")
         backfill(page, "drive")
         wait_for(lambda: site.doc_ids() != changed)
+        settle(instance)
         page.goto("/locations/corpusmap/sensors/corpusmap_follow")
-        shows(page, "there is nothing to follow")
+        page.get_by_role("button", name="0 runs requested").nth(1).click()
+        shows(page, re.compile("Skip reason: (The map is published|Waiting for run)"))
     assert site.doc_ids() - changed == {"drive/new.md"}
 
 
