@@ -126,13 +126,13 @@ def test_a_bucket_gives_the_same_entities_and_hits_as_a_folder(site, bucket, tmp
     assert not holding(site.map, "Quillfeather")
 
 
-def test_an_object_is_copied_and_has_its_address(site):
-    site.build()
+def test_an_object_is_copied_and_cites_its_address(site):
+    site.refresh()
     query = "SELECT path, address, in_place FROM documents WHERE doc_id = 'notes/loan.md'"
     path, address, in_place = open_map(site.map).sql(query).row(0)
     assert (path, address) == ("documents/notes/loan.md", "s3://records/notes/loan.md")
     assert not in_place
-    assert (site.map / path).read_text().startswith(NOTES["notes/loan.md"])
+    assert (site.map / path).read_text() == f"{NOTES['notes/loan.md']}\n\nSource: {address}\n"
     assert not holding(site.map, KEY_ID) and not holding(site.map, SECRET)
 
 

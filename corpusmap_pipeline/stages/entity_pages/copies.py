@@ -14,14 +14,19 @@ MESSAGES_AT_ONCE = 100_000
 
 
 def wanted(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
-    placed = pl.struct("doc", "line").hash(hash64(seed, of_source(markdown.__file__)))
+    placed = pl.struct("doc", "line", "address").hash(hash64(seed, of_source(markdown.__file__)))
     copied = documents.filter(~pl.col("in_place")).with_columns(digest=placed)
     return copied.group_by("path").agg(pl.col("digest").bitwise_xor())
 
 
 def texts(staging: Staging, documents: pl.DataFrame, due: pl.Series) -> Iterator[tuple[str, str]]:
     """The path and text of each copy that is due. No viewer runs or fetches anything in one."""
-    return ((path, markdown.disarm(text)) for path, text in _joined(staging, documents, due))
+    # An object's address stands at the end, so that no line moves.
+    remote = documents.filter(pl.col("address") != "", pl.col("path").is_in(due.implode()))
+    cited = ("\nSource: " + pl.col("address").unique().sort() + "\n").str.join("")
+    sources = dict(remote.group_by("path").agg(cited).iter_rows())
+    for path, text in _joined(staging, documents, due):
+        yield path, markdown.disarm(text + sources.get(path, ""))
 
 
 def _joined(staging: Staging, documents: pl.DataFrame, due: pl.Series) -> Iterator[tuple[str, str]]:
