@@ -5,9 +5,10 @@ would it pass on a backfill's run configuration.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import Any
 
 import dagster as dg
 from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus
@@ -101,7 +102,8 @@ def _forced_runs(
     for run_id in sorted(ends, key=ends.__getitem__):
         if not ((run := instance.get_run_by_id(run_id)) and run.is_success):
             continue
-        given = run.run_config.get("resources", {}).get(wiring.resource, {}).get("config", {})
+        config: Mapping[str, Any] = run.run_config
+        given = config.get("resources", {}).get(wiring.resource, {}).get("config", {})
         stages = {stage for stage, _ in by_run[run_id]}
         left = set(range(min(stages), len(STAGES))) - stages
         if given.get("force") and left:
