@@ -5,7 +5,7 @@ from typing import NamedTuple
 import polars as pl
 
 from corpusmap_pipeline.storage import sql
-from corpusmap_pipeline.storage.manifest import MapFolder
+from corpusmap_pipeline.storage.manifest import FORMAT, MapFolder
 
 
 class Graph(NamedTuple):
@@ -40,5 +40,7 @@ _QUERIES = {
 
 
 def read(folder: MapFolder) -> Graph:
+    if (found := folder.manifest().format) < FORMAT:
+        raise folder.needs_build(f"the map has the older format {found}")
     with sql.connect(folder) as connection:
         return Graph(**{name: pl.DataFrame(connection.sql(q)) for name, q in _QUERIES.items()})
