@@ -29,6 +29,8 @@ def test_nothing_but_whole_sentences_is_quoted(built):
         "```\nLarkspur is a word in a block of code.\n```",
         "and then Larkspur was the end of some other sentence.",
         "Larkspur was moved to",
+        "Open Larkspur and click through the first two screens.",
+        "Links to the dashboards for Larkspur and other such tools.",
         "Larkspur is set by retry(count = 3) in the job.",
         "The file lies in old-Larkspur-notes on the disk.",
     ]

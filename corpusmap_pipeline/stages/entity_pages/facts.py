@@ -16,7 +16,7 @@ from corpusmap_pipeline.stages.entity_pages.evidence import (
     best,
     by_entity,
 )
-from corpusmap_pipeline.stages.entity_pages.wording import patterns, word
+from corpusmap_pipeline.stages.entity_pages.wording import LANGUAGES, patterns, word
 from corpusmap_pipeline.stages.relations.lines import within
 
 
@@ -98,22 +98,25 @@ def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
     is_person, is_subject = pl.col("is_person"), pl.col("is_subject")
     is_own = pl.col("rank") == SUBJECT
     definition = pl.max_horizontal(
-        3.2 * pl.col("is_defined"), 2.0 * pl.col("is_apposed"), 1.2 * pl.col("is_described")
+        3.2 * pl.col("is_defined"), 2.5 * pl.col("is_apposed"), 1.2 * pl.col("is_described")
     )
     # A person who is spoken to, or named in passing in talk, is not what the sentence tells of.
     is_in_prose = pl.col("is_written") & pl.col("surface").str.contains(" ", literal=True)
-    tells_of_person = (is_subject | is_in_prose | pl.col("is_apposed")) & (pl.col("kind") != TURN)
+    is_hailed = pl.col("surface").str.starts_with("@") | before.str.ends_with("@")
+    is_told_of = is_subject & (pl.col("is_written") | ~is_hailed)
+    tells_of_person = (is_told_of | is_in_prose) & (pl.col("kind") != TURN)
+    is_listed = before.str.contains(", (?:and )?$") & after.str.contains("^(?:,| and )")
     return (
         _with_grammar(pairs)
-        .filter(~is_person | tells_of_person)
+        .filter(~is_person | tells_of_person, pl.col("opens") | (pl.col("kind") != TURN))
         .with_columns(
             score=1.2
             + plainness()
             + 1.3 * is_subject
-            - 1.0 * pl.col("is_modifier")
+            - 1.0 * (pl.col("is_modifier") | is_listed)
             + definition * (1 + 0.4 * is_own)
             - 0.7 * (pl.col("is_defined") & (pl.col("length") < 7))
-            - 0.5 * (pl.col("is_defined") & ~pl.col("is_written"))
+            - 0.2 * (pl.col("is_defined") & ~pl.col("is_written"))
             + 1.2 * is_change()
             + 0.5 * (pl.col("rank") <= ABOUT),
             defines=pl.col("is_defined")
@@ -128,7 +131,7 @@ def _with_grammar(pairs: pl.DataFrame) -> pl.DataFrame:
     known, before, after = patterns(), pl.col("before"), pl.col("after")
     opens, rest = pl.col("opens"), pl.col("rest")
     # The name may follow its article, or stand in brackets after its long form.
-    is_first = before.str.contains(rf"^(?:{known.articles} )?[`\x22“@]?$")
+    is_first = before.str.contains(rf"^(?:(?:as|in|for) \w+, )?(?:{known.articles} )?[`\x22“@]?$")
     is_bracketed = before.str.contains(r"^[\w -]{1,50} \($") & after.str.contains(r"^s?\)")
     # The first words of a document about it may put the owner's name before its own.
     is_lead = (pl.col("rank") <= ABOUT) & (pl.col("start") < LEAD) & pl.col("is_written")
@@ -183,7 +186,7 @@ def opening(sentences: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
     return (
         own.join(found, on="doc")
         .filter(defines | (~pl.col("is_person") & (is_summary | is_numbered)))
-        .with_columns(score=score, defines=True)
+        .with_columns(score=score, defines=True, is_subject=True)
     )
 
 
@@ -196,9 +199,12 @@ def offers(candidates: pl.DataFrame) -> defaultdict[int, list[Fact]]:
     # The latest word counts for more.
     day = pl.when(pl.col("day") != "").then("day")
     lateness = (day.rank("dense") / day.drop_nulls().n_unique()).over("entity").fill_null(0.5)
+    # An order or a caption has no such verb. The lists can tell only in their own languages.
+    has_verb = _has(rf"(?:{patterns().verbs}|{patterns().changes}|\w\w+ed)") | pl.col("is_subject")
+    is_verbless = pl.col("language").is_in(LANGUAGES) & ~has_verb
     scored = sample.join(typical, on="row", how="left").with_columns(
         pl.col("terms", "weights").fill_null([]),
-        score=pl.col("score") + 1.2 * lateness**4 * ~pl.col("defines"),
+        score=pl.col("score") - 1.5 * is_verbless + 1.2 * lateness**4 * ~pl.col("defines"),
         said=pl.lit(""),
     )
     worth = (pl.col("score") + pl.col("weights").list.sum().sqrt()).round(4)

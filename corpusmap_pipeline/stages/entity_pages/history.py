@@ -133,7 +133,8 @@ def _states(evidence: Evidence) -> pl.DataFrame:
 
 def outcomes(sentences: pl.DataFrame, read: pl.DataFrame, named: pl.DataFrame) -> pl.DataFrame:
     """The sentence that best tells each episode's end. `named` pairs entities and sentences."""
-    concludes = under_conclusion() | pl.col("words").str.contains(f"^ {patterns().conclusions} ")
+    labelled = rf"^(?i:{patterns().conclusions})[ \d.]*:"
+    concludes = under_conclusion() | pl.col("text").str.contains(labelled)
     is_comment = pl.col("kind").is_in([SectionKind.COMMENT.value, facts.TURN])
     own = read.filter("is_own")["doc"].implode()
     telling = sentences.with_columns(
@@ -146,7 +147,7 @@ def outcomes(sentences: pl.DataFrame, read: pl.DataFrame, named: pl.DataFrame) -
         "entity", "doc", "is_own", "is_whole", opens="start", closes="end", title="topic"
     )
     names_it = pl.col("names_it").fill_null(False)
-    may_stray = pl.col("is_whole") | ((pl.col("kind") == facts.TURN) & ~pl.col("concludes"))
+    is_told = pl.col("concludes") | (pl.col("changes") & (pl.col("kind") != facts.TURN))
     episode = "entity", "doc", "opens"
     lateness = (pl.col("start").rank() / pl.len()).over(episode)
     return (
@@ -160,9 +161,7 @@ def outcomes(sentences: pl.DataFrame, read: pl.DataFrame, named: pl.DataFrame) -
         )
         # In a whole document, and in talk, any sentence may tell of something else.
         .filter(
-            pl.when("is_own")
-            .then(is_comment)
-            .otherwise((pl.col("changes") | pl.col("concludes")) & (names_it | ~may_stray))
+            pl.when("is_own").then(is_comment).otherwise(is_told & (names_it | ~pl.col("is_whole")))
         )
         .with_columns(
             score=pl.col("plainness")

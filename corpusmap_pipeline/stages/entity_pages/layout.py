@@ -108,7 +108,8 @@ def page(outline: Outline, chosen: Chosen, events: list[Event]) -> str:
 def _briefing(outline: Outline, room: Room) -> Iterator[str]:
     personal = [tie for tie in outline.ties if tie.relation in OF_A_PERSON]
     yield from _career(personal, min(3, room.examples))
-    yield from _record([tie for tie in outline.ties if tie not in personal], room)
+    own = next((each.path for each in outline.entries if each.rank == SUBJECT), "")
+    yield from _record([tie for tie in outline.ties if tie not in personal], own, room)
     yield from _parts(outline.parts, room, outline.is_person)
     people = [each for each in outline.companions if each.is_person][: room.names]
     things = [each for each in outline.companions if not each.is_person][: room.names]
@@ -152,7 +153,7 @@ def _dated(tie: Tie) -> str:
     return " ".join(filter(None, (link(tie.name, tie.page, 80), when and f"({when})", source)))
 
 
-def _record(ties: Sequence[Tie], room: Room) -> Iterator[str]:
+def _record(ties: Sequence[Tie], own: str, room: Room) -> Iterator[str]:
     """For each document that states them: a line of the people, and one of all the rest."""
     lines: dict[tuple[str | None, bool], dict[str, list[Tie]]] = {}
     for tie in ties:
@@ -169,6 +170,9 @@ def _record(ties: Sequence[Tie], room: Room) -> Iterator[str]:
             said.setdefault(names, []).append(relation)
         text = " · ".join(f"{_label(', '.join(each))}: {names}" for names, each in said.items())
         first, *rest = sorted({tie.line or 0 for _, targets in shown for tie in targets})
+        # What another document says may be out of date.
+        day = max(tie.last for _, targets in shown for tie in targets)
+        text += f" ({day})" if day and path != own else ""
         yield f"{text} {cite(path or '', f'{first}-{rest[-1]}' if rest else first)}"
 
 
@@ -179,9 +183,6 @@ def _parts(parts: Sequence[Part], room: Room, is_person: bool) -> Iterator[str]:
     for place, group in enumerate(groups[: room.relations]):
         part = group[0]
         fresh = list({each.name: each for each in group if each.name not in seen}.values())
-        # A ticket's author is as a rule its reporter too.
-        if place and part.count > 1 and abs(part.count - groups[place - 1][0].count) <= 1:
-            fresh = fresh if 2 * len(fresh) > len(group) else []
         most = room.examples if not place or part.relation in INVERSES else (room.examples + 1) // 2
         # A link to a document is long, so fewer of those are given.
         shown = [each for at, each in enumerate(fresh[:most]) if each.page or at < 3]

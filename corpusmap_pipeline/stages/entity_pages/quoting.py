@@ -17,7 +17,7 @@ OPENING = 20_000  # characters within which a document says what it is about
 RECORD_FORMATS = ["json", "csv"]
 _CANDIDATE = (
     *("entity", "doc", "order", "start", "line", "page", "section", "kind", "day"),
-    *("text", "words", "score", "defines"),
+    *("text", "words", "score", "defines", "is_subject"),
 )
 
 

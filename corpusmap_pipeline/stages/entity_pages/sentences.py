@@ -86,7 +86,9 @@ def _paragraphs(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _cut(paragraphs: pl.DataFrame) -> pl.DataFrame:
     """At the ends of sentences and of a table's cells."""
-    short = rf"((?:^|[\s(.])(?:(?i-u:{patterns().abbreviations})|[A-Z]|\d\d?)\.)\s"
+    known = patterns()
+    number = rf"(?:^\s*|\s(?i-u:{known.ordinals})\s)[0-9]{{1,2}}"
+    short = rf"((?:(?:^|[\s(])(?i-u:{known.abbreviations})|[\s(.][A-Z]|{number})\.)\s"
     marked = (
         pl.col("text")
         .str.replace_all(f"[{_CUT}{_KEEP}]", "\x02")

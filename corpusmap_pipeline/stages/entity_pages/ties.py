@@ -99,11 +99,14 @@ def parts(evidence: Evidence) -> defaultdict[int, list[Part]]:
     )
     is_titled = is_record & (pl.col("title") != "") & ~pl.col("relation").is_in(OF_A_PERSON)
     is_titled &= pl.col("evidence") != Source.SENTENCE.value
+    is_author = (pl.col("relation") == Relation.AUTHOR.value).any().over("doc", "target")
+    is_repeat = (pl.col("relation") == Relation.REPORTER.value) & is_author
     group = "target", "relation"
     rows = (
         evidence.relations.join(
             evidence.entities.drop_nulls("page"), left_on="target", right_on="entity", how="semi"
         )
+        .filter(~is_repeat)
         .join(subjects, on="entity", how="left")
         .join(own, on=["entity", "doc"], how="left")
         .pipe(_with_topics, evidence.sections)

@@ -7,11 +7,13 @@ import msgspec
 
 from corpusmap_pipeline.stages.relations.vocabulary import either, entries, jobs
 
+LANGUAGES = ["en", "de"]  # those that the lists cover well
 EDGE = r"(?-u:\b)"  # a Unicode word boundary would make every match many times slower
 
 
 class Patterns(msgspec.Struct, frozen=True):
     abbreviations: str
+    ordinals: str
     articles: str
     defining: str
     describing: str

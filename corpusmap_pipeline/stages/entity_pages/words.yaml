@@ -4,6 +4,8 @@
 abbreviations: >-
   e.g, i.e, eg, ie, etc, vs, cf, approx, mr, mrs, ms, dr, prof, inc, corp, ltd, st, z.b, d.h, u.a, e.v,
   bzw, ca, ggf, evtl, bspw, inkl, usw, nr
+# After these, a number with a full stop is an ordinal.
+ordinals: ab, am, bis, das, dem, den, der, des, die, im, und, vom, zum, zur
 articles: the, a, an, our, der, die, das, ein, eine, unser, unsere, le, la, les, el
 # After a name, these say what it is.
 defining: >-
@@ -17,8 +19,8 @@ describing: >-
 # After "is a", these give an opinion and no definition.
 opinions: >-
   bad, best, better, big, bit, blocker, case, different, example, fine, first, good, great, huge, issue,
-  last, latest, little, lot, main, mess, most, much, must, newest, next, nice, one, only, pain, pretty, priority, problem,
-  really, right, same, solid, strong, excellent, perfect, interesting,
+  last, latest, little, lot, main, mess, much, must, newest, nice, one, only, pain, pretty, priority, problem,
+  really, right, same, solid, strong, excellent, perfect, interesting, powerful,
   thing, very, way, wrong, gute, guter, gutes, bisschen
 # With one of these, a sentence argues a point and does not describe a thing.
 reservations: but, existing, means, not, will, aber, nicht, mais, pas
@@ -33,7 +35,7 @@ changes: >-
   approuvé, décidé, rejeté, aprobado, decidido
 # One of these makes a list's item a sentence, though it has no full stop.
 verbs: >-
-  is, are, was, were, has, have, had, will, can, must, does, ist, sind, war, wird, werden, wurde, wurden,
+  is, are, was, were, should, may, would, did, has, have, had, will, can, must, does, ist, sind, war, wird, werden, wurde, wurden,
   hat, haben, kann, soll, sollen, will, muss, gibt, möchte, est, sont, es, son
 # A guess, a wish, or a speaker's filler.
 hedges: >-
@@ -47,6 +49,7 @@ chatter: >-
   siehe, bitte, danke, hallo, bonjour, merci, gracias, hola
 # A sentence that opens with one of these leans on the one before.
 leaning: >-
+  additionally, another, below, e g, furthermore, hence, secondly, though,
   also, and, because, but, for example, he, here, however, it, its, or, otherwise, she, so, that,
   then, these, they, this, those, thus, which, aber, also, da, dabei, daher, damit, dann, dazu, dies, diese,
   dieser, er, es, oder, sie, und

@@ -103,7 +103,11 @@ def titled(line: Line, subjects: list[str]) -> Iterator[Statement]:
                     yield from affiliation(person, body, text)
         elif at and not (body := names[at - 1]).is_person and person.start - body.end < REACH:
             job = _bare(text[body.end : person.start])
-            if job[:1] == " " and job.count(" ") <= 4 and _is_a_title(job) and is_job(job.strip()):
+            if job == " " and is_job(title := text[body.start : body.end]):
+                yield Statement(person.entity_id, Relation.ROLE, None, title)
+            elif (
+                job[:1] == " " and job.count(" ") <= 4 and _is_a_title(job) and is_job(job.strip())
+            ):
                 title = text[body.start : body.end] + job.rstrip(" ,")
                 yield Statement(person.entity_id, Relation.ROLE, None, title)
                 # A "Python developer" is no member of Python.

@@ -87,6 +87,7 @@ def is_job(text: str) -> bool:
 
 def affiliation(person: Name, body: Name, text: str) -> Iterator[Statement]:
     """One works for an organisation, and is a member of a team, a project or a product's staff."""
-    if body.type not in ("person", "place", "release", "ticket"):
+    is_body = body.type not in ("person", "place", "release", "ticket")
+    if is_body and not is_job(text[body.start : body.end]):
         relation = Relation.WORKS_FOR if body.type == "organisation" else Relation.MEMBER_OF
         yield from stated(person.entity_id, Meaning(relation), body, text)

@@ -16,6 +16,7 @@ class Relation(StrEnum):
     """The relations that code knows by name. Any field may add another."""
 
     AUTHOR = "author"
+    REPORTER = "reporter"
     ASSIGNEE = "assignee"
     APPROVER = "approver"
     OWNER = "owner"
