@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from corpusmap_pipeline.search.store.arrays import highest
 from corpusmap_pipeline.search.store.index import Index, Postings
 
 LONGEST_QUESTION = 2000  # characters; the start of a pasted document says enough of it
+SHORT_TEXT = 80  # characters
 MOST_TERMS = 64
 ENOUGH_POSTINGS = 1_500_000
 _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
@@ -47,7 +48,7 @@ class Question:
     def places(self, text: str) -> list[int]:
         """The places among the terms of those that `text` has, in its order."""
         places = self._place_of_stem
-        stems = (_stem(word, self.language) for word in words.asked(text, self.language))
+        stems = (_short_stems if len(text) <= SHORT_TEXT else _stems)(text, self.language)
         return [places[stem] for stem in stems if stem in places]
 
 
@@ -87,6 +88,13 @@ def read(index: Index, text: str) -> Question:
 
 def _stem(word: str, code: str) -> str:
     return words.terms(word, code)[0]
+
+
+def _stems(text: str, code: str) -> tuple[str, ...]:
+    return tuple(_stem(word, code) for word in words.asked(text, code))
+
+
+_short_stems = lru_cache(1 << 13)(_stems)  # authors and fields recur in every search
 
 
 def _language(index: Index, text: str) -> str:

@@ -92,3 +92,9 @@ def test_nothing_outside_the_map_is_reached(oddments: Map, tmp_path: Path) -> No
 def test_a_result_with_two_columns_of_one_name_is_explained(company: Map) -> None:
     with pytest.raises(CorpusMapError, match="rename one"):
         company.sql("SELECT 1 a, 2 a")
+
+
+def test_an_entity_opens_by_the_name_that_a_correction_gives_it(tmp_path: Path) -> None:
+    texts = ["We met Greyfield Labs today.", "The report from Greyfield Labs came."]
+    built = Built(tmp_path, texts, '[corrections]\nrename = {"Greyfield Labs" = "Grey Testers"}\n')
+    assert "# Grey Testers" in built.map.show("grey testers")

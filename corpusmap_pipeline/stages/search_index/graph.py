@@ -100,6 +100,7 @@ def _documents(documents: pl.DataFrame) -> dict[str, Array]:
 def _entities(entities: pl.DataFrame, names: pl.DataFrame) -> dict[str, Array]:
     named = names.join(entities.select("entity_id", "entity"), on="entity_id").sort("entity", "key")
     distinctive = named.filter("distinctive")
+    keyed = pl.concat([named.select("key", "entity"), _renamed(entities, named)])
     registered, paged = entities.drop_nulls("entity_id"), entities.drop_nulls("page")
     # A directory's own entries, and the organisations that they belong to, are names.
     is_parent = pl.col("entity_id").is_in(entities["parents"].explode().drop_nulls().implode())
@@ -117,12 +118,19 @@ def _entities(entities: pl.DataFrame, names: pl.DataFrame) -> dict[str, Array]:
         "entity.is_document": entities["entity_id"].is_null().to_numpy(),
         **strings("alias", named["name"]),
         "entity.alias": offsets(np.bincount(named["entity"].to_numpy(), minlength=entities.height)),
-        **lookup("entity_by_key", named["key"], named["entity"]),
+        **lookup("entity_by_key", keyed["key"], keyed["entity"]),
         **lookup("entity_by_distinctive_key", distinctive["key"], distinctive["entity"]),
         **lookup("entity_by_attribute", attributes["key"], attributes["entity"]),
         **lookup("entity_by_page", paged["page"], paged["entity"]),
         **lookup("entity_by_id", registered["entity_id"], registered["entity"]),
     }
+
+
+def _renamed(entities: pl.DataFrame, named: pl.DataFrame) -> pl.DataFrame:
+    """The keys of main names that no document has, such as those that a correction gives."""
+    own = entities.drop_nulls("entity_id").join(named, on=["entity", "name"], how="anti")
+    key = pl.Series([*map(keys.key, own["name"])], dtype=pl.String)
+    return own.select(key=key, entity="entity").join(named, on="key", how="anti")
 
 
 def _organisations(entities: pl.DataFrame) -> pl.Series:
