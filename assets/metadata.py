@@ -37,7 +37,9 @@ def docs(frame: pl.LazyFrame) -> pl.Series:
 
 def work(run: Run, stage: str, cached: pl.Series, source: str = "") -> Work:
     """What a stage did with a source's documents, or with all. `cached` are those it had before."""
-    present = docs(run.staging.scan(CONTENTS, source) if source else run.staging.scan(DOCUMENTS))
+    # A directory's rows are read, but no later stage takes them for documents.
+    every = run.staging.scan(CONTENTS if stage == "documents" else DOCUMENTS)
+    present = docs(every.filter(source=source) if source else every)
     processed = run.processed.pop((stage, source), 0)
     new = min(processed, int((~present.is_in(cached.implode())).sum()))
     return Work(new, processed - new, present.len() - processed)

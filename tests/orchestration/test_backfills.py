@@ -66,6 +66,11 @@ def test_a_build_says_what_it_read_redid_and_reused(site, instance):
     assert done == dict.fromkeys(("documents", "mentions", "search_index"), (1, 4, 8))
 
 
+def test_a_first_build_reuses_nothing_though_it_has_a_directory(site):
+    site.write({"people.csv": "name,email\nMira Osei,mo@acme.example\nAnna Lund,al@acme.example\n"})
+    assert list(site.build().work.values()) == [(8, 0, 0), (6, 0, 0), (6, 0, 0)]
+
+
 def test_a_partition_shows_its_own_rows_and_skips_and_the_check_names_no_file(site, instance):
     files = checks.MOST_FILES_LISTED + 2
     site.write({f"mail/{n}.quorvex": b"\0\1" for n in range(files - 1)})
