@@ -1,5 +1,6 @@
 """Puts the server together, and runs it."""
 
+import gc
 import logging
 import socket
 from collections.abc import Callable, Sequence
@@ -45,7 +46,11 @@ def application(
     agents = McpEndpoint(maps, LARGEST_BODY)
     app = Starlette(
         routes=[Route("/mcp", agents), *Site(maps, tokens).routes()],
-        exception_handlers={HTTPException: _refused, Unavailable: _unavailable},
+        exception_handlers={
+            HTTPException: _refused,
+            Unavailable: _unavailable,
+            CorpusMapError: _unavailable,
+        },
         lifespan=agents.lifespan,
         max_body_size=LARGEST_BODY,
     )
@@ -101,4 +106,5 @@ def serve(app: ASGIApp, host: str, port: int, announce: Callable[[str], None]) -
         # A reply's head and body are written apart, and must not wait for each other.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+        gc.freeze()  # what is loaded by now stays, so no collection need look at it again
         server(app).run([listener])

@@ -32,6 +32,9 @@ class Kind(StrEnum):
     ACCEPT = "accept"  # the name is an entity
 
 
+SETTING_A_VALUE = Kind.RENAME, Kind.RETYPE
+
+
 class Correction(msgspec.Struct, frozen=True):
     kind: Kind
     names: tuple[str, ...]
@@ -53,8 +56,7 @@ class Correction(msgspec.Struct, frozen=True):
     @property
     def keys(self) -> set[str]:
         """Of the names that it corrects."""
-        is_setting = self.kind in (Kind.RENAME, Kind.RETYPE)
-        return set(map(keys.key, self.names[:1] if is_setting else self.names))
+        return set(map(keys.key, self.names[:1] if self.kind in SETTING_A_VALUE else self.names))
 
     def __str__(self) -> str:
         first, *others = (f"“{name}”" for name in self.names)
@@ -79,6 +81,12 @@ def own_name(snapshot: Snapshot, typed: str) -> str:
     return own[0]
 
 
+def in_use_first(names: list[str], saved: list[Correction]) -> list[str]:
+    """An entity's names, led by the one that it was renamed or retyped by, to do so again."""
+    in_use = {key for each in saved if each.kind in SETTING_A_VALUE for key in each.keys}
+    return sorted(names, key=lambda name: keys.key(name) not in in_use)
+
+
 class Curation:
     """The file as it is now. Its callers take turns."""
 
@@ -94,7 +102,7 @@ class Curation:
     def add(self, correction: Correction) -> None:
         if len(self.saved) >= MOST_CORRECTIONS:
             raise CorpusMapError(f"the file holds {MOST_CORRECTIONS:,} corrections; remove some")
-        if correction.kind in (Kind.RENAME, Kind.RETYPE):  # the later choice replaces the earlier
+        if correction.kind in SETTING_A_VALUE:  # the later choice replaces the earlier
             same = correction.kind, correction.keys
             self.saved = [each for each in self.saved if (each.kind, each.keys) != same]
         curated = self._as_file([*self.saved, *_singly(correction)])

@@ -122,8 +122,8 @@ class Site:
         for entity in snapshot.index.entity_by_page[f"entities/{path['folder']}/{name}.md"]:
             values = {}
             if visit.grant.may_curate:
-                names = snapshot.own_names(entity)
                 saved = self._curation(visit).about(snapshot.index.aliases(entity))
+                names = curation.in_use_first(snapshot.own_names(entity), saved)
                 values = {"own_names": names, "saved": saved, "types": [*snapshot.folders]}
             return visit.views.entity(int(entity), month, visit.offset, **values)
         match snapshot.successors(name):

@@ -1,6 +1,7 @@
 """An entity's neighbours, and where the picture of them puts each."""
 
 from collections import defaultdict
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -38,8 +39,12 @@ def stated(folder: MapFolder) -> dict[str, list[Relation]]:
 
 def neighbours(index: Index, entity: int, known: list[Relation], has_page: Array) -> list[Relation]:
     """The stated relations, and in any room that is left, the entities most often beside it."""
-    chosen: dict[str, Relation] = {}
+    kinds = defaultdict(list)
     for relation in known:
+        kinds[relation.name, relation.is_incoming].append(relation)
+    chosen: dict[str, Relation] = {}
+    # The kinds take turns, or a hundred tickets would hide their assignee's employer.
+    for relation in filter(None, chain.from_iterable(zip_longest(*kinds.values()))):
         if len(chosen) < MOST_NEIGHBOURS and len(index.entity_by_page[relation.page]):
             chosen.setdefault(relation.page, relation)
     if len(chosen) < MOST_NEIGHBOURS:

@@ -78,6 +78,10 @@ class Snapshot:
         return np.array([bool(self.index.page[row]) for row in range(len(self.index.page))], bool)
 
     @cached_property
+    def authors(self) -> set[int]:
+        return set(np.unique(self.index.sections.author).tolist())
+
+    @cached_property
     def folders(self) -> dict[str, list[int]]:
         """The entities in each type's folder. The largest folders and pages come first."""
         found = defaultdict(list)

@@ -71,7 +71,7 @@ class Views:
             "entity",
             listed.label,
             entity=listed,
-            is_author=bool((index.sections.author == entity).any()),
+            is_author=entity in snapshot.authors,
             briefing=briefing.render(snapshot, self.frame.at, listed.page),
             neighbours=[(r, snapshot.listed(index.entity_by_page[r.page][0])) for r in neighbours],
             years=timeline.years(),
