@@ -1,6 +1,6 @@
 """Time searches by many clients of one `corpusmap serve`, before and during a refresh.
 
-    python benchmarks/serve_load.py CORPUS QUESTIONS [--clients 20] [--pause 0] [--site]
+    python benchmarks/serve_load.py CORPUS QUESTIONS [--clients 20] [--pause 0] [--site] [--nice]
 
 It maps a copy of the corpus. Each client sends its next question as soon as it has the last reply,
 unless --pause is given. The refresh adds one document for each hundred. It fails on any error.
@@ -121,7 +121,8 @@ def measure(home: Path, asked: list[str], args: argparse.Namespace) -> bool:
             ]
             time.sleep(SETTLED_SECONDS)
             began = time.perf_counter()
-            run("build")
+            nice = ["nice"] * args.nice
+            subprocess.run([*nice, *COMMAND, "build"], cwd=home, check=True, capture_output=True)
             took = time.perf_counter() - began
             time.sleep(AFTER_SECONDS)
             stop.set()
@@ -145,6 +146,7 @@ def main() -> None:
     parser.add_argument("--clients", type=int, default=20)
     parser.add_argument("--pause", type=float, default=0, help="mean seconds between questions")
     parser.add_argument("--site", action="store_true", help="ask /search in place of MCP")
+    parser.add_argument("--nice", action="store_true", help="refresh at a low priority")
     args = parser.parse_args()
     asked = [each.text for each in questions.read(args.questions)]
     with TemporaryDirectory() as home:

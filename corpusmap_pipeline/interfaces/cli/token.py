@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
+from corpusmap_pipeline.interfaces.cli import map_dir
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -19,21 +20,26 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from corpusmap_pipeline.interfaces.server.tokens import Tokens
-    from corpusmap_pipeline.runs.project import locate
 
-    project = locate(None, args.map, args.config)
-    tokens, audiences = Tokens.of(project.folder.root, args.tokens), project.settings.audiences
+    tokens = Tokens.of(map_dir(args).resolve(), args.tokens)
     if args.name is None:
         if args.revoke or args.audience or args.curator:
             raise CorpusMapError("name the token, as in corpusmap token mira")
         lines = [f"{each.name}  {each}, since {each.made}" for each in tokens.grants()]
         print("\n".join(lines) or "There are no tokens.")
-    elif args.revoke:
+    elif args.revoke:  # this needs no settings, so no mistake in them can hold it up
         tokens.revoke(args.name)
         print(f"Revoked the token of {args.name}.")
-    elif args.audience is not None and args.audience not in audiences:
-        hint = did_you_mean(args.audience, audiences)
-        raise CorpusMapError(f"no [audiences.{args.audience}] in the settings; {hint}")
     else:
-        token = tokens.make(args.name, args.audience or project.audience, args.curator)
+        token = tokens.make(args.name, _audience(args), args.curator)
         print(f"This token {tokens.grant_of(token)}. It is shown only now:\n{token}")
+
+
+def _audience(args: Namespace) -> str | None:
+    from corpusmap_pipeline.runs.project import locate
+
+    project = locate(None, args.map, args.config)
+    if args.audience is not None and args.audience not in project.settings.audiences:
+        hint = did_you_mean(args.audience, project.settings.audiences)
+        raise CorpusMapError(f"no [audiences.{args.audience}] in the settings; {hint}")
+    return args.audience or project.audience

@@ -12,6 +12,7 @@ from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.interfaces.server import files
 from corpusmap_pipeline.interfaces.site.snapshot import Snapshot
 from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.names.filenames import slug
 from corpusmap_pipeline.resolution.corrections import Corrected
 from corpusmap_pipeline.runs.project import Project
 from corpusmap_pipeline.search import naming
@@ -72,9 +73,11 @@ class Correction(msgspec.Struct, frozen=True):
 
 def own_name(snapshot: Snapshot, typed: str) -> str:
     """A name that stands only for the entity that a curator means by `typed`."""
-    entities = naming.entities(snapshot.index, typed[:LONGEST_NAME])
-    if not len(entities):
-        raise CorpusMapError(f'no entity is called "{typed[:LONGEST_NAME]}"; check its spelling')
+    typed = typed[:LONGEST_NAME]
+    # No document need have the name that a page was renamed to.
+    entities = naming.entities(snapshot.index, typed).tolist() or snapshot.successors(slug(typed))
+    if not entities:
+        raise CorpusMapError(f'no entity is called "{typed}"; check its spelling')
     if len(entities) > 1 or not (own := snapshot.own_names(entities[0])):
         labels = ", ".join(snapshot.listed(each).label for each in entities[:10])
         raise CorpusMapError(f'"{typed}" may be {labels}; give the id or address of the one meant')

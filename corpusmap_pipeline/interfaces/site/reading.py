@@ -1,5 +1,6 @@
 """A document or a conversation, line for line, with its outline and its entities as links."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from corpusmap_pipeline.search.store.segment import HEAD, IGNORED, TEXT
 PART_LINES, PART_CHARS = 3000, 300_000
 MOST_HEADINGS, HEADING_CHARS = 500, 90
 _COMMENT = SECTION_KINDS.index("comment")
+_BOLD = re.compile(r"\*\*([^*\s][^*]{0,400})\*\*")
+_LINK_TARGET = re.compile(r"(?<=\])\([a-z]{3,5}://[^()<>]{1,2000}\)")
 
 
 class Line(NamedTuple):
@@ -120,4 +123,10 @@ class Reading:
                     done = -negative_end
                     linked.add(named)
             style = " ".join(dict.fromkeys(self._styles.get(number, "").split()))
-            yield Line(number, Markup("").join([*html, text[done:]]), style)
+            yield Line(number, _softened(Markup("").join([*html, text[done:]])), style)
+
+
+def _softened(html: Markup) -> Markup:
+    """Markdown's bold is shown bold, and its marks and links' targets faint. No character goes."""
+    bold = _BOLD.sub(r"<i>**</i><b>\1</b><i>**</i>", str(html))
+    return Markup(_LINK_TARGET.sub(r"<i>\g<0></i>", bold))

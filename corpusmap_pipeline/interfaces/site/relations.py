@@ -15,8 +15,9 @@ MOST_NEIGHBOURS = 8
 SAMPLED_UNITS = 2000
 _STATED = """
 SELECT a.page, relation, b.page FROM relations
-JOIN registry a USING (entity_id) JOIN registry b ON b.entity_id = target_id
-WHERE a.page <> b.page GROUP BY ALL ORDER BY count(DISTINCT doc_id) DESC, a.page, relation, b.page
+JOIN stored.pages a USING (entity_id) JOIN stored.pages b ON b.entity_id = target_id
+WHERE a.page <> b.page GROUP BY ALL
+ORDER BY count(DISTINCT doc_id) DESC, max(a.units + b.units) DESC, a.page, relation, b.page
 """
 
 

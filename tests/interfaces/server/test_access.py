@@ -219,7 +219,7 @@ def test_the_command_makes_lists_and_revokes_tokens_and_stores_only_hashes(team,
         status, printed = run(*arguments)
         assert status == 1
         assert cause in printed
-    assert run("mira", "--revoke")[0] == 0
+    assert run("mira", "--revoke", "--config", "missing.toml")[0] == 0
     assert json.loads(file.read_text()) == []
 
 

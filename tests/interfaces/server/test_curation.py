@@ -45,6 +45,8 @@ def test_an_old_address_leads_to_the_merged_renamed_or_retyped_page(server, site
         assert server.get(before[old]).headers["location"] == address_of(site, new)
     assert address_of(site, "SUP-12") == "/entities/incident/sup-12"
     assert server.get("/entities/person/mira-osei-e-7").status_code == 404, "a namesake is not she"
+    assert server.correct("merge", "Northwind Logistics", into="ærø savings bank").is_redirect
+    assert ["Halden Bank", "Northwind Logistics"] in saved(site)["corrections"]["merge"]
 
 
 def test_a_contradiction_is_refused_with_its_cause_until_the_first_choice_is_undone(server, site):
