@@ -9,7 +9,7 @@ from corpusmap_pipeline.names import dictionary, lexicon
 _IDENTIFIER = re.compile(
     r"""(?<![\w@])(?![A-Z]?[a-z]++[ ,\n])(?=[\w@:])(?:
       (?P<url>https?://[^\s<>|"'`)\]\\]{1,500})
-    | (?P<address>[\w.+-]{1,64}+@(?!\dx\.)[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,6})
+    | (?P<address>[\w.+-]{1,64}+@(?!\dx\.)[\w-]{1,63}+(?:\.[\w-]{1,63}+){0,5}\.[^\W\d][\w-]{1,62}+)
     | (?P<handle>@\w[\w-]{1,40}+(?:\.[a-z]{2,30})?)(?![/(]|:\w|\n[ >]*+(?:def|class)\b)
     | :(?P<role>[a-z]{2,5}):`(?:[^`<>]{1,80}<)?(?P<number>\d{1,6})[^`\n]{0,80}`
     | (?P<numbered>

@@ -38,7 +38,7 @@ class Scorer:
         for name in nlargest(ESTABLISHED_NAMES, confident, key=lambda each: each.confident):
             self.established[name.key[0]].append(name.key)
         # A capital shows a name in news, reference works and a few notes, but less amid code.
-        symbols = sum(name.form is Form.SYMBOL for name in confident)
+        symbols = sum(name.form in (Form.SYMBOL, Form.NUMBERED) for name in confident)
         self.is_prose = max(0, 1 - 8 * symbols / (len(confident) + 100))
         common = corpus.usage.words.filter(pl.col("lower_docs") > 1).sort("word")
         self.vocabulary, self.counts = common["word"].to_list(), common["docs"].to_list()
@@ -193,6 +193,9 @@ class Scorer:
             "ends in a rare word": not self._is_plain(words[-1]),
             "ends in a rare word in prose": self.is_prose * (not self._is_plain(words[-1])),
             "ends in a letter": len(parts[-1]) == 1,
+            "ends in a plural": self._is_plain(words[-1])
+            and dictionary.lemma(words[-1], self.language) != words[-1],
+            "opens with an acronym": parts[0].isupper() and self._is_plain(words[-1]),
             "has a place": any(gazetteer.is_place(word) for word in words),
             "holds a commoner name": min(1, log1p(commoner / (name.spread + 1)) / 3)
             * (1 - self.is_prose),

@@ -40,7 +40,8 @@ def is_person(
         return True
     is_plain = _is_plain(name.name, language)
     share = TUNING.share_of_a_handle if taking_part and not is_plain else TUNING.share_taking_part
-    if (taking_part or not is_plain) and name.as_handle >= max(1, share * name.spread):
+    is_coined = not is_plain and (dictionary.zipf(name.key) < 2.5 or people.is_given_name(name.key))
+    if (taking_part or is_coined) and name.as_handle >= max(1, share * name.spread):
         return True
     is_word = is_plain and (" " in name.name or name.use.lower_docs > 2 * taking_part)
     is_active = taking_part >= max(1 + (name.spread > 2), TUNING.share_taking_part * name.spread)
@@ -52,7 +53,8 @@ def _is_a_phrase(name: Candidate, language: str) -> bool:
     words = words_of(name.name)
     if name.use.lower_docs and all(dictionary.is_everyday(word, language) for word in words):
         return True
-    return dictionary.is_noun(words[-1], language) and not people.is_listed_surname(words[-1])
+    is_noun = language in dictionary.CAPITALISE_NOUNS and dictionary.is_word(words[-1], language)
+    return is_noun and not people.is_listed_surname(words[-1])
 
 
 def _holds_a_thing(name: Candidate, names: Mapping[str, Candidate]) -> bool:
