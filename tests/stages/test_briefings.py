@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from readers import samples
 
 BACKGROUND = ["We like Larkspur.", "We test Larkspur."]
 
@@ -42,6 +43,10 @@ def test_nothing_but_whole_sentences_is_quoted(built):
     ("written", "quoted"),
     [
         ("Larkspur was approved by the board of\ndirectors.", None),
+        (
+            "今日は晴れです。我们昨天批准了 Larkspur 的发布计划。",
+            "我们昨天批准了 Larkspur 的发布计划。",
+        ),
         ("Larkspur was approved, e.g. by Dr. Lund of the board.", None),
         ("Larkspur wurde am 3. Mai für alle Kunden beschlossen.", None),
         (
@@ -174,3 +179,11 @@ def test_a_numbered_proposal_takes_its_title_from_headings_that_agree(built):
     )
     assert "\nTitle: Bulk export\n" in made.page("RFC-12")
     assert '- 2026-03-03 RFC-12: Open questions — "Stage 3 reached"' in made.page("RFC-12")
+
+
+def test_a_quotation_from_a_pdf_is_cited_with_its_page(built):
+    made = built(BACKGROUND)
+    said = "Larkspur was approved for all paying customers."
+    (made.corpus / "report.pdf").write_bytes(samples.pdf("The year went well for us.", said))
+    made.refresh({})
+    assert re.search(rf'"{said}" \[[^]]*:\d+, page 2\]', made.page("Larkspur"))

@@ -170,7 +170,7 @@ def _fit_to_quote(sentences: pl.DataFrame) -> pl.DataFrame:
         )
         .with_columns(
             words=" " + text.str.to_lowercase().str.replace_all(r"[,.;:!()'’\x22`]", " ") + " ",
-            length=count,
+            length=pl.when(is_spaced).then(count).otherwise(text.str.len_chars() // 2),
             is_marked_up=pl.col("raw").str.contains(r"\]\(|\S\*"),
         )
         .filter(

@@ -3,7 +3,7 @@
 # These end in a full stop without ending a sentence.
 abbreviations: >-
   e.g, i.e, eg, ie, etc, vs, cf, approx, mr, mrs, ms, dr, prof, inc, corp, ltd, st, z.b, d.h, u.a, e.v,
-  bzw, ca, ggf, evtl, bspw, inkl, usw, nr
+  bzw, ca, ggf, evtl, bspw, bzgl, inkl, zzgl, sog, insb, usw, nr
 # After these, a number with a full stop is an ordinal.
 ordinals: ab, am, bis, das, dem, den, der, des, die, im, und, vom, zum, zur
 articles: the, a, an, our, der, die, das, ein, eine, unser, unsere, le, la, les, el
