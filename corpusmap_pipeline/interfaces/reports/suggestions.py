@@ -19,21 +19,20 @@ def suggested_corrections(folder: MapFolder) -> list[str]:
         return []
     paged = registry.join(pages, on="entity_id").rename({"units": "docs"})
     missing = [
-        f"  {{ name = {_quoted(name)} }},  # {docs:,} documents"
+        f"[[entities]]\nname = {_quoted(name)}  # {docs:,} documents"
         for name, docs in suggestions.unresolved(names, MOST)
     ]
     twins = [
         f"  [{_quoted(other)}, {_quoted(name)}],  # {docs:,} documents"
         for name, other, docs in suggestions.duplicates(paged, MOST)
     ]
-    return [
-        *_setting("Frequent names with no page. To give one a page:", "entities", missing),
-        *_setting("Pages that may be one. To join two:", "corrections.merge", twins),
-    ]
-
-
-def _setting(advice: str, key: str, items: list[str]) -> list[str]:
-    return ["", f"# {advice}", f"{key} = [", *items, "]"] if items else []
+    lines = []
+    if missing:
+        lines += ["", "# Frequent names with no page. Copy any that should have one:", *missing]
+    if twins:
+        lines += ["", "# Pages that may be one. Copy any that are:", "[corrections]"]
+        lines += ["merge = [", *twins, "]"]
+    return lines
 
 
 def _quoted(name: str) -> str:
