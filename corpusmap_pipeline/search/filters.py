@@ -38,7 +38,7 @@ class Filters:
     since: str | None = None
     until: str | None = None
     by: OneOrMore = None  # any of several will do
-    where: OneOrMore = None  # several values of one field are alternatives
+    where: OneOrMore = None  # all must hold, but one field may equal any of several values
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -129,7 +129,7 @@ def _test(index: Index, operator: str, wanted: list[str]) -> Callable[[str], boo
     """`=` holds for any item of a list, in any letter case, and for a person by any name."""
     if operator == "~":
         parts = [*map(keys.fold, wanted)]
-        return lambda value: any(part in keys.fold(value) for part in parts)
+        return lambda value: all(part in keys.fold(value) for part in parts)
     spellings = {_plain(each) for each in wanted}
     for each in wanted:
         entities = index.entity_by_key[keys.key(each)]

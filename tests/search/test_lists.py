@@ -79,6 +79,7 @@ def test_by_keeps_to_one_author(orchard):
         (["Status != Open"], 21),
         (["tools=ladder"], 1),
         (["tools~ad"], 1),
+        (["tools~s", "tools~ad"], 1),
         (["season=1.2"], 1),
         (["season=1.2", "season=1.21"], 2),
         (["status=Open", "author=Ilse Brandvold"], 5),
