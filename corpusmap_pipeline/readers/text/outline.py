@@ -1,19 +1,22 @@
-"""Divides a text into sections, at its headings and at its speakers' turns."""
+"""Divides a text into sections, at its headings, speakers' turns and comments."""
 
 from corpusmap_pipeline.readers.record import Section, SectionKind
+from corpusmap_pipeline.readers.text.comments import Comment
 from corpusmap_pipeline.readers.text.dating import Dating
 from corpusmap_pipeline.readers.text.headings import Heading
 from corpusmap_pipeline.readers.text.turns import Turn
 
 
 def sections(
-    headings: list[Heading], turns: list[Turn], dating: Dating, title: str
+    headings: list[Heading], turns: list[Turn], comments: list[Comment], dating: Dating, title: str
 ) -> list[Section]:
     """A heading's date holds for all that stands under it. The title's is the document's."""
     divided: list[Section] = []
     above: list[tuple[Heading, str]] = []
-    marks: list[Heading | Turn] = [*headings, *turns]
-    for mark in sorted(marks, key=lambda each: each.start):
+    # A chat log's dated line reads as a comment too, and stays a turn.
+    logged = [turn for turn in turns if turn.day]
+    marks: list[Heading | Turn | Comment] = [*turns, *comments, *logged, *headings]
+    for _, mark in sorted({each.start: each for each in marks}.items()):
         if isinstance(mark, Heading):
             above = [each for each in above if each[0].level < mark.level]
         date = above[-1][1] if above else ""
@@ -23,6 +26,9 @@ def sections(
             above.append((mark, date))
             path = tuple(heading.text for heading, _ in above)
             divided.append(Section(mark.start, SectionKind.HEADING, path, date=date))
+        elif isinstance(mark, Comment):
+            kind = SectionKind.COMMENT
+            divided.append(Section(mark.start, kind, None, mark.author, mark.date or date))
         elif mark.speaker:
             date = dating.of_heading(mark.day) or date
             divided.append(Section(mark.start, SectionKind.TURN, None, mark.speaker, date))

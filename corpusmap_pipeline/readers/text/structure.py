@@ -3,7 +3,15 @@
 from msgspec.structs import replace
 
 from corpusmap_pipeline.readers.record import Record, SectionKind
-from corpusmap_pipeline.readers.text import furniture, headings, markup, opening, outline, turns
+from corpusmap_pipeline.readers.text import (
+    comments,
+    furniture,
+    headings,
+    markup,
+    opening,
+    outline,
+    turns,
+)
 from corpusmap_pipeline.readers.text.dating import Dating
 from corpusmap_pipeline.readers.text.headings import Syntax
 
@@ -68,7 +76,8 @@ def _divide(
     passed_over = markup.Spans([*skipped, *((each.start, each.end) for each in found)])
     spoken = turns.find(record.text[:end], passed_over)
     found = [each for each in found if each.start < end]
-    divided = outline.sections(found, spoken, dating, record.title if record.date else "")
+    signed = comments.find(record.text[:end], passed_over, found, dating)
+    divided = outline.sections(found, spoken, signed, dating, record.title if record.date else "")
     if own and found and own[0].heading is None:
         own = [replace(own[0], heading=()), *own[1:]]
     record.sections = divided + own
