@@ -11,9 +11,10 @@ import xxhash
 # Python's docstrings, comments and empty lines. Strings are matched too, so as to be kept whole.
 _COMMENTARY = re.compile(
     # A docstring opens the module or a block. A closing bracket or operator shows a mere value.
+    rb"""(?=[\s#"'])(?:"""
     rb'(?:\A|(?<=:))(?:\s*#[^\n]*+)*+(?:\A|\n)\s*(?>"{3}.*?"{3})(?!\s*[]}),.%+])'
     rb"""|("{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
-    rb"|\s*#[^\n]*|\n(?= *\n)",
+    rb"|\s*+#[^\n]*|\n(?= *\n))",
     re.DOTALL,
 )
 

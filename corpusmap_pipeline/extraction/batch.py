@@ -33,7 +33,7 @@ from corpusmap_pipeline.readers.sections import PlacedSection
 
 # A phrase in quotes or the text of a link, which may be another document's title.
 _CITED = re.compile(r"[\"“'\[|](?<!\w')([A-Z][\w-]*+(?: [\w&-]++){2,11})[\"”'\]>]")
-_ENCODER = msgspec.json.Encoder()
+_MENTIONS = msgspec.msgpack.Decoder(list[grouping.Mention])
 _METADATA = msgspec.json.Decoder(dict[str, str])
 _SECTIONS = msgspec.json.Decoder(list[PlacedSection])
 _COUNT_IN_CODE = (Form.NUMBERED, Form.URL, Form.ADDRESS)
@@ -57,26 +57,29 @@ class Document(NamedTuple):
 
 
 class Extracted(NamedTuple):
-    rows: bytearray  # JSON lines, which Polars takes in far faster than nested lists
+    packed: bytes  # the mentions as MessagePack, which leaves a worker far faster than a pickle
     done: list[int]
     failures: list[str]
+
+    def mentions(self) -> list[grouping.Mention]:
+        return _MENTIONS.decode(self.packed)
 
 
 def extract(extractor: Extractor, documents: list[Document]) -> Extracted:
     texts = [blanking.evidence(each.text, each.ignored) for each in documents]
     proses = [blanking.prose(text) for text in texts]
-    result = Extracted(bytearray(), [], [])
+    mentions, done, failures = [], [], []
     for document, text, prose, names in zip(
         documents, texts, proses, extractor.find(proses), strict=True
     ):
         if isinstance(names, Failure):
-            result.failures.append(names.reason)
+            failures.append(names.reason)
             names = []
         else:
-            result.done.append(document.doc)
+            done.append(document.doc)
         spans = [*_in_labels(document, prose), *_in_text(document, text, prose, names)]
-        result.rows.extend(_ENCODER.encode_lines(grouping.mentions(document.doc, text, spans)))
-    return result
+        mentions += grouping.mentions(document.doc, text, spans)
+    return Extracted(msgspec.msgpack.encode(mentions), done, failures)
 
 
 def _in_labels(document: Document, prose: str) -> Iterator[Span]:

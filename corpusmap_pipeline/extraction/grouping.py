@@ -18,7 +18,7 @@ _NO_DEFINITION = lexicon.NOT_TYPES | {"person", "city", "team"}
 Groups = defaultdict[str, list[Span]]
 
 
-class Mention(msgspec.Struct, gc=False):
+class Mention(msgspec.Struct, gc=False, array_like=True):
     """A row of `mentions`."""
 
     doc: int

@@ -16,8 +16,8 @@ from corpusmap_pipeline.settings import Workers
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Below this, starting processes costs more than it saves.
-WORTH_PROCESSES_BYTES = 8 << 20
+# Each worker takes over a second to load its dictionaries, so a run needs this much text to gain.
+WORTH_PROCESSES_BYTES = 32 << 20
 
 
 class Pool:
@@ -27,10 +27,14 @@ class Pool:
         self.settings, self.stack = settings, stack
         self._executor: Executor | None = None
         self._width = 1
+        self._offered = 0  # bytes, in all tasks so far
         self._crashes: tuple[type[BaseException], ...] = (BrokenExecutor,)
 
     def worth_it(self, size: int) -> bool:
-        return bool(self.settings.scheduler) or size >= WORTH_PROCESSES_BYTES
+        """Whether to use workers for a task of this many bytes. Several large tasks add up."""
+        self._offered += size
+        is_large = min(self._offered, 4 * size) >= WORTH_PROCESSES_BYTES
+        return is_large or bool(self.settings.scheduler)
 
     def map(
         self,

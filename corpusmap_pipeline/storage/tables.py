@@ -32,9 +32,6 @@ class Table:
         """A frame of rows whose values are in the order of the columns."""
         return pl.DataFrame(list(zip(*rows, strict=True)) or None, self.schema, orient="col")
 
-    def of_json(self, lines: bytes | bytearray) -> pl.DataFrame:
-        return pl.read_ndjson(bytes(lines), schema=self.schema) if lines else self.empty()
-
     def conform(self, frame: pl.DataFrame) -> pl.DataFrame:
         return frame.select(self.schema.names()).cast(self.schema)
 

@@ -7,12 +7,13 @@ import pytest
 from corpusmap_pipeline.extraction.batch import Document, extract
 from corpusmap_pipeline.extraction.rules import Rules
 from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.storage.frames import of_objects
 from corpusmap_pipeline.storage.tables import MENTIONS
 
 
 def mentions(text, title="", metadata="{}"):
     document = Document(1, text, "a.md", title=title, metadata=metadata)
-    return MENTIONS.of_json(extract(Rules(), [document]).rows).to_dicts()
+    return of_objects(extract(Rules(), [document]).mentions(), MENTIONS.schema).to_dicts()
 
 
 def groups(text):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 
 import nameparser
@@ -133,7 +133,11 @@ def _full_names(state: Resolution) -> Iterator[Candidate]:
 
 
 def _fit(first: str, second: str) -> bool:
-    first, second = sorted((first, second))
+    return _is_consistent(*sorted((first, second)))
+
+
+@lru_cache(LARGEST_BLOCK**2)
+def _is_consistent(first: str, second: str) -> bool:
     return _matching().check(people.parse(first), people.parse(second)).consistent
 
 

@@ -13,6 +13,7 @@ from corpusmap_pipeline.extraction.batch import Document, Extracted, extract
 from corpusmap_pipeline.extraction.spans import Extractor, Metered, Placement, Type
 from corpusmap_pipeline.models import extractors
 from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.storage.frames import of_objects
 from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
 from corpusmap_pipeline.storage.staging import entry
 from corpusmap_pipeline.storage.tables import CATALOG, CONTENTS, DOCUMENTS, EXTRACTED, MENTIONS
@@ -79,7 +80,7 @@ def _bring_up_to_date(
     failures: Counter[str] = Counter()
     pending, finished, saved_at, count = MENTIONS.empty(), [], time.monotonic(), 0
     for result in _results(run, source, extractor, todo):
-        pending = pl.concat([pending, MENTIONS.of_json(result.rows)])
+        pending = pl.concat([pending, of_objects(result.mentions(), MENTIONS.schema)])
         finished += result.done
         failures.update(result.failures)
         count += len(result.done) + len(result.failures)
