@@ -67,4 +67,4 @@ def annotated(index: Index, text: str) -> str:
         name = ", ".join(filter(None, (index.name[row], index.organisation[row])))
         return found[0] if keys.key(index.name[row]) == key else f"{found[0]} [{name}]"
 
-    return _ID.sub(named, text)
+    return " ".join(word if word.isalpha() else _ID.sub(named, word) for word in text.split(" "))

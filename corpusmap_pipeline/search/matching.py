@@ -36,7 +36,7 @@ def bm25_tf(counts: Array, length: Array, k1: float = 1.2, b: float = 0.75) -> A
 
 def worth(index: Index, postings: Postings) -> Match:
     counts = np.bincount(index.passages.unit[postings.passages], postings.counts)
-    units = np.flatnonzero(counts)
+    units = np.flatnonzero(counts > 0)  # several times faster than on the numbers themselves
     return Match(units, bm25_tf(counts[units], index.unit_length[units] / index.mean_length))
 
 
@@ -64,7 +64,7 @@ class TermCounts:
         """For every passage, the weights of the terms that it holds."""
         scores = np.zeros(passages, np.float32)
         for weight, each in zip(weights.tolist(), self.postings, strict=True):
-            scores[each.passages] += weight
+            np.add.at(scores, each.passages, np.float32(weight))
         return scores
 
 

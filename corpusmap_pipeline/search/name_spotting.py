@@ -42,18 +42,30 @@ def within(index: Index, text: str, code: str) -> Iterator[Name]:
         for word in words.WORD.finditer(text)
         for span in ([(at, at + 1) for at in range(*word.span())] if word[1] else [word.span()])
     ]
+    ends = [marks.end() if (marks := _MARKS.match(text, end)) else end for _, end in spans]
+    surfaces = [
+        [text[start:end] for end in ends[at : at + LONGEST_NAME]]
+        for at, (start, _) in enumerate(spans)
+    ]
+    known = _known(index, [keys.key(each) for row in surfaces for each in row])
     at, seen = 0, set()
     while at < len(spans):
-        for last in range(min(at + LONGEST_NAME, len(spans)) - 1, at - 1, -1):
-            surface = text[spans[at][0] : spans[last][1]]
-            marks = _MARKS.match(text, spans[last][1])
-            if name := _name(index, surface + marks[0] if marks else surface, code):
+        for last, surface in reversed([*enumerate(surfaces[at], at)]):
+            if keys.key(surface) in known and (name := _name(index, surface, code)):
                 if (meaning := name.entities.tobytes()) not in seen:
                     seen.add(meaning)
                     yield name
                 at = last
                 break
         at += 1
+
+
+def _known(index: Index, asked: list[str]) -> set[str]:
+    """The keys that may stand for something. Looking them all up at once is much faster."""
+    attributes = index.entity_by_attribute.holding(
+        [*asked, *(k[:-1] for k in asked if k[-1:] == "s")]
+    )
+    return {*index.entity_by_key.holding(asked), *attributes, *(f"{each}s" for each in attributes)}
 
 
 def _name(index: Index, surface: str, code: str) -> Name | None:

@@ -24,14 +24,17 @@ def answering(query: QueryFeatures, name: Name) -> list[str]:
     question = query.question
     if len(name.entities) != 1 or not (lines := _lines(query, int(name.entities[0]))):
         return []
+    page = query.index.page[name.entities[0]]
     if len(set(question.places(name.surface))) == len(question.terms):
-        return lines[:OPENING_LINES]
+        return [_shown(page, line) for line in lines[:OPENING_LINES]]
     # A page names many other entities, so only the words that say what is asked count.
     weights = query.passage_weights.copy()
     weights[[term for each in query.names for term in each.terms]] = 0
-    scores = [weights[list(set(question.places(_said(line))))].sum() for line in lines]
+    places = (question.places(_CITED.sub("", _said(line))) for line in lines)
+    scores = [weights[list(set(each))].sum() if each else 0.0 for each in places]
     best = max(scores)
-    return [lines[scores.index(best)]] if best >= LEAST_SHARE * weights.sum() > 0 else []
+    is_telling = best >= LEAST_SHARE * weights.sum() > 0
+    return [_shown(page, lines[scores.index(best)])] if is_telling else []
 
 
 def not_in(names: list[Reading], hits: list[Hit]) -> list[Reading]:
@@ -58,7 +61,11 @@ def _cited(page: str, citation: re.Match[str]) -> str:
 
 
 def _said(line: str) -> str:
-    return _CITED.sub("", line)
+    return clipped(quoting.plain(_CITATION.sub("", line.removeprefix("- "))), LONGEST_LINE)
+
+
+def _shown(page: str, line: str) -> str:
+    return _said(line) + "".join(_cited(page, each) for each in _CITATION.finditer(line))
 
 
 def _lines(query: QueryFeatures, entity: int) -> list[str]:
@@ -73,9 +80,4 @@ def _lines(query: QueryFeatures, entity: int) -> list[str]:
         return []
     # The first two lines give the name and the type, which the reply has already.
     lines = _DOCUMENTS.split(text)[0].split("\n")[2:-1]
-    return [
-        clipped(quoting.plain(_CITATION.sub("", line.removeprefix("- "))), LONGEST_LINE)
-        + "".join(_cited(index.page[entity], each) for each in _CITATION.finditer(line))
-        for line in lines
-        if line.strip() and not line.startswith("#")
-    ]
+    return [line for line in lines if line.strip() and not line.startswith("#")]

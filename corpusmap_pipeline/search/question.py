@@ -86,6 +86,7 @@ def read(index: Index, text: str) -> Question:
     )
 
 
+@lru_cache(1 << 15)
 def _stem(word: str, code: str) -> str:
     return words.terms(word, code)[0]
 

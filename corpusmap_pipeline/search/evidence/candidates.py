@@ -98,8 +98,9 @@ class Candidates:
         sections, query = self.index.sections, self.query
         bylines, which = np.unique(sections.byline[self.section], return_inverse=True)
         table = np.zeros((len(self.weights), len(bylines)), bool)
-        for column, byline in enumerate(bylines):
-            table[query.question.places(sections.bylines[byline]), column] = True
+        for column, byline in enumerate(bylines.tolist()):
+            for term in query.question.places(sections.bylines[byline]):
+                table[term, column] = True
         table = table[:, which]
         for each in query.names:
             table[each.terms] |= sections.written_by(each.name.entities)[self.section]

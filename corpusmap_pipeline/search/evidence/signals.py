@@ -18,7 +18,8 @@ from corpusmap_pipeline.search.store.segment import TEXT
 USUAL_PASSAGE, USUAL_TOPIC = 20, 200  # terms
 NEAR = 3  # passages
 COMMON = 3.0  # the idf below which a word that two passages share means nothing
-_NUMBER = re.compile(r"(?<![\w/#=?&%.-])[vV]?\d")
+# A digit, or "v" and a digit, that starts a word. With the digit first, the scan is far faster.
+_NUMBER = re.compile(r"\d(?:(?<![\w/#=?&%.-].)|(?<=[vV].)(?<![\w/#=?&%.-]..))")
 
 
 def _scaled(scores: Array) -> Array:
@@ -197,7 +198,7 @@ def numbers(found: Candidates) -> Array:
 
 def asks(found: Candidates) -> Array:
     """It asks a question, and so seldom answers one."""
-    return np.array(["? " in text or "?\n" in text for text in found.texts])
+    return np.array(["?" in text and ("? " in text or "?\n" in text) for text in found.texts])
 
 
 ALL = (

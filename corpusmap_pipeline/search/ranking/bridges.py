@@ -3,7 +3,7 @@
 import numpy as np
 
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
-from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.arrays import Array, ranges
 from corpusmap_pipeline.search.store.index import MENTION, SUBJECT
 
 WORTH_NAMING = 0.3  # the strength of the weakest bridge that is shown
@@ -25,35 +25,42 @@ class Bridges:
         shared = counts[which] > 1
         self._owner, self._entity = owners[shared], which[shared]
         self._is_subject, self._prominence = (roles == SUBJECT)[shared], prominence[shared]
+        self._every = np.ones(len(self._owner), bool)
+        self._first_link = np.searchsorted(self._owner, np.arange(len(units) + 1))
 
-    def explaining(self, source: int) -> Array:
-        """For each unit, the strongest entity that `source` mentions and that it is about."""
-        strengths = self._strengths(source, ~self._is_subject, self._idf)
-        return self._strongest(strengths * self._is_subject)
+    def explaining(self, sources: Array) -> Array:
+        """By source and unit: the strongest entity that the one mentions and the other is about."""
+        return self._strongest(
+            self._strengths(sources, ~self._is_subject, self._idf), self._is_subject
+        )
 
-    def sharing(self, source: int) -> Array:
-        """For each unit, the strongest entity that it has in common with `source`."""
-        return self._strongest(self._strengths(source, True, self._idf**2))
+    def sharing(self, sources: Array) -> Array:
+        """By source and unit: the strongest entity that they have in common."""
+        return self._strongest(self._strengths(sources, self._every, self._idf**2), self._every)
 
     def between(self, sources: Array, target: int) -> int | None:
         """The entity that best explains how `target` was reached."""
-        strengths = np.max([self._strengths(each, True, self._idf) for each in sources], axis=0)
-        strengths *= (self._owner == target) * (1 + self._is_subject)
+        links = slice(*self._first_link[target : target + 2])
+        entities = self._entity[links]
+        strengths = self._strengths(sources, self._every, self._idf).max(axis=0)[entities]
+        strengths *= 1 + self._is_subject[links]
         return (
-            int(self._entities[self._entity[strengths.argmax()]])
+            int(self._entities[entities[strengths.argmax()]])
             if strengths.max(initial=0) >= WORTH_NAMING
             else None
         )
 
-    def _strengths(self, source: int, usable: Array | bool, idf: Array) -> Array:
-        """For each link, how strongly `source` leads to its entity."""
-        own = (self._owner == source) & usable
-        prominence = np.zeros(len(idf))
-        prominence[self._entity[own]] = self._prominence[own]
-        strengths: Array = (prominence * idf)[self._entity]
-        return strengths
+    def _strengths(self, sources: Array, usable: Array, idf: Array) -> Array:
+        """By source and entity: how strongly the source's usable links lead to it."""
+        strengths = np.zeros((len(sources), len(idf)))
+        links, row = ranges(self._first_link[sources], self._first_link[sources + 1])
+        strengths[row, self._entity[links]] = self._prominence[links] * usable[links]
+        return strengths * idf
 
-    def _strongest(self, strengths: Array) -> Array:
-        best, some = np.zeros(self._count), np.flatnonzero(strengths)
-        np.maximum.at(best, self._owner[some], strengths[some])
+    def _strongest(self, strengths: Array, usable: Array) -> Array:
+        """By source and unit: the strongest of the entities that the unit's usable links have."""
+        best, owners = np.zeros((len(strengths), self._count)), self._owner[usable]
+        first = np.flatnonzero(np.diff(owners, prepend=-1))
+        reached = np.maximum.reduceat(strengths[:, self._entity[usable]], first, axis=1)
+        best[:, owners[first]] = reached
         return best

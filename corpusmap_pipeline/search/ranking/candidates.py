@@ -49,5 +49,6 @@ def _walk(query: QueryFeatures, seeds: Array, strength: Array) -> tuple[Array, A
     chances = np.zeros(len(places))
     for way in roles <= MENTION, roles == SUBJECT:
         chances += way * (reaching / np.maximum(1, np.bincount(entity, way, len(entities))))[entity]
-    units, which = np.unique(index.entity_units.values[places], return_inverse=True)
-    return units, np.bincount(which, chances, len(units)).astype(float)
+    walked = np.bincount(index.entity_units.values[places], chances).astype(float)
+    units = np.flatnonzero(walked > 0)
+    return units, walked[units]

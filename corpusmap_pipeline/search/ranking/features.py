@@ -67,7 +67,7 @@ class QueryFeatures:
             return match
         worth = np.any([each.units for each in names], axis=0) * TUNING.alias_worth
         worth[match.units] = np.maximum(worth[match.units], match.scores)
-        units = np.flatnonzero(worth)
+        units = np.flatnonzero(worth > 0)
         return Match(units, worth[units])
 
     def _postings(self, term: int) -> Postings:

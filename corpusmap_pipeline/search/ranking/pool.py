@@ -35,7 +35,7 @@ class Pool:
 
         windows, owner = self._best_windows()
         self.tokens, window = index.tokens(windows)
-        self.token_owner = owner[window]
+        self._window_owner, self.token_owner = owner, owner[window]
         self.first_window = np.searchsorted(owner, np.arange(len(units)))
         counts = query.counts.within(windows) + self.in_title[:, owner]
         # By term and window: its worth there. The title counts as part of every window.
@@ -66,8 +66,8 @@ class Pool:
     @cached_property
     def in_best_window(self) -> Array:
         """By term: whether the unit's best window has it."""
-        scores = np.split(weighted(self.weights, self.in_window), self.first_window[1:])
-        best: Array = self.first_window + np.array([each.argmax() for each in scores])
+        scores = weighted(self.weights, self.in_window)
+        best: Array = np.lexsort((-scores, self._window_owner))[self.first_window]
         return self.in_window[:, best] > 0
 
     @cached_property
@@ -93,7 +93,8 @@ class Pool:
 
     def title_share(self, is_given: Array) -> tuple[Array, Array]:
         """How many of each title's tokens are given, and what share of them that is."""
-        given = np.bincount(self.title_owner, is_given, len(self.units))
-        return given, given / np.maximum(
-            1, np.bincount(self.title_owner, minlength=len(self.units))
-        )
+        first = self.title_owner.searchsorted(np.arange(len(self.units) + 1))
+        before = np.zeros((*is_given.shape[:-1], is_given.shape[-1] + 1))
+        is_given.cumsum(axis=-1, out=before[..., 1:])
+        given = np.diff(before[..., first])
+        return given, given / np.maximum(1, np.diff(first))

@@ -4,14 +4,13 @@
 # mypy: warn-return-any=False
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 
 from corpusmap_pipeline.search import periods
 from corpusmap_pipeline.search.ranking.pool import Pool
 from corpusmap_pipeline.search.ranking.weights import TUNING
-from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.arrays import Array, distinct, ranges
 
 SHORT = 0.3  # of the mean length; being shorter still earns little
 TELLING_TITLE = 10  # the idf, summed over its terms, of a title that no question has by chance
@@ -102,9 +101,10 @@ def _name_idfs(pool: Pool) -> Array:
     return np.array([each.idf * (not each.name.is_attribute) for each in pool.query.names])
 
 
-def _from_any(chains: Array, leads: Callable[[int], Array]) -> Array:
-    once = cache(leads)
-    return np.max([[once(source) for source in chain] for chain in chains.tolist()], axis=1)
+def _from_any(chains: Array, leads: Callable[[Array], Array]) -> Array:
+    """`leads` gives a row for each of some units. A chain gets the highest of its units' rows."""
+    sources = distinct(chains.ravel())
+    return leads(sources)[sources.searchsorted(chains)].max(axis=1)
 
 
 def new_words(pool: Pool, chains: Array) -> Array:
@@ -152,12 +152,16 @@ def shares(pool: Pool, chains: Array) -> Array:
 def title_named(pool: Pool, chains: Array) -> Array:
     """The chain has the words of its title, though the map may not know them as one name."""
     is_new = pool.query.term_of_token[pool.title_tokens] < 0
+    titled, column = distinct(pool.title_tokens), np.zeros(2**16, np.int32)  # 0 for all others
+    column[titled] = np.arange(1, len(titled) + 1)
 
-    def leads(source: int) -> Array:
-        has = np.zeros(2**16, bool)
-        has[pool.tokens[slice(*np.searchsorted(pool.token_owner, [source, source + 1]))]] = True
-        given, share = pool.title_share(has[pool.title_tokens])
-        adds, _ = pool.title_share(has[pool.title_tokens] & is_new)
+    def leads(sources: Array) -> Array:
+        places, row = ranges(*pool.token_owner.searchsorted([sources, sources + 1]))
+        has = np.zeros((len(sources), len(titled) + 1), bool)
+        has[row, column[pool.tokens[places]]] = True
+        is_given = has[:, column[pool.title_tokens]]
+        given, share = pool.title_share(is_given)
+        adds, _ = pool.title_share(is_given & is_new)
         return share**2 * np.minimum(1, given / 2) * (adds > 0)
 
     return _from_any(chains, leads)
@@ -168,7 +172,7 @@ def same_time(pool: Pool, chains: Array) -> Array:
     date = pool.query.index.first_day[pool.units]
     day = periods.in_days(date)
     return _from_any(
-        chains, lambda source: np.exp(-abs(day - day[source]) / TUNING.days) * (date > 0)
+        chains, lambda sources: np.exp(-abs(day - day[sources, None]) / TUNING.days) * (date > 0)
     )
 
 

@@ -1,6 +1,7 @@
 """The index's file format: named arrays that are used where they lie, with nothing to parse."""
 
 import mmap
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -42,14 +43,16 @@ def load(path: Path) -> dict[str, Array]:
 
 def offsets(sizes: Array) -> Array:
     """Where each of several consecutive runs starts, and where the last ends."""
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    sizes.cumsum(dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     """Every position in these ranges, and for each the number of its range."""
     sizes = ends.astype(np.int64) - starts
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    return np.arange(len(owner)) + (starts - offsets(sizes)[:-1])[owner], owner
+    owner = np.arange(len(sizes)).repeat(sizes)
+    return np.arange(len(owner)) + (ends - sizes.cumsum())[owner], owner
 
 
 def numbers(texts: Iterable[str]) -> Array:
@@ -79,12 +82,9 @@ def values_at(keys: Array, values: Array, wanted: Array) -> Array:
 def highest(scores: Array, count: int) -> Array:
     """The places of the highest scores above 0, in falling order. Equal ones keep their order."""
     places = np.flatnonzero(scores > 0)
-    if len(places) > count:
-        places = (
-            places[scores[places] >= np.partition(scores[places], -count)[-count]]
-            if count
-            else places[:0]
-        )
+    if len(places) > count > 0:
+        positive = scores[places]
+        places = places[positive >= np.partition(positive, -count)[-count]]
     return places[np.argsort(-scores[places], kind="stable")[:count]]
 
 
@@ -92,13 +92,18 @@ class Strings:
     """A column of text, stored as NAME and NAME.at."""
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
-        self._bytes, self._at = arrays[name].data, arrays[f"{name}.at"]
+        # A memoryview gives one number several times faster than an array does.
+        self._bytes, self._at = arrays[name].data, arrays[f"{name}.at"].data
 
     def __len__(self) -> int:
         return len(self._at) - 1
 
     def __getitem__(self, row: int) -> str:
-        return self.joined(row, row + 1)
+        return str(self._bytes[self._at[row] : self._at[row + 1]], "utf-8", "ignore")
+
+    def take(self, rows: Array) -> list[str]:
+        content, at = self._bytes, self._at
+        return [str(content[at[row] : at[row + 1]], "utf-8", "ignore") for row in rows.tolist()]
 
     def joined(self, first: int, end: int) -> str:
         return str(self._bytes[self._at[first] : self._at[end]], "utf-8", "ignore")
@@ -132,11 +137,9 @@ class Lookup:
         self._numbers, self._rows = arrays[name], arrays[f"{name}.row"]
 
     def __getitem__(self, text: str) -> Array:
-        wanted = np.uint64(hash64(text))
-        first = end = int(self._numbers.searchsorted(wanted))
-        if first < len(self._numbers) and self._numbers[first] == wanted:
-            end = int(self._numbers.searchsorted(wanted, "right"))
-        return self._rows[first:end]
+        wanted, listed = hash64(text), self._numbers.data
+        first = bisect_left(listed, wanted)
+        return self._rows[first : bisect_right(listed, wanted, first)]
 
     def holding(self, texts: list[str]) -> list[str]:
         """Those of the texts that have a row."""

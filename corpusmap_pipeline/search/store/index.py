@@ -3,6 +3,7 @@
 A *unit* is what an agent opens: a document, or a conversation with its messages as documents.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -145,7 +146,7 @@ class Index:
             starts, ends = segment.spans(terms)
             for term in np.flatnonzero(ends > starts):
                 span = slice(starts[term], ends[term])
-                passages = placed[segment.postings.values[span]]
+                passages = placed.take(segment.postings.values[span])
                 found[owners[term]].append(Postings(passages, segment.counts[span]))
         return [*map(merged, found)]
 
@@ -217,14 +218,19 @@ class Index:
         docs: Array = self.sections.doc[self.passages.section[passages]]
         return docs
 
-    def tokens(self, spans: Spans) -> tuple[Array, Array]:
-        """The tokens of ranges within documents, and for each the place of its range."""
-        docs = self.doc_of(spans.first)
+    def _by_segment(self, passages: Array) -> Iterator[tuple[Segment, Array, Array]]:
+        """Each segment, the places of the passages in it, and what turns those into its rows."""
+        docs = self.doc_of(passages)
         homes = self._doc_segment[docs]
-        tokens, owners = [np.empty(0, np.uint16)], [np.empty(0, np.int64)]
         for home in distinct(homes):
             here, segment = np.flatnonzero(homes == home), self.segments[home]
-            shift = segment.first_passage[self._doc_row[docs[here]]] - self.doc_passage[docs[here]]
+            first = segment.first_passage[self._doc_row[docs[here]]]
+            yield segment, here, first - self.doc_passage[docs[here]]
+
+    def tokens(self, spans: Spans) -> tuple[Array, Array]:
+        """The tokens of ranges within documents, and for each the place of its range."""
+        tokens, owners = [np.empty(0, np.uint16)], [np.empty(0, np.int64)]
+        for segment, here, shift in self._by_segment(spans.first):
             places, owner = ranges(*(segment.tokens.at[at + shift] for at in spans.take(here)))
             tokens.append(segment.tokens.values[places])
             owners.append(here[owner])
@@ -243,16 +249,10 @@ class Index:
         return self.stored(doc, first - self.doc_passage[doc], end - self.doc_passage[doc])
 
     def texts(self, passages: Array) -> list[str]:
-        docs = self.doc_of(passages)
-        places = zip(
-            *(each.tolist() for each in (self._doc_segment[docs], self._doc_row[docs])),
-            (passages - self.doc_passage[docs]).tolist(),
-            strict=True,
-        )
-        return [
-            self.segments[home].text[self.segments[home].first_passage[row] + nth]
-            for home, row, nth in places
-        ]
+        texts = np.empty(len(passages), object)
+        for segment, here, shift in self._by_segment(passages):
+            texts[here] = segment.text.take(passages[here] + shift)
+        return [*texts.tolist()]
 
     def stored(self, doc: int, first: int = TEXT, end: int | None = None) -> str:
         """A run of a document's passages, counted from its title; by default, all of its text."""

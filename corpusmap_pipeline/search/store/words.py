@@ -66,14 +66,16 @@ def stop_words(code: str) -> frozenset[str]:
 
 def asked(text: str, code: str = ENGLISH) -> list[str]:
     """The words of a question, in lower case. Unspaced text gives its pairs of characters."""
+    if text.isascii() and text.isalnum():
+        return _lowered([text], code)
     found: list[str] = []
     for token in TOKEN.finditer(normalize(text)):
         if token[1]:
             found += _pairs(run := fold(token[1])) or [run]
-        elif token[0].isalnum() or token[0][-1] in "+#":
-            found.append(token[0])
+        elif (word := token[0]).isalnum() or word[-1] in "+#":
+            found.append(word)
         else:
-            found += _number_words(token[0], with_prefixes=False)
+            found += _number_words(word, with_prefixes=False)
     return _lowered(found, code)
 
 
