@@ -2,10 +2,10 @@
 
 import csv
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from inspect import getdoc
 from io import StringIO
-from threading import Lock, Timer
+from threading import Timer
 from typing import Annotated, Literal, ParamSpec
 
 from mcp.server.mcpserver import MCPServer
@@ -15,6 +15,7 @@ from pydantic import Field
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.interfaces.api import Map
+from corpusmap_pipeline.interfaces.queues import FairQueue, Queues
 from corpusmap_pipeline.search.request import BUDGET, LEAST_BUDGET, MOST_WORDINGS
 from corpusmap_pipeline.search.results import printable
 
@@ -46,17 +47,16 @@ Day = Annotated[Name | None, Field(description="A year, month or day: 2026, 2026
 Start = Annotated[int, Field(ge=0, description="Where to go on from, as a cut reply tells you.")]
 
 
-def serving(found: Map) -> MCPServer:
+def serving(found: Map, shared: Queues | None = None, caller: str = "") -> MCPServer:
+    """Servers in one process share their queues, in which each `caller` gets its turn."""
     server = MCPServer("corpusmap", instructions=INSTRUCTIONS, log_level="WARNING")
-    # The SDK runs each call in a thread. The tools share one open index, and `sql` needs none.
-    index_lock, sql_lock = Lock(), Lock()
+    queues = shared or Queues()
 
-    def tool(answer: Callable[P, str]) -> None:
+    def add_tool(answer: Callable[P, str], queue: FairQueue) -> None:
         @wraps(answer)
-        def call(*args: P.args, **kwargs: P.kwargs) -> str:
+        async def call(*args: P.args, **kwargs: P.kwargs) -> str:
             try:
-                with sql_lock if answer is sql else index_lock:
-                    return answer(*args, **kwargs)
+                return await queue.run(caller, partial(answer, *args, **kwargs))
             except CorpusMapError as error:  # the SDK withholds the text of any other error
                 raise ToolError(str(error)) from None
 
@@ -64,7 +64,6 @@ def serving(found: Map) -> MCPServer:
             call, description=getdoc(answer), annotations=READ_ONLY, structured_output=False
         )
 
-    @tool
     def search(
         question: Annotated[
             Wording | Annotated[list[Wording], Field(max_length=MOST_WORDINGS)],
@@ -104,7 +103,6 @@ def serving(found: Map) -> MCPServer:
         )
         return part(str(results), start)
 
-    @tool
     def read(
         names: Names,
         outline: Annotated[bool, Field(description="Give only a document's sections.")] = False,
@@ -118,7 +116,6 @@ def serving(found: Map) -> MCPServer:
         """
         return part(found.outline(*names) if outline else found.show(*names), start)
 
-    @tool
     def entities(
         document: Annotated[Name, Field(description="A document's path or doc_id.")],
         start: Start = 0,
@@ -139,7 +136,10 @@ def serving(found: Map) -> MCPServer:
         """
         return part(as_csv(found, query), start)
 
-    tool(sql)
+    add_tool(search, queues.searches)
+    add_tool(read, queues.reads)
+    add_tool(entities, queues.reads)
+    add_tool(sql, queues.sql)
     return server
 
 

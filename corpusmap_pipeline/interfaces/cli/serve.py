@@ -20,10 +20,10 @@ def run(args: Namespace) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.basicConfig(format="corpusmap: %(message)s")
     from corpusmap_pipeline.interfaces.server.app import application, serve
+    from corpusmap_pipeline.interfaces.server.maps import locate_served
     from corpusmap_pipeline.interfaces.server.tokens import Tokens
-    from corpusmap_pipeline.runs.project import locate
 
-    project = locate(None, args.map, args.config)
+    project = locate_served(args.map, args.config)
     tokens = Tokens.of(project.folder.root, args.tokens)
     if args.tokens and not tokens.are_in_use:  # a typo must not switch the tokens off
         raise CorpusMapError(f"{args.tokens}: no such file; make it with corpusmap token --tokens")

@@ -26,7 +26,7 @@ def run(args: Namespace) -> None:
         if args.revoke or args.audience or args.curator:
             raise CorpusMapError("name the token, as in corpusmap token mira")
         lines = [f"{each.name}  {each}, since {each.made}" for each in tokens.grants()]
-        print("\n".join(lines) or "There are no tokens.")
+        print("\n".join(lines) or f"There are no tokens in {tokens.path}.")
     elif args.revoke:  # this needs no settings, so no mistake in them can hold it up
         tokens.revoke(args.name)
         print(f"Revoked the token of {args.name}.")
@@ -36,9 +36,9 @@ def run(args: Namespace) -> None:
 
 
 def _audience(args: Namespace) -> str | None:
-    from corpusmap_pipeline.runs.project import locate
+    from corpusmap_pipeline.interfaces.server.maps import locate_served
 
-    project = locate(None, args.map, args.config)
+    project = locate_served(args.map, args.config)
     if args.audience is not None and args.audience not in project.settings.audiences:
         hint = did_you_mean(args.audience, project.settings.audiences)
         raise CorpusMapError(f"no [audiences.{args.audience}] in the settings; {hint}")

@@ -1,4 +1,4 @@
-"""MCP over streamable HTTP. Each map has a server of its own, which knows of no other."""
+"""MCP over streamable HTTP. Each caller has a server of its own, which knows of one map."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,13 +12,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from corpusmap_pipeline.interfaces.api import Map
 from corpusmap_pipeline.interfaces.mcp_server import serving
+from corpusmap_pipeline.interfaces.queues import Queues
 from corpusmap_pipeline.interfaces.server.maps import Maps
 
 
 class McpEndpoint:
-    def __init__(self, maps: Maps, largest_body: int) -> None:
-        self._maps, self._largest_body = maps, largest_body
-        self._apps: dict[Map, ASGIApp] = {}
+    def __init__(self, maps: Maps, queues: Queues, largest_body: int) -> None:
+        self._maps, self._queues, self._largest_body = maps, queues, largest_body
+        self._apps: dict[tuple[Map, str], ASGIApp] = {}
         self._starting = anyio.Lock()
 
     @asynccontextmanager
@@ -28,14 +29,15 @@ class McpEndpoint:
             self._tasks.cancel_scope.cancel()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        found = self._maps.snapshot(Request(scope).state.grant.audience).map
+        grant = Request(scope).state.grant
+        key = self._maps.snapshot(grant.audience).map, grant.name
         async with self._starting:
-            if found not in self._apps:
-                self._apps[found] = await self._tasks.start(self._run, found)
-        await self._apps[found](scope, receive, send)
+            if key not in self._apps:
+                self._apps[key] = await self._tasks.start(self._run, *key)
+        await self._apps[key](scope, receive, send)
 
-    async def _run(self, found: Map, *, task_status: TaskStatus[ASGIApp]) -> None:
-        server = serving(found)
+    async def _run(self, found: Map, caller: str, *, task_status: TaskStatus[ASGIApp]) -> None:
+        server = serving(found, self._queues, caller)
         app = server.streamable_http_app(
             stateless_http=True,
             json_response=True,

@@ -14,6 +14,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.interfaces.queues import Queues
 from corpusmap_pipeline.interfaces.server.agents import McpEndpoint
 from corpusmap_pipeline.interfaces.server.gate import Gate, is_loopback
 from corpusmap_pipeline.interfaces.server.maps import Maps, Unavailable
@@ -43,9 +44,10 @@ def application(
         )
     maps = Maps(project)
     maps.warm()
-    agents = McpEndpoint(maps, LARGEST_BODY)
+    queues = Queues()
+    agents = McpEndpoint(maps, queues, LARGEST_BODY)
     app = Starlette(
-        routes=[Route("/mcp", agents), *Site(maps, tokens).routes()],
+        routes=[Route("/mcp", agents), *Site(maps, tokens).routes(queues)],
         exception_handlers={
             HTTPException: _refused,
             Unavailable: _unavailable,

@@ -8,14 +8,26 @@ from threading import Lock
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.interfaces.api import Map
 from corpusmap_pipeline.interfaces.site.snapshot import Snapshot
-from corpusmap_pipeline.runs.project import Project
-from corpusmap_pipeline.storage.manifest import Origin
+from corpusmap_pipeline.runs.project import DEFAULT_MAP, Project, locate, remembered
+from corpusmap_pipeline.settings import FILE_NAME
+from corpusmap_pipeline.storage.manifest import MapFolder, Origin
 
 log = logging.getLogger(__name__)
 
 
 class Unavailable(Exception):
     """The cause is for whoever runs the server. It may name other audiences, so it is not sent."""
+
+
+def locate_served(map_dir: Path | None, config: Path | None) -> Project:
+    """Settings may describe a map that is yet to be built. Without them, a map must be there."""
+    root = Path(map_dir or DEFAULT_MAP).resolve()
+    if not (config or Path(FILE_NAME).is_file() or remembered(MapFolder(root))):
+        raise CorpusMapError(
+            f"{root}: no map has been built here; give --map the folder of your map, "
+            "or run corpusmap build CORPUS"
+        )
+    return locate(None, map_dir, config)
 
 
 class Maps:

@@ -16,6 +16,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.interfaces.queues import FairQueue, Queues
 from corpusmap_pipeline.interfaces.server import curation, gate, review
 from corpusmap_pipeline.interfaces.server.curation import Correction, Curation
 from corpusmap_pipeline.interfaces.server.maps import Maps, Unavailable
@@ -30,8 +31,6 @@ REVIEWED_ON_A_PAGE = 50
 MOST_OFFSET = 1_000_000
 SIGNED_IN_SECONDS = 30 * 24 * 3600
 FORM_SECONDS = 10
-# Searches are Python's work, so more at once would only make each of them slower.
-SEARCHES_AT_ONCE, PAGES_AT_ONCE = 1, 4
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript"}
 _LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 _OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
@@ -72,11 +71,11 @@ class Site:
         self._saving, self._reviewing = Lock(), Lock()
         self._reviews: WeakKeyDictionary[Snapshot, list[review.Item]] = WeakKeyDictionary()
 
-    def routes(self) -> list[Route]:
-        page = partial(self._endpoint, anyio.CapacityLimiter(PAGES_AT_ONCE))
+    def routes(self, queues: Queues) -> list[Route]:
+        page = partial(self._endpoint, queues.reads)
         return [
             Route("/", page(lambda visit: visit.views.home())),
-            Route("/search", self._endpoint(anyio.CapacityLimiter(SEARCHES_AT_ONCE), self.search)),
+            Route("/search", self._endpoint(queues.searches, self.search)),
             Route("/entities/{folder}", page(self.folder)),
             Route("/entities/{folder}/{name}", page(self.entity)),
             Route("/documents/{doc_id:path}", page(self.document)),
@@ -88,7 +87,7 @@ class Site:
         ]
 
     def _endpoint(
-        self, limiter: anyio.CapacityLimiter, view: Callable[[Visit], str | Response]
+        self, queue: FairQueue, view: Callable[[Visit], str | Response]
     ) -> Callable[[Request], Awaitable[Response]]:
         def answer(request: Request, fields: QueryParams) -> Response:
             grant = request.state.grant
@@ -104,7 +103,7 @@ class Site:
 
         async def endpoint(request: Request) -> Response:
             fields = await _form(request) if request.method == "POST" else request.query_params
-            return await anyio.to_thread.run_sync(answer, request, fields, limiter=limiter)
+            return await queue.run(request.state.grant.name, partial(answer, request, fields))
 
         return endpoint
 

@@ -83,7 +83,10 @@ class Tokens:
     def revoke(self, name: str) -> None:
         with self._editing() as grants:
             if grants.pop(name, None) is None:
-                raise CorpusMapError(f'no token is called "{name}"; {did_you_mean(name, grants)}')
+                hint = (
+                    did_you_mean(name, grants) if grants else f"{self.path} has none; check --map"
+                )
+                raise CorpusMapError(f'no token is called "{name}"; {hint}')
 
     @contextmanager
     def _editing(self) -> Iterator[dict[str, Grant]]:

@@ -235,3 +235,11 @@ def test_the_command_serves_until_it_is_stopped(team):
             assert "give another --host or --port" in second.stderr
         finally:
             process.terminate()
+
+
+@pytest.mark.parametrize("command", [["serve"], ["token", "mira"], ["token", "mira", "--revoke"]])
+def test_a_forgotten_map_option_is_named_as_the_cause(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(command) == 1
+    assert "--map" in capsys.readouterr().err
+    assert not Tokens.of(tmp_path / "corpus-map").are_in_use
