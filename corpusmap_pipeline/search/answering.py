@@ -63,6 +63,7 @@ def fill(
 
     if request.strategy == "map":
         scored, k = scoring.together([each.passages for each in wordings]), request.k
+        scored = scoring.with_sequels(scored, index.passages.section)
         hint = listing.hint(index, request, allowed, wordings[0])
     else:  # a baseline's order is its own
         scored, k, hint = Scored(np.empty(0, int), np.empty(0)), request.k or BASELINE_HITS, ""

@@ -77,7 +77,8 @@ def _fitting(
             break
         hits[row], room = hit, room - len(hit.row()) - 1
     # What somebody said on a matter often takes more than a sentence.
-    best = list(hits)[: LENGTHENED * (request.is_asked and not request.sort)]
+    is_a_history = request.sort and len(hits) > LENGTHENED
+    best = list(hits)[: LENGTHENED * (request.is_asked and not is_a_history)]
     for nth, row in enumerate(best):
         longer = _hit(quoter, request, found, row, passages=1 + LENGTHENED - nth)
         if (left := room - len(longer.row()) + len(hits[row].row())) >= 0:

@@ -160,3 +160,11 @@ def test_json_gives_the_excerpts(harbour, command):
     (hit,) = json.loads(command(harbour, "search", "tender", "--json")[1])["hits"]
     assert hit["excerpts"][0]["author"] == "Ysolde Marchetti"
     assert hit["snippet"] in [each["text"] for each in hit["excerpts"]]
+
+
+def test_what_follows_the_best_passage_is_quoted_before_weaker_hits(tmp_path):
+    news = "We have stopped selling the blue dinghy at the chandlery on the north quay. " * 3
+    reason = "Its seams split in every frost, and nobody could mend them for a fair price."
+    files = {f"{n}.md": f"Buoy {n} is blue, as it has been since year {n}." for n in range(30)}
+    files["news.md"] = f"# News\n\n{news}\n\n{reason}\n"
+    assert reason in str(Built(tmp_path, files).map.search("blue dinghy stopped", budget=700))

@@ -46,3 +46,13 @@ def together(each: list[Scored]) -> Scored:
     passages, which = np.unique(np.concatenate([one.passages for one in each]), return_inverse=True)
     chances = np.bincount(which, np.concatenate([one.chances for one in each]), len(passages))
     return Scored(passages, chances)
+
+
+def with_sequels(scored: Scored, section: Array) -> Scored:
+    """What follows a likely passage in its section often holds the reason or the outcome."""
+    each = [scored]
+    for step in range(1, TUNING.sequels + 1):
+        following = np.minimum(scored.passages + step, len(section) - 1)
+        goes_on = (section[following] == section[scored.passages]) & (following > scored.passages)
+        each.append(Scored(following[goes_on], scored.chances[goes_on] * TUNING.sequel_share**step))
+    return together(each)

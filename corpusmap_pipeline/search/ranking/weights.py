@@ -47,6 +47,8 @@ class Tuning:
     passages: int = 400  # candidates that get a close look
     sure_units: int = 3
     sure_share: float = 0.04  # of the chance, which the best unit gets besides its passages' own
+    sequels: int = 3  # passages after a likely one that gain from it
+    sequel_share: float = 0.22  # of its chance, for each step
     overhead: int = 300  # characters added to a passage's cost, so that scraps do not win
     least_worth: float = 0.001  # of a passage that is quoted
 
