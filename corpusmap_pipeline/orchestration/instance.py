@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from corpusmap_pipeline.assets import history
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.orchestration.connections import kept_open
 from corpusmap_pipeline.runs.project import Project
 from corpusmap_pipeline.storage.manifest import write_durably
 
@@ -37,7 +38,11 @@ def instance_home(project: Project) -> Iterator[str]:
 @contextmanager
 def open_instance(project: Project) -> Iterator[dg.DagsterInstance]:
     try:
-        with instance_home(project) as home, dg.DagsterInstance.from_config(home) as instance:
+        with (
+            instance_home(project) as home,
+            dg.DagsterInstance.from_config(home) as instance,
+            kept_open(instance),
+        ):
             yield instance
     except (DBAPIError, sqlite3.Error) as error:
         raise CorpusMapError(

@@ -31,4 +31,5 @@ def _lists(items: pl.Series, sizes: pl.Series) -> pl.Series:
     owner = ends.search_sorted(pl.int_range(len(items), dtype=pl.UInt32, eager=True), "right")
     frame = pl.DataFrame({"owner": owner.set_sorted(), "item": items})
     filled = frame.group_by("owner", maintain_order=True).agg("item")["item"]
-    return pl.concat([items.clear().implode(), filled]).gather(is_filled.cum_sum() * is_filled)
+    lists = pl.concat([items.clear().implode(), filled], rechunk=True)
+    return lists.gather(is_filled.cum_sum() * is_filled)

@@ -1,5 +1,6 @@
 """Build a map of a corpus, or refresh it."""
 
+import os
 import shlex
 import sys
 from argparse import ArgumentParser, Namespace
@@ -34,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     collect_garbage_rarely()
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or NumPy's idle threads spin at first
     from corpusmap_pipeline.interfaces.reports.status import describe
     from corpusmap_pipeline.orchestration.building import build
     from corpusmap_pipeline.storage.manifest import MapFolder
