@@ -50,3 +50,14 @@ def test_a_broken_catalog_is_refused_with_its_cause(built, tmp_path):
     (pinned := tmp_path / "catalog.yaml").write_text("types: [{nmae: person}]")
     with pytest.raises(CorpusMapError, match="nmae"):
         built(SERIES, catalog=pinned)
+
+
+def test_the_usual_word_for_a_thing_outweighs_a_stray_one(built):
+    days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
+    made = built(
+        [f"On {day} we planned the Zorvath upgrade and pruned the Quillix tree." for day in days]
+        + ["We restarted the Quillix server.", "Nobody has seen the Quillix server since."]
+        + ["Brindlo is a microframework for forms.", "We like Brindlo."]
+    )
+    found = {name: made.pages[name]["type"] for name in ("Zorvath", "Quillix", "Brindlo")}
+    assert found == {"Zorvath": "release", "Quillix": "product", "Brindlo": "technology"}

@@ -187,3 +187,45 @@ def test_a_quotation_from_a_pdf_is_cited_with_its_page(built):
     (made.corpus / "report.pdf").write_bytes(samples.pdf("The year went well for us.", said))
     made.refresh({})
     assert re.search(rf'"{said}" \[[^]]*:\d+, page 2\]', made.page("Larkspur"))
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Tested with Larkspur on two phones and it was fine.",
+        "Install the Larkspur build that was released on Monday.",
+        "I have spent my whole weekend on the Larkspur settings.",
+        "The figures for Larkspur are in the table below.",
+        "The old Larkspur stuff was removed on Monday.",
+        "However the invoices are kept in Larkspur for a year.",
+        "Larkspur was approved on Monday.The rest is still open.",
+        "Larkspur wurde von der Gruppe beschlossen bzgl.",
+    ],
+)
+def test_a_remark_that_needs_its_surroundings_is_not_quoted(built, remark):
+    good = "Larkspur was approved for all paying customers."
+    assert quotations(built([remark, good, *BACKGROUND]).page("Larkspur")) == [good]
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "Larkspur is simply a ledger for the invoices of small depots.",
+        "Larkspur is designed to keep the invoices of small depots.",
+        "The Larkspur library is a ledger for the invoices of small depots.",
+    ],
+)
+def test_a_definition_may_be_loosely_worded(built, definition):
+    page = built([definition, *BACKGROUND]).page("Larkspur")
+    assert quotations(page.partition("\n## ")[0]) == [definition]
+
+
+def test_without_a_definition_a_page_gives_the_usual_word_for_the_thing(built):
+    made = built(
+        [
+            "We started the Zorvath emulator and the Zorvath wiki.",
+            "Nobody could read the Zorvath wiki or stop the Zorvath emulator.",
+            "We asked the Zorvath team.",
+        ]
+    )
+    assert "Documents speak of the Zorvath emulator.\n" in made.page("Zorvath")

@@ -23,13 +23,16 @@ class Tuning:
     head: float = 1
     own_word: float = 30
     certain: float = 100_000
+    settled: int = 5  # documents that agree on a head
+    usual: float = 0.15  # of a name's documents
     shape: float = 0.5  # for one document, and as much again for each eight more
 
 
 TUNING = Tuning()
 # "The Quillon team" belongs to Quillon, and does not say what it is. "The Sales team" does.
-BELONGINGS = {"api", "backend", "cluster", "dashboard", "government", "manager", "release", "sdk"}
-BELONGINGS |= {"team", "upgrade"}
+BELONGINGS = {"api", "backend", "cluster", "dashboard", "government", "manager", "sdk"}
+OCCASIONS = {"release", "upgrade"}
+BELONGINGS |= {"team", *OCCASIONS}
 Vote = tuple[TypeCue, float]
 
 
@@ -64,18 +67,38 @@ def _votes(name: Name) -> Iterator[Vote]:
     if known := gazetteer.well_known().get(name.key):
         yield TypeCue(Sign.KIND, known.type), TUNING.certain
     yield from ((cue, TUNING.own_word) for cue in own_cues(name))
+    commonest = max((n for cue, n in name.cues.items() if _may_say_kind(cue)), default=0)
     for cue, count in name.cues.items():
         if cue.kind is CueKind.LABEL:
             yield TypeCue(Sign.LABEL, cue.word), TUNING.label * count
         elif cue.kind is CueKind.FIELD and lexicon.fields().get(cue.word) != "person":
             yield TypeCue(Sign.FIELD, cue.word), TUNING.field * count
         elif cue.kind is CueKind.DEFINED_AS:
-            yield TypeCue(Sign.HEAD, cue.word), TUNING.defined_as * count
+            yield TypeCue(Sign.HEAD, _head_of(cue.word)), TUNING.defined_as * count
             yield TypeCue(Sign.JOB, cue.word), TUNING.defined_as * count
         elif cue == Cue(CueKind.HEAD, "city"):  # any name may also be some town's
             yield TypeCue(Sign.HEAD, cue.word), TUNING.head * count * 0.9
-        elif cue.kind is CueKind.HEAD and (cue.word not in BELONGINGS or _is_plain(name)):
-            yield TypeCue(Sign.HEAD, cue.word), TUNING.head * count
+        elif cue.kind is CueKind.HEAD and not _is_stray(count, commonest):
+            # What a name is seldom without is no mere belonging: "the Heron upgrade".
+            is_usual = cue.word in OCCASIONS and count >= max(3, TUNING.usual * name.docs)
+            if cue.word not in BELONGINGS or is_usual or _is_plain(name):
+                yield TypeCue(Sign.HEAD, cue.word), TUNING.head * count
+
+
+def _is_stray(count: int, commonest: int) -> bool:
+    """Beside many of "the Heron tree", a few of "the Heron server" do not make Heron a server."""
+    return commonest >= TUNING.settled and 2 * count < commonest
+
+
+def _may_say_kind(cue: Cue) -> bool:
+    is_noun = cue.word not in lexicon.FUNCTION_WORDS
+    return cue.kind is CueKind.HEAD and is_noun and cue.word not in BELONGINGS
+
+
+def _head_of(noun: str) -> str:
+    """A "microframework" is a framework."""
+    endings = (noun[at:] for at in range(len(noun) - 6))
+    return next((ending for ending in endings if ending in lexicon.heads()), noun)
 
 
 def own_cues(name: Name) -> Iterator[TypeCue]:

@@ -26,6 +26,7 @@ class Tuning:
     terms: int = 40
     offered: int = 20  # sentences among which its facts are chosen
     facts: int = 6
+    padded: int = 4  # facts up to which a page takes passing mentions
     least: float = 1.0  # the score of a sentence that is worth quoting
     least_definition: float = 4.4
     alike: int = 70  # per cent of similarity at which two facts are one
@@ -48,6 +49,7 @@ class Fact(Struct, frozen=True):
     speaker: str  # may be empty
     score: float = 0
     defines: bool = False
+    is_passing: bool = False  # it names the entity, but tells of something else
     terms: list[str] = []
     weights: list[float] = []
     said: str = ""  # a model's words for it
@@ -80,6 +82,10 @@ def is_change() -> pl.Expr:
     return _has(patterns().changes)
 
 
+def is_casual() -> pl.Expr:
+    return _has(patterns().casual)
+
+
 def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
     """Each sentence with each entity that it tells of, scored. `spans` has its link's `rank`."""
     text, before, after = pl.col("text"), pl.col("before"), pl.col("after")
@@ -98,7 +104,10 @@ def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
     is_person, is_subject = pl.col("is_person"), pl.col("is_subject")
     is_own = pl.col("rank") == SUBJECT
     definition = pl.max_horizontal(
-        3.2 * pl.col("is_defined"), 2.5 * pl.col("is_apposed"), 1.2 * pl.col("is_described")
+        3.2 * pl.col("is_defined"),
+        2.9 * pl.col("is_apposed"),
+        2.2 * pl.col("has_purpose"),
+        1.2 * pl.col("is_described"),
     )
     # A person who is spoken to, or named in passing in talk, is not what the sentence tells of.
     is_in_prose = pl.col("is_written") & pl.col("surface").str.contains(" ", literal=True)
@@ -120,10 +129,27 @@ def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
             + 1.2 * is_change()
             + 0.5 * (pl.col("rank") <= ABOUT),
             defines=pl.col("is_defined")
-            | ((pl.col("is_apposed") | pl.col("is_described")) & ~is_person),
+            | (pl.any_horizontal("is_apposed", "has_purpose", "is_described") & ~is_person),
         )
         .filter(pl.col("score") > TUNING.least - 1.5)
+        .with_columns(is_fact=pl.col("defines") | pl.col("is_apposed") | _stands_alone())
     )
+
+
+def _stands_alone() -> pl.Expr:
+    """Whether a sentence that defines nothing still informs a reader who has not seen the rest."""
+    known, words, is_subject = patterns(), pl.col("words"), pl.col("is_subject")
+    is_order = words.str.contains(f"^ {known.orders} ") & ~pl.col("opens")
+    is_addressed = pl.col("text").str.starts_with("@") & ~is_subject
+    leans = words.str.contains(f"^ {known.leaning} ") & ~pl.col("opens")
+    is_person = pl.col("is_person")
+    is_loose = (_has(known.personal) | is_casual()) & (is_person | ~is_subject)
+    is_talk = (pl.col("kind") == TURN) | leans | (_has(known.hedges) & ~is_subject)
+    # What one correspondent says of another is part of an argument, unless it gives a job.
+    is_remark = ~pl.col("is_written") & ~_has(known.jobs)
+    is_slight = is_person & ((pl.col("length") < 7) | is_remark)
+    points = _has(known.pointing) | (is_person & _has(known.demonstratives))
+    return ~(is_order | is_addressed | is_loose | points) & (is_change() | ~(is_talk | is_slight))
 
 
 def _with_grammar(pairs: pl.DataFrame) -> pl.DataFrame:
@@ -137,7 +163,8 @@ def _with_grammar(pairs: pl.DataFrame) -> pl.DataFrame:
     is_lead = (pl.col("rank") <= ABOUT) & (pl.col("start") < LEAD) & pl.col("is_written")
     is_branded = is_lead & pl.col("text").str.contains(r"^(?:The )?\p{Lu}\w+ \p{Lu}")
     is_branded &= before.str.contains(r"^(?:the )?\w+ $")
-    closing = r"^s?[`\x22”)]{0,2}(?: (?:team|project))?(?: \([^()]{1,60}\)|, or [^,]{1,30},)?"
+    closing = r"^s?[`\x22”)]{0,2}(?: (?:team|project|library|tool))?"
+    closing += r"(?: \([^()]{1,60}\)|, or [^,]{1,30},)?"
     is_neutral = ~rest.str.contains(rf"^,? (?:\w+ ){{0,2}}{known.articles} {known.opinions}\W")
     # A phrase that has a verb of its own is a clause.
     is_phrase = ~rest.str.contains(rf"^.[^,]*? {known.verbs} ")
@@ -146,14 +173,18 @@ def _with_grammar(pairs: pl.DataFrame) -> pl.DataFrame:
     is_relative = rest.str.contains(rf"^, which {known.defining} [\w -]{{12}}")
     verb = rf"^ (?:\w+ly |also |now )?(?:{known.verbs}|\p{{Ll}}+(?:ed|[^s]s|t)|said) "
     is_modifier = rest.str.contains(f"^ {known.jobs} ")
+    is_about = rest.str.contains(rf"^ (?:is (?:about|for) \p{{Ll}}+ing|{known.purposes}) ")
+    is_about &= ~rest.str.contains(" to be ", literal=True)
     is_habitual = rest.str.contains(r"^ \p{Ll}{2,}[^si\W]s ")
     describes = rest.str.contains(f"^ {known.describing} ") | (is_lead & is_habitual)
     return pairs.with_columns(
-        opens=is_first | is_bracketed | is_branded, rest=after.str.replace(closing, "")
+        opens=is_first | is_bracketed | is_branded,
+        rest=after.str.replace(closing, "").str.replace(f"^( is| ist) {known.asides} ", "$1 "),
     ).with_columns(
         is_defined=opens & is_neutral & (rest.str.contains(f"^ {known.defining} ") | is_gloss),
         is_apposed=is_neutral & (is_apposed | is_relative) & ~before.str.ends_with(", "),
         is_described=opens & describes & pl.col("is_written") & ~_has(known.reservations),
+        has_purpose=opens & is_about,
         is_subject=opens & rest.str.contains(verb) & ~is_modifier,
         is_modifier=is_modifier,
     )
@@ -205,6 +236,7 @@ def offers(candidates: pl.DataFrame) -> defaultdict[int, list[Fact]]:
     scored = sample.join(typical, on="row", how="left").with_columns(
         pl.col("terms", "weights").fill_null([]),
         score=pl.col("score") - 1.5 * is_verbless + 1.2 * lateness**4 * ~pl.col("defines"),
+        is_passing=~(pl.col("is_subject") | pl.col("defines") | is_change()),
         said=pl.lit(""),
     )
     worth = (pl.col("score") + pl.col("weights").list.sum().sqrt()).round(4)
@@ -266,6 +298,8 @@ def choose(offered: list[Fact], quoted: list[str]) -> Chosen:
         if worth(fact) < TUNING.least:
             break
         left.remove(fact)
+        if fact.is_passing and len(facts) >= TUNING.padded:
+            continue
         if not process.extractOne(fact.text, seen, scorer=fuzz.ratio, score_cutoff=TUNING.alike):
             facts.append(fact)
             seen.append(fact.text)

@@ -8,11 +8,16 @@ from typing import NamedTuple
 import msgspec
 import polars as pl
 
+from corpusmap_pipeline.extraction.spans import CueKind
 from corpusmap_pipeline.names.reasons import Reason
+from corpusmap_pipeline.resolution.profile import is_copy
+from corpusmap_pipeline.stages.entity_pages.evidence import best
+from corpusmap_pipeline.stages.entity_pages.wording import patterns
 from corpusmap_pipeline.stages.relations.statements import plain
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS, MENTIONS, NAMES
 
+MOST_PHRASES = 2
 # Evidence that is worth showing beside the name.
 CITED = {
     Reason.RENAMED.value: "renamed",
@@ -40,6 +45,7 @@ class Header:
     aliases: list[Alias] = field(default_factory=list)
     namesakes: list[tuple[str, str | None]] = field(default_factory=list)  # qualifier, page
     members: list[str] = field(default_factory=list)
+    phrases: list[str] = field(default_factory=list)  # such as "the Heron library"
 
 
 def headers(staging: Staging, registry: pl.DataFrame, documents: pl.DataFrame) -> dict[int, Header]:
@@ -67,7 +73,33 @@ def headers(staging: Staging, registry: pl.DataFrame, documents: pl.DataFrame) -
     members = registry.select("name", entity_id="parents").explode("entity_id")
     for name, _, entity in members.join(numbers, on="entity_id").sort("name").iter_rows():
         result[entity].members.append(name)
+    for entity, noun in _nouns(staging, numbers, documents).iter_rows():
+        header = result[entity]
+        if header.type != "person" and noun != header.type and noun not in header.name.lower():
+            header.phrases.append(f"the {header.name} {noun}")
     return result
+
+
+def _nouns(staging: Staging, numbers: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
+    """The words for a kind of thing that most often follow each name, as in "the X library"."""
+    names = staging.read(NAMES).filter(
+        pl.col("decision") != "UNRESOLVED", pl.len().over("key") == 1
+    )
+    originals = documents.sort("doc_id").filter(~is_copy()).select("doc", "unit")
+    counted = (
+        staging.scan(MENTIONS)
+        .select("doc", "key", "cues")
+        .explode("cues")
+        .unnest("cues")
+        .filter(kind=CueKind.HEAD.value)
+        .join(names.join(numbers, on="entity_id").lazy().select("key", "entity"), on="key")
+        .join(originals.lazy(), on="doc")
+        .group_by("entity", "word")
+        .agg(units=pl.col("unit").n_unique().cast(pl.Int64))
+        .filter(pl.col("units") > 1, pl.col("word").str.contains(f"^{patterns().kinds}$"))
+        .collect()
+    )
+    return best(counted, MOST_PHRASES, -pl.col("units"), "word").select("entity", "word")
 
 
 def _attributes(row: str) -> dict[str, str]:

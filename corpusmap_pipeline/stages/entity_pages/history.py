@@ -142,6 +142,7 @@ def outcomes(sentences: pl.DataFrame, read: pl.DataFrame, named: pl.DataFrame) -
     ).filter(
         pl.col("concludes") | pl.col("changes") | (is_comment & pl.col("doc").is_in(own)),
         pl.col("text").str.contains(r"^\P{Ll}"),
+        ~facts.is_casual(),
     )
     stretches = read.filter(pl.col("state").is_null() | pl.col("is_own")).select(
         "entity", "doc", "is_own", "is_whole", opens="start", closes="end", title="topic"

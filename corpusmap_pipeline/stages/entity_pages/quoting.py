@@ -97,7 +97,10 @@ class Reading:
             texts = part.select("doc", "text", "ignored", "format").join(opened.lazy(), on="doc")
             found = self._sentences(texts.collect(), wanted)
             named = facts.naming(found, spans.join(found, on="doc", how="semi"))
-            candidates += [named.select(_CANDIDATE), facts.opening(found, own).select(_CANDIDATE)]
+            candidates += [
+                named.filter("is_fact").select(_CANDIDATE),
+                facts.opening(found, own).select(_CANDIDATE),
+            ]
             told.append(history.outcomes(found, episodes, named))
         named = self._cited(pl.concat(candidates)).join(
             evidence.entities.select("entity", "name"), on="entity"

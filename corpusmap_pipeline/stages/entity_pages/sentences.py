@@ -165,6 +165,11 @@ def _fit_to_quote(sentences: pl.DataFrame) -> pl.DataFrame:
             (count >= FEWEST_WORDS) | ~is_spaced | (under_conclusion() & (count > 1)),
             text.str.contains(r"""^["“`@]?\w"""),
             ~outside_code.str.contains(f"{_NO_PROSE}|`"),
+            # A sentence was cut short here, or two have run together.
+            ~text.str.contains(
+                rf" (?i-u:{known.ordinals}) [0-9]{{1,2}}\.$|[a-z]\.(?:The|This|It|We) "
+            ),
+            ~text.str.contains(rf" {known.unfinished}\.$"),
             text.str.count_matches("(", literal=True) == text.str.count_matches(")", literal=True),
             text.str.count_matches('["“”„]') % 2 == 0,
         )

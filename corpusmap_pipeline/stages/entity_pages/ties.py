@@ -83,6 +83,7 @@ def _with_topics(relations: pl.DataFrame, sections: pl.DataFrame) -> pl.DataFram
     """What a heading states is of its section, so that heading stands for the document's title."""
     topics = sections.unique(["doc", "line"], keep="first").select("doc", "line", "topic")
     topic = pl.col("topic").str.replace(r"\s*\([^()]*\)\W*$", "")
+    topic = topic.str.replace(r"^(?i:top|item|topic) ?\d+[.:)]? +", "")  # its place on the agenda
     is_headed = (pl.col("evidence") == Source.HEADING.value) & (topic != "")
     return relations.join(topics, on=["doc", "line"], how="left").with_columns(
         title=pl.when(is_headed).then(topic).otherwise("title")

@@ -13,17 +13,25 @@ EDGE = r"(?-u:\b)"  # a Unicode word boundary would make every match many times 
 
 class Patterns(msgspec.Struct, frozen=True):
     abbreviations: str
+    unfinished: str
     ordinals: str
     articles: str
     defining: str
+    asides: str
+    kinds: str
     describing: str
+    purposes: str
     opinions: str
     reservations: str
     changes: str
     verbs: str
     hedges: str
     personal: str
+    casual: str
+    pointing: str
+    demonstratives: str
     chatter: str
+    orders: str
     leaning: str
     summaries: str
     conclusions: str
