@@ -44,15 +44,12 @@ def of_source(path: str | Path) -> str:
     return xxhash.xxh3_128_hexdigest(content)
 
 
-@cache
 def of_code(*packages: str) -> str:
     """A digest of these subpackages' code and data, so that an upgrade redoes what it affects."""
-    roots = [Path(str(files(f"corpusmap_pipeline.{package}"))) for package in packages]
-    return digest(
-        [
-            of_source(path)
-            for root in roots
-            for path in sorted(root.rglob("*.*"))
-            if "__pycache__" not in path.parts
-        ]
-    )
+    return digest([each for package in packages for each in _of_package(package)])
+
+
+@cache
+def _of_package(package: str) -> list[str]:
+    paths = Path(str(files(f"corpusmap_pipeline.{package}"))).rglob("*.*")
+    return [of_source(path) for path in sorted(paths) if "__pycache__" not in path.parts]

@@ -1,14 +1,20 @@
 """What a language's dictionary and word counts say of a word. Each is loaded on first use."""
 
+import gzip
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from importlib.metadata import distribution
 from math import log10
+from pathlib import Path
+
+import msgspec
 
 ENGLISH = "en"
 CAPITALISE_NOUNS = {"de", "lb"}
 EVERYDAY = 3.0  # on the Zipf scale, which is once in a million words
 
 
+@lru_cache(1 << 17)
 def zipf(word: str, language: str = ENGLISH) -> float:
     """How common a lower-case word is: 0 if unknown, 3 once in a million words, 7 for "the".
 
@@ -65,10 +71,17 @@ def lemma(word: str, language: str = ENGLISH) -> str:
 
 @cache
 def _frequencies(language: str) -> Mapping[str, float]:
-    import wordfreq
-
-    is_known = language in wordfreq.available_languages()
-    return wordfreq.get_frequency_dict(language) if is_known else {}
+    """wordfreq's list, read without its package, which takes longer to import than this to run."""
+    folder = Path(str(distribution("wordfreq").locate_file("wordfreq/data")))
+    for size in "large", "small":
+        if (path := folder / f"{size}_{language}.msgpack.gz").exists():
+            # After a header come the words of each frequency, a hundred steps to a power of ten.
+            _, *steps = msgspec.msgpack.decode(gzip.decompress(path.read_bytes()))
+            shares = (10 ** (-step / 100) for step in range(len(steps)))
+            return {
+                word: share for share, words in zip(shares, steps, strict=True) for word in words
+            }
+    return {}
 
 
 @cache
