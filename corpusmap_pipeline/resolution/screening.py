@@ -19,6 +19,7 @@ USUAL_CHANCE = 0.5
 CHANCE_OF_A_SUBJECT = 0.33  # many titles and headings have it, so its page would be missed
 CHANCE_OF_AN_ASIDE = 0.67  # few documents have it, so its page would add little
 CHANCE_OF_A_COMMONPLACE = 0.75  # it is everywhere, so its page would be a large one of noise
+CHANCE_OF_A_GIVEN_NAME = 0.8  # its page would mix all who are called so
 SERIES_MEMBERS = 3  # "RFC 2119" is of a series; a lone "ABC 7" is not
 _DATE = re.compile(r"(?:[a-z]{3,9}|fy|q\d|h\d)-(?:19|20)\d\d(?:-.*)?")
 
@@ -41,12 +42,16 @@ def screen(corpus: Corpus, state: Resolution) -> None:
 
 
 def _needed(name: Candidate, corpus: Corpus) -> float:
+    labels = name.in_labels.labels
     if name.use.lower_docs > max(100, 2 * name.confident, 20 * name.qualified):
         return CHANCE_OF_A_COMMONPLACE
-    is_a_subject = name.in_labels.labels >= max(4, name.spread / 12)
-    if is_a_subject and not people.is_common_given_name(name.name):
+    if people.is_common_given_name(name.name):
+        return CHANCE_OF_A_GIVEN_NAME
+    if labels >= max(4, name.spread / 12):
         return CHANCE_OF_A_SUBJECT
-    return USUAL_CHANCE if name.in_labels.labels > 1 or name.spread > 5 else CHANCE_OF_AN_ASIDE
+    is_rare = name.spread <= min(5, corpus.usage.documents / 40)
+    is_an_aside = is_rare and labels < 2 and not name.by_kind[CueKind.FIELD]
+    return CHANCE_OF_AN_ASIDE if is_an_aside else USUAL_CHANCE
 
 
 def _is_a_topic(name: Candidate) -> bool:

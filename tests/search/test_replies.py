@@ -163,8 +163,14 @@ def test_json_gives_the_excerpts(harbour, command):
 
 
 def test_what_follows_the_best_passage_is_quoted_before_weaker_hits(tmp_path):
-    news = "We have stopped selling the blue dinghy at the chandlery on the north quay. " * 3
+    news = (
+        "We have stopped selling the blue dinghy at the chandlery on the north quay, as of this "
+        "very morning, and we have written to all those who had one on order to tell them so."
+    )
     reason = "Its seams split in every frost, and nobody could mend them for a fair price."
-    files = {f"{n}.md": f"Buoy {n} is blue, as it has been since year {n}." for n in range(30)}
+    files = {
+        f"{n}.md": f"Crew {n} stopped to watch a blue dinghy pass buoy {n}." for n in range(30)
+    }
     files["news.md"] = f"# News\n\n{news}\n\n{reason}\n"
-    assert reason in str(Built(tmp_path, files).map.search("blue dinghy stopped", budget=700))
+    reply = Built(tmp_path, files).map.search("stopped selling blue dinghy", budget=450)
+    assert reason in str(reply)

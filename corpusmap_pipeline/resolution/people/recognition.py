@@ -16,6 +16,7 @@ class Tuning:
     share_taking_part: float = 0.25  # in which it writes, speaks or attends
     share_of_a_handle: float = 0.05  # a handle's letters are also used bare
     share_shaped: float = 0.2
+    rare: float = 2.5  # on the Zipf scale
     lead_of_a_thing: int = 8  # times as many documents as a name that it is part of
 
 
@@ -36,7 +37,7 @@ def is_person(
     is_shaped = name.by_kind[CueKind.PERSONAL_NAME] >= TUNING.share_shaped * max(name.docs, 1)
     if is_shaped and (taking_part or has_account or not _is_a_phrase(name, language)):
         return True
-    if _extends_a_participant(name, names):
+    if _is_an_unlisted_name(name, names, language):
         return True
     is_plain = _is_plain(name.name, language)
     share = TUNING.share_of_a_handle if taking_part and not is_plain else TUNING.share_taking_part
@@ -69,13 +70,22 @@ def _holds_a_thing(name: Candidate, names: Mapping[str, Candidate]) -> bool:
     )
 
 
-def _extends_a_participant(name: Candidate, names: Mapping[str, Candidate]) -> bool:
-    """No list has every given name, but whoever speaks as "Zubeida" shows that it is one."""
-    given, *others = name.name.split()
-    first = names.get(keys.key(given))
-    if first is None or len(others) != 1 or not people.may_be_surname(others[0]):
+def _is_an_unlisted_name(name: Candidate, names: Mapping[str, Candidate], language: str) -> bool:
+    """No list has every name. Someone may speak under its first word, or both may be rare."""
+    words = name.name.split()
+    if len(words) != 2 or not people.may_be_surname(words[1]):
         return False
-    return first.by_kind[CueKind.PERSON] >= max(2, TUNING.share_taking_part * first.spread)
+    parts = [names.get(keys.key(word)) for word in words]
+    first = parts[0]
+    if first and first.by_kind[CueKind.PERSON] >= max(2, TUNING.share_taking_part * first.spread):
+        return True
+    is_rare = all(
+        each.isalpha() and each.istitle() and dictionary.zipf(each, language) < TUNING.rare
+        for each in words
+    )
+    stays_whole = all(part.docs <= name.docs for part in parts if part)
+    is_called_a_thing = name.by_kind[CueKind.HEAD] or name.by_kind[CueKind.DEFINED_AS]
+    return is_rare and stays_whole and name.confident > 1 and not is_called_a_thing
 
 
 def _is_plain(name: str, language: str) -> bool:

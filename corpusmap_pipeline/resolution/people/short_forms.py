@@ -69,7 +69,8 @@ class ShortForms:
             state.people.add(key)
         elif not (self._is_own_person(name, bearers) or (may_be_a_thing and not bearers[1:])):
             reason = Reason.SHARED_SHORT_FORM if bearers[1:] else Reason.PART_OF_A_NAME
-            state.rejected.setdefault(key, reason)
+            if state.rejected.get(key, Reason.WEAK) is Reason.WEAK:
+                state.rejected[key] = reason
             state.short_forms |= {key: bearers} if bearers else {}
 
     def _usual_bearer(self, name: Candidate, bearers: list[Node]) -> Node | None:
