@@ -14,6 +14,11 @@ from corpusmap_pipeline.names.reasons import Reason
 BIGGEST_PAGES = 1000  # that are compared with each other
 LEAST_CHANCE = 0.2  # of a name that is worth a curator's time
 _DOUBTS = [Reason.WEAK.value, Reason.ORDINARY.value]
+_SHORT_FORMS = [
+    Reason.FIRST_NAME.value,
+    Reason.PART_OF_A_NAME.value,
+    Reason.SHARED_SHORT_FORM.value,
+]
 
 
 class Unresolved(NamedTuple):
@@ -29,14 +34,15 @@ class Duplicate(NamedTuple):
     docs: int
 
 
-def unresolved(names: pl.DataFrame, most: int) -> list[Unresolved]:
-    """From the table `names`: those that nearly got a page, the most frequent first."""
-    near = names.filter(
-        pl.col("entity_id").is_null(),
-        pl.col("reason").is_in(_DOUBTS),
-        pl.col("score") >= LEAST_CHANCE,
-        pl.col("docs") > 1,
-    )
+def unresolved(names: pl.DataFrame, most: int, short_forms: bool = False) -> list[Unresolved]:
+    """From the table `names`: those that nearly got a page, the most frequent first.
+
+    With `short_forms`, also the given names and surnames that may be anyone's.
+    """
+    reason = pl.col("reason")
+    is_near = reason.is_in(_DOUBTS) & (pl.col("score") >= LEAST_CHANCE)
+    is_wanted = is_near | (reason.is_in(_SHORT_FORMS) & short_forms)
+    near = names.filter(pl.col("entity_id").is_null(), is_wanted, pl.col("docs") > 1)
     ranked = near.sort("docs", "key", descending=[True, False]).head(most)
     return [Unresolved(*row) for row in ranked.select("name", "docs").iter_rows()]
 

@@ -5,7 +5,7 @@ from corpusmap_pipeline.resolution.catalog import types
 
 SERIES = [f"We follow RFC {n} and RFC {n + 1}, says Mira Osei." for n in range(1, 13)]
 GROUPS = {
-    f"g{n}.md": f"---\nwg: wg-{name}\n---\nWe set the {name.title()}Boost flag. It is a flag."
+    f"g{n}.md": f"---\nwg: wg-{name}\n---\n{name.title()}Boost is a flag."
     f" It was agreed with `wg-{name}`."
     for n, name in enumerate(["ash", "birch", "cedar", "elm", "fir", "oak", "pine", "yew"] * 4)
 }

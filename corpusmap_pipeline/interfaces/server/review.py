@@ -131,7 +131,7 @@ def _unresolved(connection: DuckDBPyConnection) -> Iterator[Item]:
     for (person,) in connection.sql(_PEOPLE).fetchall():
         for part in {person.split()[0], person.split()[-1]}:
             bearers[keys.key(part)].append(person)
-    for name, count in suggestions.unresolved(names, MOST_OF_A_KIND):
+    for name, count in suggestions.unresolved(names, MOST_OF_A_KIND, short_forms=True):
         people = bearers[keys.key(name)][:MOST_BEARERS]
         answers = [
             *((f"It is always {each}", Correction(Kind.MERGE, (each, name))) for each in people),
