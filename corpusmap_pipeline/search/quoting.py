@@ -19,6 +19,8 @@ _MARKUP = re.compile(
 )
 # A time or a colon, or nothing before a role in brackets, which is kept.
 _AFTER_SPEAKER = r"[*_ \]]*(?:[\[(]?\d+:\d\d(?::\d\d)?[\])]?[*:]*|[:\n]\**|(?=\([^()]{1,40}\)\**:))"
+# The rest of a comment's label, up to its colon or else to the end of its line.
+_AFTER_AUTHOR = r"(?:(?:[^\n:]|:(?=\d)){0,60}:[*_]{0,2}(?=\s)|[^\n]{0,90}\n)"
 _HEADING_LINE = re.compile(r"\s*#+ [^\n]*\n|[^\n]+\n[-=~]{3,}\n")
 
 
@@ -91,7 +93,7 @@ class Quoter:
             return text[heading.end() :]
         if sections.kind[section] in (TURN, COMMENT):
             name = re.split(r" [(<]", sections.bylines[sections.byline[section]])[0]
-            ending = r"[^\n]{0,90}\n" if sections.kind[section] == COMMENT else _AFTER_SPEAKER
+            ending = _AFTER_AUTHOR if sections.kind[section] == COMMENT else _AFTER_SPEAKER
             label = re.match(rf"[^\n]{{0,40}}?{re.escape(name)}{ending}", text) if name else None
             return text[label.end() :] if label else text
         return text
