@@ -1,0 +1,34 @@
+"""The quick forms of some steps agree with their plain definitions."""
+
+import random
+import re
+
+import numpy as np
+
+from corpusmap_pipeline.search.evidence import signals
+from corpusmap_pipeline.search.store.arrays import Lookup, highest, numbers, ranges
+
+
+def test_a_figure_is_a_digit_or_a_version_at_the_start_of_a_word():
+    chance, plain = random.Random(0), re.compile(r"(?<![\w/#=?&%.-])[vV]?\d")
+    for _ in range(5000):
+        text = "".join(chance.choices("vV7٣aé _/.-#(\n", k=chance.randrange(6)))
+        assert bool(signals._NUMBER.search(text)) == bool(plain.search(text)), text
+
+
+def test_ranges_lookups_and_the_highest_scores_agree_with_loops():
+    chance = np.random.default_rng(0)
+    for size in [*range(12)] * 5:
+        starts = chance.integers(0, 9, size).astype(np.uint32)
+        ends = starts + chance.integers(0, 4, size).astype(np.uint32)
+        listed = [(at, row) for row in range(size) for at in range(starts[row], ends[row])]
+        assert [*zip(*ranges(starts, ends), strict=True)] == listed
+
+        scores, count = chance.integers(-1, 4, size), int(chance.integers(0, 6))
+        best = sorted((at for at in range(size) if scores[at] > 0), key=lambda at: -scores[at])
+        assert highest(scores, count).tolist() == best[:count]
+
+        rows = np.argsort(hashes := numbers(map(str, starts)), kind="stable")
+        lookup = Lookup({"by": hashes[rows], "by.row": rows}, "by")
+        for wanted in range(10):
+            assert lookup[str(wanted)].tolist() == np.flatnonzero(starts == wanted).tolist()
