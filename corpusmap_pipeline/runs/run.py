@@ -56,7 +56,11 @@ class Options:
             if not valid:
                 raise CorpusMapError(f'"{day}" is not a date; write it as 2026-03-31')
             if not self.force:
-                raise CorpusMapError("since and until choose what force redoes; add force")
+                raise CorpusMapError(
+                    f"since and until choose what force redoes; add {self.spelling('force')}"
+                )
+        if self.since and self.until and self.since > self.until:
+            raise CorpusMapError(f"since ({self.since}) is after until ({self.until}); swap them")
 
     def spelling(self, switch: str) -> str:
         """How the user turns this option on, for a message."""
