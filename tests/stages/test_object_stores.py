@@ -351,7 +351,7 @@ def test_a_source_may_be_one_object_or_a_whole_bucket(site, path, doc_id):
     ("settings", "message"),
     [
         ('path = "s3://absent/notes"', "cannot be listed: .*bucket does not exist"),
-        ('path = "s3://records/typo"', r"no such folder \(s3://records/typo\)"),
+        ('path = "s3://records/typo"', r"no object has this prefix \(s3://records/typo\)"),
         ('path = "s3://"', "s3://BUCKET/PREFIX"),
         ('path = "s3://records/../notes"', "s3://BUCKET/PREFIX"),
         (f'path = "s3://id:{SECRET}@records/notes"', "credentials"),

@@ -22,7 +22,9 @@ def complaints(
         source, location = f'source "{each.source}"', run.project.describe(each.source)
         before, now = each.before.height, each.kept().n_unique() + excused[each.source]
         if each.listing.missing and not (before or each.source in notes.access):
-            yield _complaint(f"{source}: no such folder", "correct the settings", location)
+            is_remote = run.project.sources[each.source].address
+            problem = "no object has this prefix" if is_remote else "no such folder"
+            yield _complaint(f"{source}: {problem}", "correct the settings", location)
         elif run.options.allow_deletions:
             continue
         # A source that has nothing left to lose may stay away, unless damage hides what it had.
