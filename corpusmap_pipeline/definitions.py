@@ -13,6 +13,7 @@ from dagster._core.definitions.unresolved_asset_job_definition import Unresolved
 
 from corpusmap_pipeline.assets import STAGES, following, session, upstream
 from corpusmap_pipeline.assets.wiring import Wiring
+from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.runs.project import DEFAULT_MAP, Project, locate, remembered
 from corpusmap_pipeline.settings import FILE_NAME
@@ -32,7 +33,27 @@ def definitions(project: Project, key_prefix: str | Sequence[str] | None = None)
     With the `key_prefix` "kb", the assets are `kb/documents` and so on, and the names of the
     resources, jobs, schedules and sensors start with `kb_`.
     """
-    prefix = _parts(key_prefix)
+    claims = dict(map(_claim, project.with_audiences()))
+    return dg.Definitions.merge(
+        _definitions(project, _parts(key_prefix)), dg.Definitions(resources=claims)
+    )
+
+
+def _claim(project: Project) -> tuple[str, dg.ResourceDefinition]:
+    """An unused resource named after the map's folder.
+
+    Two maps in one folder would overwrite each other. Dagster refuses to merge two resources
+    with one key, so they do not load together.
+    """
+    root = project.folder.root
+    name = re.sub(r"\W", "_", root.name, flags=re.ASCII)
+    return (
+        f"one_map_per_folder__{name}_{digest(str(root))[:8]}",
+        dg.ResourceDefinition.none_resource("Keeps a second map out of this map's folder."),
+    )
+
+
+def _definitions(project: Project, prefix: tuple[str, ...] = ()) -> dg.Definitions:
     wirings = [Wiring(each, prefix) for each in project.with_audiences()]
     if len({wiring.resource for wiring in wirings}) < len(wirings):
         raise CorpusMapError("two audiences have names that differ only in case, accents, _ or -")
@@ -89,7 +110,7 @@ def _named() -> list[str | None]:
 def _alone(project: Project) -> dg.Definitions:
     """With no other assets about, ad hoc runs can do without a process for each step too."""
     in_process = dg.Definitions(executor=dg.in_process_executor)
-    return dg.Definitions.merge(definitions(project), in_process)
+    return dg.Definitions.merge(_definitions(project), in_process)
 
 
 def assets(wiring: Wiring) -> list[dg.AssetsDefinition]:

@@ -39,10 +39,35 @@ def test_two_maps_with_audiences_load_beside_an_asset_of_the_same_name(site):
     starts = "kb/", "kb/corpusmap_hr/", "legal/eu/"
     keys = {key.to_user_string() for key in both.resolve_all_asset_keys()}
     assert keys == {"documents", *(start + name for start in starts for name in STAGES)}
-    assert both.resources.keys() == {"kb_corpusmap", "kb_corpusmap_hr", "legal_eu_corpusmap"}
+    configured = {key for key in both.resources if not key.startswith("one_map_per_folder")}
+    assert configured == {"kb_corpusmap", "kb_corpusmap_hr", "legal_eu_corpusmap"}
     lineage = both.resolve_assets_def(["kb", "links"]).get_asset_spec().metadata
     (origin,) = lineage["dagster/column_lineage"].deps_by_column["doc"]
     assert origin == dg.TableColumnDep(dg.AssetKey(["kb", "mentions"]), "doc")
+
+
+@pytest.mark.parametrize(("folder", "shared"), [("atlas", "atlas"), ("elsewhere", "corpus_map_hr")])
+def test_two_maps_in_one_folder_do_not_load_together(site, folder, shared):
+    site.configure('[audiences.hr]\ngroups = ["hr"]')
+    (other := site.home / "other.toml").write_text(site.config.read_text())
+    first = definitions(locate(None, "atlas", site.config), "kb")
+    second = definitions(locate(None, folder, other), "legal")
+    with pytest.raises(dg.DagsterInvariantViolationError, match=f"one_map_per_folder__{shared}"):
+        dg.Definitions.merge(first, second)
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"since": "2026-03-01"}, "add `force: true` in the run configuration"),
+        ({"force": True, "since": "2026-03-02", "until": "2026-03-01"}, "is after until"),
+    ],
+)
+def test_a_date_range_that_would_redo_nothing_fails_the_run(site, config, message):
+    job = definitions(locate(), "kb").resolve_job_def(f"kb_{JOB}")
+    with pytest.raises(dg.DagsterResourceFunctionError) as raised:
+        job.execute_in_process({"resources": {"kb_corpusmap": {"config": config}}})
+    assert message in str(raised.value.__cause__)
 
 
 @pytest.mark.parametrize("prefix", ["my kb", "kb/", "1st", ["kb", ""], "wissen-ü"])
