@@ -18,6 +18,8 @@ Result = TypeVar("Result")
 
 # Each worker takes over a second to load its dictionaries, so a run needs this much text to gain.
 WORTH_PROCESSES_BYTES = 32 << 20
+# loky replaces a worker that has grown by 300 MB, as one does when it loads a model.
+_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}
 
 
 class Pool:
@@ -90,7 +92,7 @@ class Pool:
         executor: Executor = loky.ProcessPoolExecutor(
             self._width,
             initializer=_start_worker,
-            env={"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", "1")},
+            env={name: os.environ.get(name, usual) for name, usual in _ENVIRONMENT.items()},
         )
         self.stack.callback(executor.shutdown, kill_workers=True)  # type: ignore[call-arg]
         return executor
