@@ -196,6 +196,7 @@ def test_a_quotation_from_a_pdf_is_cited_with_its_page(built):
         "Install the Larkspur build that was released on Monday.",
         "I have spent my whole weekend on the Larkspur settings.",
         "The figures for Larkspur are in the table below.",
+        "It was removed from Larkspur on Monday.",
         "The old Larkspur stuff was removed on Monday.",
         "However the invoices are kept in Larkspur for a year.",
         "Larkspur was approved on Monday.The rest is still open.",

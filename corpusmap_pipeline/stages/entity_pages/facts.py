@@ -114,6 +114,7 @@ def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
     is_hailed = pl.col("surface").str.starts_with("@") | before.str.ends_with("@")
     is_told_of = is_subject & (pl.col("is_written") | ~is_hailed)
     tells_of_person = (is_told_of | is_in_prose) & (pl.col("kind") != TURN)
+    continues = pl.col("words").str.contains(f"^ {patterns().continuing} ")
     is_listed = before.str.contains(", (?:and )?$") & after.str.contains("^(?:,| and )")
     return (
         _with_grammar(pairs)
@@ -133,6 +134,7 @@ def naming(sentences: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
         )
         .filter(pl.col("score") > TUNING.least - 1.5)
         .with_columns(is_fact=pl.col("defines") | pl.col("is_apposed") | _stands_alone())
+        .with_columns(pl.col("is_fact") & (pl.col("opens") | ~continues))
     )
 
 
@@ -143,7 +145,7 @@ def _stands_alone() -> pl.Expr:
     is_addressed = pl.col("text").str.starts_with("@") & ~is_subject
     leans = words.str.contains(f"^ {known.leaning} ") & ~pl.col("opens")
     is_person = pl.col("is_person")
-    is_loose = (_has(known.personal) | is_casual()) & (is_person | ~is_subject)
+    is_loose = is_casual() | (_has(known.personal) & (is_person | ~is_subject))
     is_talk = (pl.col("kind") == TURN) | leans | (_has(known.hedges) & ~is_subject)
     # What one correspondent says of another is part of an argument, unless it gives a job.
     is_remark = ~pl.col("is_written") & ~_has(known.jobs)

@@ -32,6 +32,7 @@ class Patterns(msgspec.Struct, frozen=True):
     demonstratives: str
     chatter: str
     orders: str
+    continuing: str
     leaning: str
     summaries: str
     conclusions: str

@@ -58,7 +58,7 @@ hedges: >-
 personal: i, me, my, you, your, ich, mir, mich, du, dir, je, tu, vous, yo
 # A sentence with one of these is a passing remark.
 casual: >-
-  actually, annoying, awesome, basically, cool, crap, for sure, fwiw, great, hopefully, imho, imo, nice, stuff, bock, da, dazu,
+  actually, annoying, awesome, basically, cool, crap, fwiw, great, hopefully, imho, imo, nice, stuff, bock, da, dazu,
   eh, eigentlich, erstmal, gerne, grad, irgendwann, mal, ne, nochmal, toll, tolle, vorbei, wohl
 # These point to something that a quotation leaves behind.
 pointing: above, attached, below, following, here, hier, hieraus, drum, dran, folgende, folgenden
@@ -71,6 +71,8 @@ chatter: >-
 orders: >-
   add, build, change, check, closing, confirmed, create, delete, download, find, fork, go, install, look, make,
   open, remove, run, select, set, start, still, tested, try, use, verified, can, cannot, klicke, öffne, wähle
+# A sentence that opens with one of these makes no sense without the one before.
+continuing: and, he, it, she, they, er, sie, und
 # A sentence that opens with one of these leans on the one before.
 leaning: >-
   additionally, another, apart, basically, below, first, great, obviously, on that note, well,
