@@ -35,6 +35,7 @@ class Tuning:
 
 TUNING = Tuning()
 LEAD = 600  # characters within which a document says what it is about
+ENTITIES_AT_ONCE = 500  # a row for each word of their sentences must fit in memory
 _GOES_ON = r"^(?:[-/_.]\w|s?[A-Za-rt-z0-9])"
 TURN = SectionKind.TURN.value
 
@@ -225,6 +226,13 @@ def opening(sentences: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
 
 def offers(candidates: pl.DataFrame) -> defaultdict[int, list[Fact]]:
     """Each entity's best sentences, with those of their terms that are typical of it."""
+    offered: defaultdict[int, list[Fact]] = defaultdict(list)
+    for _, some in candidates.group_by(pl.col("entity") // ENTITIES_AT_ONCE):
+        offered.update(_offers(some))
+    return offered
+
+
+def _offers(candidates: pl.DataFrame) -> defaultdict[int, list[Fact]]:
     place = "order", "path", "line", "start"
     distinct = candidates.sort(-pl.col("score"), *place).unique(["entity", "words"], keep="first")
     sample = best(distinct, TUNING.sampled, -pl.col("score"), *place).with_row_index("row")
@@ -247,18 +255,25 @@ def offers(candidates: pl.DataFrame) -> defaultdict[int, list[Fact]]:
 
 def _typical_terms(sample: pl.DataFrame) -> pl.DataFrame:
     """A term is typical if several documents use it of the entity, and the language seldom does."""
+    # Numbers are compared far faster than strings.
+    languages = pl.Enum(sample["language"].drop_nulls().unique().sort())
     terms = (
         sample.select(
-            *("row", "entity", "order", "language", "name"),
+            *("row", "entity", "order"),
+            pl.col("language").cast(languages).to_physical(),
             term=pl.col("words").str.extract_all(r"\p{L}[\w-]{2,}").list.unique(),
         )
         .explode("term")
         .drop_nulls("term")
     )
     shared = (
-        terms.group_by("entity", "term")
-        .agg(pl.col("language", "name").min(), units=pl.col("order").n_unique())
+        terms.group_by("entity", "term", "order")
+        .agg(pl.col("language").min())
+        .group_by("entity", "term")
+        .agg(pl.col("language").min(), units=pl.len())
         .filter(pl.col("units") > 1)
+        .with_columns(language=pl.lit(languages.categories).gather("language"))
+        .join(sample.select("entity", "name").unique(), on="entity")
         .filter(~pl.col("name").str.to_lowercase().str.contains(pl.col("term"), literal=True))
     )
     words = shared.select("term", "language").unique()
