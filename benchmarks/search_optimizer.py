@@ -6,6 +6,8 @@ import numpy as np
 
 from corpusmap_pipeline.search.store.arrays import Array
 
+LONGEST_STEP = 1  # for any one weight; a longer one may overflow the odds
+
 
 def minimize(
     objective: Callable[[Array], tuple[float, Array]], x: Array, scales: Array, rounds: int
@@ -15,6 +17,7 @@ def minimize(
     value, gradient = objective(x)
     for _ in range(rounds):
         step = -inverse @ gradient
+        step /= max(1, abs(step).max() / LONGEST_STEP)
         while (tried := objective(x + step))[0] > value and abs(step).max() > 1e-3:
             step /= 3
         if (curve := step @ (change := tried[1] - gradient)) > 0:
