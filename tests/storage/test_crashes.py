@@ -34,8 +34,8 @@ ADDED = {"a.jsonl": jsonl(*({"_id": n, "text": f"Ask Anna Lund about {n}."} for 
 # By the file that a stage writes: how many documents the next run must still extract.
 KILLED_AT = {
     "data/contents-": 6,
-    "data/catalog-": 6,
     "data/extracted-": 6,
+    "data/types-": 0,
     "data/registry-": 0,
     "data/links-": 0,
     "data/graph-": 0,
