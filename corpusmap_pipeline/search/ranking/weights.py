@@ -50,7 +50,7 @@ class Tuning:
     sequels: int = 3  # passages after a likely one that gain from it
     sequel_share: float = 0.22  # of its chance, for each step
     overhead: int = 300  # characters added to a passage's cost, so that scraps do not win
-    least_worth: float = 0.001  # of a passage that is quoted
+    least_worth: float = 0.0005  # of a passage that is quoted
 
 
 TUNING = Tuning()
