@@ -8,6 +8,7 @@ from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.stages.entity_pages.writing import Files
+from corpusmap_pipeline.storage.manifest import Entry
 from corpusmap_pipeline.storage.parts import Parts
 from corpusmap_pipeline.storage.staging import MODES, Staging
 from corpusmap_pipeline.storage.tables import (
@@ -28,10 +29,10 @@ UPSTREAM = ("documents", "catalog", "mentions", "registry", "links", "relations"
 
 def check_agreement(staging: Staging, stage: str = "entity_pages") -> None:
     """Raise unless every stage before this one has seen the staged documents."""
-    sources = (name.partition(":")[2] for name in staging.manifest.entries("contents"))
-    needed = {*UPSTREAM, *(f"mentions:{source}" for source in sources)} - {"mentions"}
+    sources = staging.manifest.sources("contents")
+    needed = {*UPSTREAM, *(str(Entry("mentions", source)) for source in sources)} - {"mentions"}
     undone = (*staging.behind(), *(needed - staging.manifest.steps.keys()))
-    late = {name.partition(":")[0] for name in undone}
+    late = {Entry.parse(name).name for name in undone}
     if names := [name for name in takewhile(stage.__ne__, UPSTREAM) if name in late]:
         raise CorpusMapError(f"materialise {', '.join(names)} before {stage}")
 
@@ -95,12 +96,14 @@ def withdraw(run: Run) -> None:
     Files(staging).finish(WRITTEN.empty(), [])
     present = staging.scan(CONTENTS).select("doc").collect().to_series()
     kept = {table.name for table in (CONTENTS, FILES, SKIPPED, PASSED_OVER, MENTIONS, EXTRACTED)}
-    manifest.files = {n: files for n, files in manifest.files.items() if n.split(":")[0] in kept}
+    manifest.files = {
+        k: files for k, files in manifest.files.items() if Entry.parse(k).name in kept
+    }
     manifest.steps, manifest.retired = {}, {}
     staging.notes.unmatched = []
     for table in MENTIONS, EXTRACTED:
-        for name in manifest.entries(table.name):
-            Parts(staging, table, name.partition(":")[2]).keep(present)
+        for source in manifest.sources(table.name):
+            Parts(staging, table, source).keep(present)
     staging.save()
     staging.sweep()
     advisers.prune(run)

@@ -9,7 +9,7 @@ def status(folder: MapFolder) -> list[str]:
     manifest = folder.manifest()
     notes = manifest.notes
     when = datetime.fromtimestamp(manifest.published_at, UTC)
-    sources = [name.partition(":")[2] for name in manifest.entries("contents")]
+    sources = manifest.sources("contents")
     audience = notes.origin and notes.origin.audience
     lines = [
         f"{folder.root}: format {manifest.format}, published {when:%Y-%m-%d %H:%M} UTC",
