@@ -179,7 +179,7 @@ class Scorer:
 
     def _phrase(self, name: Candidate, words: list[str]) -> Signals:
         """A phrase about a thing, such as "Heron Setup", is no further thing."""
-        parts = name.name.split()
+        parts, ends_plainly = name.name.split(), self._is_plain(words[-1])
         inner = filter(None, (self.names.get(keys.key(part)) for part in (parts[0], parts[-1])))
         commoner = max(
             (each.confident for each in inner if each.confident > each.use.lower_docs), default=0
@@ -190,12 +190,12 @@ class Scorer:
             "opens with a verb": words[0].endswith(("ing", "ed")),
             "opens with a common word": dictionary.zipf(words[0], self.language) > 4.7,
             "ends in a generic word": lexicon.singular(words[-1]) in lexicon.GENERIC,
-            "ends in a rare word": not self._is_plain(words[-1]),
-            "ends in a rare word in prose": self.is_prose * (not self._is_plain(words[-1])),
+            "ends in a rare word": not ends_plainly,
+            "ends in a rare word in prose": self.is_prose * (not ends_plainly),
             "ends in a letter": len(parts[-1]) == 1,
-            "ends in a plural": self._is_plain(words[-1])
+            "ends in a plural": ends_plainly
             and dictionary.lemma(words[-1], self.language) != words[-1],
-            "opens with an acronym": parts[0].isupper() and self._is_plain(words[-1]),
+            "opens with an acronym": parts[0].isupper() and ends_plainly,
             "has a place": any(gazetteer.is_place(word) for word in words),
             "holds a commoner name": min(1, log1p(commoner / (name.spread + 1)) / 3)
             * (1 - self.is_prose),
