@@ -3,28 +3,29 @@
     python benchmarks/generate.py OUT --documents 100000 --questions 200
     python benchmarks/generate.py OUT --change 0.01
 
-Of every 20 documents, 4 are Markdown tickets, 4 are Markdown notes, 7 are JSONL records and 5 are
-the messages of one chat conversation. people.jsonl is a directory, and is not counted.
+Of every 20 documents, 4 are Markdown tickets with comments, 3 are Markdown notes with headings, 1
+is a meeting's minutes, 5 are JSONL records, 3 are a thread of mail and 4 are a thread of chat.
+People go by a full name, a given name, initials, a login and an address. people.jsonl is a
+directory, and is not counted.
 """
 
 import argparse
 import json
+import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from datetime import timedelta
 from pathlib import Path
 
+import compose
 import invent
 import numpy as np
-from invent import EPISODE_SIZE, EPISODE_TICKETS, Episode
+from compose import json_line
+from invent import EPISODE_SIZE, Episode
 
-LAYOUT = ["ticket"] * EPISODE_TICKETS + ["note"] * 4 + ["record"] * 7 + ["chat"] * 5
-# Chosen so that the mean over all documents is 3.2 KB of text.
-MEAN_WORDS = {"ticket": 330, "note": 930, "record": 715, "chat": 24}
-DOCUMENTS_PER_PART = 8_000  # 2,800 records in one file and 2,000 messages in another.
 ACTIONS = ["edited", "added", "renamed", "deleted"]
 STATE_FILE = ".generated"
+MAIL_START = re.compile(r"(?m)^(?=From \S+@)")
+MESSAGE_ID = re.compile(r"Message-ID: <([^@]+)@")
 
 
 @dataclass
@@ -43,7 +44,7 @@ class State:
         return cls(**json.loads((out / STATE_FILE).read_text(encoding="utf-8")))
 
     def save(self, out: Path) -> None:
-        _write(out / STATE_FILE, _line(asdict(self)))
+        _write(out / STATE_FILE, json_line(asdict(self)))
 
 
 def generate(out: Path | str, documents: int, seed: int = 0) -> None:
@@ -65,7 +66,7 @@ def change(out: Path | str, share: float, seed: int = 0) -> dict[str, int]:
     state.revision += 1
     # As strings, which sort alike on every platform and take less memory than paths.
     files = sorted(path.as_posix() for path in out.rglob("*.md"))
-    parts = {path: _count_lines(path) for path in sorted(out.glob("*/part-*.jsonl"))}
+    parts = {path: len(_records(path)) for path in sorted(out.glob("*/part-*"))}
     total = len(files) + sum(parts.values())
     rng = np.random.default_rng([seed, state.revision])
     chosen = rng.permutation(total)[: round(share * total)].tolist()
@@ -96,12 +97,12 @@ def questions(out: Path | str, count: int, seed: int = 0) -> Path:
         episode = Episode(state.seed, int(document) // EPISODE_SIZE)
         topic = episode.topic(2)
         forms = [
-            f"What did {episode.people[0]} say about the {topic} in {episode.project}?",
+            f"What did {episode.people[0].name} say about the {topic} in {episode.project}?",
             f"Who changed the {topic} of {episode.original_name}, and why?",
             f"How is {episode.cast[3]} involved with {episode.project}?",
             f"What was decided about the {topic}?",
         ]
-        lines.append(_line({"_id": f"q{number + 1}", "text": forms[number % len(forms)]}))
+        lines.append(json_line({"_id": f"q{number + 1}", "text": forms[number % len(forms)]}))
     path = out.resolve().parent / "queries.jsonl"
     _write(path, "".join(lines))
     return path
@@ -113,68 +114,15 @@ def _grow(out: Path, state: State, count: int) -> None:
     last = (wanted.stop - 1) // EPISODE_SIZE
     for episode in range(wanted.start // EPISODE_SIZE, last + 1):
         texts: dict[str, str] = {}
-        for number, path, text in _documents(state.seed, episode):
+        for number, path, text in compose.documents(Episode(state.seed, episode)):
             if number in wanted:
                 texts[path] = texts.get(path, "") + text
         for path, text in texts.items():
             _write(out / path, text, append=True)
-    people = (
-        {
-            "id": f"EMP-{number + 1}",
-            "name": invent.person(state.seed, number),
-            "role": invent.ROLES[number % len(invent.ROLES)],
-        }
-        for number in range(invent.teams(last) * invent.TEAM_SIZE)
-    )
-    _write(out / "people.jsonl", "".join(map(_line, people)))
+    people = range(invent.teams(last) * invent.TEAM_SIZE)
+    _write(out / "people.jsonl", "".join(compose.employee(state.seed, n) for n in people))
     state.written = wanted.stop
     state.save(out)
-
-
-def _documents(seed: int, episode_number: int) -> Iterator[tuple[int, str, str]]:
-    """The number, path and written form of each document of one episode."""
-    episode = Episode(seed, episode_number)
-    # Log-normal with a mean of one: most documents are short and a few are very long.
-    scales = episode.rng.lognormal(-0.32, 0.8, EPISODE_SIZE)
-    for place, kind in enumerate(LAYOUT):
-        number = episode_number * EPISODE_SIZE + place
-        text = episode.prose(8 + int(MEAN_WORDS[kind] * scales[place]))
-        author = episode.people[place % 3]
-        date = episode.date + timedelta(minutes=2 * place)
-        part = f"part-{number // DOCUMENTS_PER_PART:04}.jsonl"
-        if kind == "chat":
-            channel = f"team-{episode.team}"
-            message = {"channel": channel, "author": author, "date": date.isoformat(), "text": text}
-            yield number, f"chat/{part}", _line({"_id": f"message-{number + 1}", **message})
-            continue
-        topic = episode.topic(3)
-        title = f"{episode.project} {topic}" if place % 2 == 0 else topic.capitalize()
-        fields = {"title": title, "author": author, "date": date.date().isoformat()}
-        if kind == "record":
-            record = {"_id": f"record-{number + 1}", **fields, "text": text}
-            yield number, f"records/{part}", _line(record)
-        elif kind == "note":
-            if place == EPISODE_TICKETS:
-                text = f"{_definition(episode)} {text}"
-            path = f"notes/{episode.team}/{date:%Y}/{topic.replace(' ', '-')}-{number + 1}.md"
-            yield number, path, _markdown(fields, f"# {title}\n\n{text}")
-        else:
-            key = invent.ticket(seed, number)
-            fields = {
-                "key": key,
-                "title": title,
-                "reporter": author,
-                "assignee": episode.people[3 + place],
-                "status": "done" if place else "open",
-                "created": fields["date"],
-            }
-            yield number, f"tickets/{episode.team}/{key}.md", _markdown(fields, text)
-
-
-def _definition(episode: Episode) -> str:
-    renamed = episode.project != episode.original_name
-    formerly = f" (formerly {episode.original_name})" if renamed else ""
-    return f"{episode.project}{formerly} is a service for {episode.topic(2)}."
 
 
 def _addition(name: str, state: State) -> str:
@@ -192,29 +140,33 @@ def _change_file(path: Path, action: str, state: State) -> None:
         path.unlink()
 
 
+def _records(path: Path) -> list[str]:
+    text = path.read_text(encoding="utf-8")
+    return MAIL_START.split(text)[1:] if path.suffix == ".mbox" else text.splitlines(keepends=True)
+
+
 def _change_records(path: Path, actions: dict[int, str], state: State) -> None:
-    lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
+    records = _records(path)
+    changed = _changed_mail if path.suffix == ".mbox" else _changed_line
     for row, action in actions.items():
-        record = json.loads(lines[row])
-        if action == "edited":
-            record["text"] += f" {_addition(record['_id'], state)}"
-        elif action == "renamed":
-            record["_id"] = f"moved-{record['_id']}"
-        lines[row] = "" if action == "deleted" else _line(record)
-    _write(path, "".join(lines))
+        records[row] = "" if action == "deleted" else changed(records[row], action, state)
+    _write(path, "".join(records))
 
 
-def _markdown(fields: dict[str, str], body: str) -> str:
-    front_matter = "".join(f"{name}: {value}\n" for name, value in fields.items())
-    return f"---\n{front_matter}---\n\n{body}\n"
+def _changed_line(line: str, action: str, state: State) -> str:
+    record = json.loads(line)
+    if action == "edited":
+        record["text"] += f" {_addition(record['_id'], state)}"
+    else:
+        record["_id"] = f"moved-{record['_id']}"
+    return json_line(record)
 
 
-def _line(record: object) -> str:
-    return json.dumps(record) + "\n"
-
-
-def _count_lines(path: Path) -> int:
-    return path.read_bytes().count(b"\n")
+def _changed_mail(mail: str, action: str, state: State) -> str:
+    name = MESSAGE_ID.findall(mail)[0]
+    if action == "edited":
+        return mail.replace("\n\n", f"\n\n{_addition(name, state)}\n\n", 1)
+    return mail.replace(f"<{name}@", f"<moved-{name}@", 1)
 
 
 def _write(path: Path, text: str, *, append: bool = False) -> None:

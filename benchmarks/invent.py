@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache, lru_cache
 from itertools import pairwise
 from string import ascii_uppercase
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,13 +63,39 @@ def proper(seed: int, number: int, suffix: str) -> str:
     return spell(pick(50_000, seed, suffix) + number).capitalize() + suffix
 
 
+class Person(NamedTuple):
+    given: str
+    family: str
+    login: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.given} {self.family}"
+
+    @property
+    def initials(self) -> str:
+        return self.given[0] + self.family[0]
+
+    @property
+    def address(self) -> str:
+        return f"{self.login}@corp.example"
+
+    @property
+    def mailbox(self) -> str:
+        """As in a mail's header. Some mail programs put the family name first."""
+        shown = self.name if len(self.login) % 3 else f'"{self.family}, {self.given}"'
+        return f"{shown} <{self.address}>"
+
+
 @lru_cache(maxsize=1 << 16)
-def person(seed: int, number: int) -> str:
-    """A full name. One person in 25 is the namesake of an earlier one."""
+def person(seed: int, number: int) -> Person:
+    """One person in 25 is the namesake of an earlier one, and has a number in their login."""
     if number and pick(25, seed, "namesake", number) == 0:
-        return person(seed, pick(number, seed, "of", number))
-    first = proper(seed, pick(600, seed, "first", number), "a")
-    return f"{first} {proper(seed, pick(40_000, seed, 'last', number), 'ey')}"
+        earlier = person(seed, pick(number, seed, "of", number))
+        return earlier._replace(login=f"{earlier.login}{number}")
+    given = proper(seed, pick(600, seed, "first", number), "a")
+    family = proper(seed, pick(40_000, seed, "last", number), "ey")
+    return Person(given, family, f"{given[:4]}.{family}".lower())
 
 
 def original_name(seed: int, number: int) -> str:
@@ -110,6 +137,7 @@ class Episode:
 
     def __init__(self, seed: int, number: int, revision: int = 0) -> None:
         self.rng = np.random.default_rng([seed, number, revision])
+        self.seed, self.number = seed, number
         self.date = START + timedelta(hours=number)
         team = team_of(seed, number)
         self.team = spell(team)
@@ -132,17 +160,20 @@ class Episode:
         # Log-uniform, so that the oldest projects are known everywhere.
         projects += [int((known * TEAM_PROJECTS) ** u) for u in rng.random(2)]
         others = [
-            *self.people[2:],
+            *(each.name for each in self.people[2:]),
+            *(each.given for each in self.people[:3]),
+            *(f"@{each.login}" for each in self.people[1:4]),
             *(ticket(seed, n) for n in tickets),
             *(project(seed, n, number) for n in projects),
-            *(person(seed, int(n)) for n in rng.integers(known * TEAM_SIZE, size=3)),
+            *(person(seed, int(n)).name for n in rng.integers(known * TEAM_SIZE, size=3)),
             *(company(seed, int(n)) for n in self._zipf(20, 4)),
         ]
-        names = [self.project, *self.people[:2], *rng.permutation(others).tolist()]
+        leads = [each.name for each in self.people[:2]]
+        names = [self.project, *leads, *rng.permutation(others).tolist()]
         # The hubs: the organisation, the service that everything runs on, and its founder.
         names.insert(4, company(seed, 0))
         names.insert(9, project(seed, 1, number))
-        names.insert(20, person(seed, 0))
+        names.insert(20, person(seed, 0).name)
         return names
 
     def _zipf(self, head: int, count: int) -> NDArray[np.int64]:
@@ -171,7 +202,10 @@ class Episode:
         return words
 
     def prose(self, count: int) -> str:
-        """About `count` words, in sentences and paragraphs, with the cast's names among them."""
+        return "\n\n".join(self.paragraphs(count))
+
+    def paragraphs(self, count: int, sentences: int = 5) -> list[str]:
+        """About `count` words in all, with the cast's names among them."""
         words = self._words(count)
         # Sentences and names start at even places only, so two capitals never fuse into one name.
         starts = np.cumsum(8 + 2 * (self.rng.random(count // 8) * 9).astype(np.int64))
@@ -184,5 +218,5 @@ class Episode:
             words[at] = name
         for at in [*starts, count]:
             words[at - 1] += "."
-        paragraphs = pairwise([0, *starts[4::5], count])
-        return "\n\n".join(" ".join(words[start:end]) for start, end in paragraphs)
+        bounds = pairwise([0, *starts[sentences - 1 :: sentences], count])
+        return [" ".join(words[start:end]) for start, end in bounds]

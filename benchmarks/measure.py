@@ -22,6 +22,9 @@ class Measure:
     def __str__(self):
         return f"{self.wall:.1f} s, {self.cpu:.1f} CPU s, {self.megabytes:.0f} MB"
 
+    def against(self, other):
+        return f"{self.wall / other.wall:.0%} of the time, {self.cpu / other.cpu:.0%} of the CPU"
+
 
 def measured(*command):
     peak, ended = 0, threading.Event()
@@ -48,3 +51,7 @@ def measured(*command):
 
 def corpusmap(*arguments):
     return measured(Path(sys.executable).with_name("corpusmap"), *arguments)
+
+
+def python(program, *arguments):
+    return measured(sys.executable, "-c", program, *arguments)

@@ -1,8 +1,9 @@
 """Builds generated corpora of growing size, searches each, changes 1% and refreshes.
 
-    python benchmarks/scale.py 10000 100000 500000
+    python benchmarks/scale.py 10000 100000 1000000
+    python benchmarks/scale.py 10000 --audiences 10
 
-Run it on an idle machine. 500,000 documents need about 12 GB in the temporary folder.
+Run it on an idle machine. A million documents need about 25 GB in the temporary folder.
 """
 
 import argparse
@@ -12,10 +13,50 @@ import tempfile
 from pathlib import Path
 
 import generate
-from measure import corpusmap
+from measure import corpusmap, python
 from speed import seconds, spread
 
 from corpusmap_pipeline import open_map
+
+# The bytes of the corpus that a build reads, by the sizes of the files that Python opens in it.
+BYTES_READ = """
+import os, sys
+from corpusmap_pipeline import build
+corpus, sizes = os.path.realpath(sys.argv[1]) + os.sep, []
+def note(event, arguments):
+    if event == "open" and not isinstance(arguments[0], int):
+        path = os.path.realpath(os.fsdecode(arguments[0]))
+        if path.startswith(corpus) and os.path.isfile(path):
+            sizes.append(os.path.getsize(path))
+sys.addaudithook(note)
+build(None, sys.argv[2])
+print(sum(sizes))
+"""
+# What the nightly schedule runs: the maps of everybody and of each audience, in one job.
+NIGHTLY = """
+import sys
+from corpusmap_pipeline import definitions
+from corpusmap_pipeline.orchestration.instance import open_instance
+from corpusmap_pipeline.orchestration.job import QUIET
+from corpusmap_pipeline.runs.garbage import collect_garbage_rarely
+from corpusmap_pipeline.runs.project import locate
+from corpusmap_pipeline.storage.staging import claim
+collect_garbage_rarely()
+project = locate(None, sys.argv[1] + "/corpus-map", sys.argv[1] + "/corpusmap.toml")
+claim(project.folder)
+job = definitions.definitions(project).resolve_job_def(definitions.JOB)
+with open_instance(project) as instance:
+    job.execute_in_process(QUIET, instance)
+"""
+
+
+def stage_times(folder):
+    """The seconds that each asset took in the last run, as Dagster recorded them."""
+    import dagster as dg
+
+    with dg.DagsterInstance.from_config(str(folder / ".corpusmap" / "dagster")) as instance:
+        steps = instance.get_run_step_stats(instance.get_runs(limit=1)[0].run_id)
+    return ", ".join(f"{s.step_key} {s.end_time - s.start_time:.1f}" for s in steps if s.end_time)
 
 
 def report(documents, scratch):
@@ -26,18 +67,23 @@ def report(documents, scratch):
     whole = corpusmap("build", corpus, "--map", folder)
     print(f"{documents:,} documents, {size / 1e6:,.0f} MB")
     print(f"  build: {whole}, {1000 * whole.wall / documents:.2f} ms a document")
+    print(f"    {stage_times(folder)}", flush=True)
+    search(corpus, folder)
     generate.change(corpus, 0.01, 1)
     os.sync()
     refresh = corpusmap("build", "--map", folder)
-    print(f"  after a 1% change: {refresh}")
-    print(
-        f"    {refresh.wall / whole.wall:.0%} of the time, {refresh.cpu / whole.cpu:.0%} of the CPU"
-    )
+    print(f"  after a 1% change: {refresh}, {refresh.against(whole)}")
+    print(f"    {stage_times(folder)}")
     print(f"  nothing changed: {corpusmap('build', '--map', folder)}")
-    generate.questions(corpus, 200, 0)
-    asked = [
-        json.loads(line)["text"] for line in (scratch / "queries.jsonl").read_text().splitlines()
-    ]
+    read = int(python(BYTES_READ, corpus, folder).output)
+    print(f"    it reads {read:,} bytes of the corpus, {read / size:.2%}", flush=True)
+
+
+def search(corpus, folder):
+    lines = generate.questions(corpus, 200, 0).read_text().splitlines()
+    asked = [json.loads(line)["text"] for line in lines]
+    whole = [corpusmap("search", "--map", folder, "--", each).wall for each in asked[:20]]
+    print(f"  a whole search process: {spread(whole)}")
     opened = open_map(folder)
     for question in asked[:100]:
         opened.search(question)
@@ -45,11 +91,34 @@ def report(documents, scratch):
     print(f"  warm search, new questions: {spread(times)}", flush=True)
 
 
+def audiences(documents, count, scratch):
+    """Time `count` maps against one. Each but everybody's also holds one team's minutes."""
+    corpus = scratch / "corpus"
+    generate.generate(corpus, documents, 0)
+    teams = sorted(path.name for path in (corpus / "minutes").iterdir())[: count - 1]
+    rules = ", ".join(f'"minutes/{team}/" = ["{team}"]' for team in teams)
+    source = f'[sources.all]\npath = "../corpus"\nrestrict = {{ {rules} }}\n'
+    named = "".join(f'[audiences.{team}]\ngroups = ["{team}"]\n' for team in teams)
+    costs = []
+    for name, settings in ("one", source), ("many", source + named):
+        (scratch / name).mkdir()
+        (scratch / name / "corpusmap.toml").write_text(settings)
+        costs.append(python(NIGHTLY, scratch / name))
+    one, many = costs
+    print(f"{documents:,} documents, one audience: {one}")
+    print(f"  {len(teams) + 1} audiences: {many}, {many.against(one)}", flush=True)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("sizes", nargs="+", type=int)
-    for count in parser.parse_args().sizes:
+    parser.add_argument("--audiences", type=int, metavar="N", help="time N maps against one")
+    args = parser.parse_args()
+    for each in args.sizes:
         with tempfile.TemporaryDirectory() as temporary:
-            report(count, Path(temporary))
+            if args.audiences:
+                audiences(each, args.audiences, Path(temporary))
+            else:
+                report(each, Path(temporary))
