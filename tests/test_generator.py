@@ -1,10 +1,12 @@
 """The benchmarks' corpus generator is repeatable, and its corpora grow as real ones do."""
 
 import json
+import mailbox
 import re
 import subprocess
 import sys
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -22,12 +24,17 @@ def contents(folder):
 def texts(folder):
     """Each document's text, without its metadata, by doc_id."""
     found = {
-        path.relative_to(folder).as_posix(): path.read_text().split("---\n", 2)[2]
+        path.relative_to(folder).as_posix(): path.read_text().split("---\n", 2)[-1]
         for path in folder.rglob("*.md")
     }
     for path in folder.glob("*/*.jsonl"):
         records = map(json.loads, path.read_text().splitlines())
-        found.update((record["_id"], record["text"]) for record in records)
+        for record in records:
+            comments = (each["body"] for each in record.get("comments", ()))
+            found[record["_id"]] = " ".join([record["text"], *comments])
+    for path in folder.glob("*/*.mbox"):
+        with closing(mailbox.mbox(path)) as mails:
+            found.update((mail["Message-ID"], mail.get_payload()) for mail in mails)
     return found
 
 
