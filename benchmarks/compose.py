@@ -1,6 +1,7 @@
 """The documents of one episode, in the forms that an organisation keeps them, for generate.py."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -126,10 +127,16 @@ def mail(draft: Draft, earlier: str) -> tuple[str, str, str]:
     }
     own = f"{draft.episode.prose(draft.words)}\n\n{sender.given}\n"
     head = "".join(f"{name}: {value}\n" for name, value in headers.items() if value)
-    message = f"From {sender.address} {draft.date:%a %b %d %T %Y}\n{head}\n{own}{earlier}\n"
+    body = escaped(own + earlier)
+    message = f"From {sender.address} {draft.date:%a %b %d %T %Y}\n{head}\n{body}\n"
     quoted = "".join(f"> {line}\n" for line in own.splitlines())
     quotation = f"\nOn {draft.date:%d %b %Y}, {sender.name} wrote:\n{quoted}"
     return f"mail/{draft.part}.mbox", message, quotation
+
+
+def escaped(body: str) -> str:
+    """In a mailbox, a line that starts with "From " would open another message."""
+    return re.sub("(?m)^From ", ">From ", body)
 
 
 def chat(draft: Draft) -> tuple[str, str]:

@@ -165,7 +165,7 @@ def _changed_line(line: str, action: str, state: State) -> str:
 def _changed_mail(mail: str, action: str, state: State) -> str:
     name = MESSAGE_ID.findall(mail)[0]
     if action == "edited":
-        return mail.replace("\n\n", f"\n\n{_addition(name, state)}\n\n", 1)
+        return mail.replace("\n\n", f"\n\n{compose.escaped(_addition(name, state))}\n\n", 1)
     return mail.replace(f"<{name}@", f"<moved-{name}@", 1)
 
 

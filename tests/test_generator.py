@@ -34,7 +34,7 @@ def texts(folder):
             found[record["_id"]] = " ".join([record["text"], *comments])
     for path in folder.glob("*/*.mbox"):
         with closing(mailbox.mbox(path)) as mails:
-            found.update((mail["Message-ID"], mail.get_payload()) for mail in mails)
+            found.update((mail["Message-ID"], mail.get_payload().strip()) for mail in mails)
     return found
 
 
