@@ -1,4 +1,4 @@
-# Kinds of thing that many corpora have. A catalog takes one only where its samples bear it out.
+# Kinds of thing that many corpora have. A catalog takes one only where the corpus bears it out.
 #   heads:  nouns that say what a name is ("X is a HEAD", "the X HEAD", "X Head", "Head of X")
 #   tails:  words that do so only at the end of a name
 #   jobs:   nouns that do so only in a definition
@@ -31,23 +31,30 @@ product:
   definition: Something built for others to use.
   identity: The same name, a code name, or a stated rename. A predecessor is another product.
   heads: app application assistant platform product suite
-  jobs: software solution
+  jobs: solution
   fields: product
-  forms: brand word
 component:
   definition: A named part of a system.
   identity: The same name, or a stated rename.
   heads: api backend cluster component connector console controller daemon dashboard database driver engine gateway module operator pipeline plugin proxy scheduler sdk server service
   fields: component service
-technology:
-  definition: A language, library, tool or hosted service.
-  identity: The same name.
+software:
+  definition: A program, library or tool.
+  identity: The same name, or a stated rename.
   heads: compiler framework interpreter library toolkit
-  jobs: language tool
+  jobs: software tool
+technology:
+  definition: A widely known language, system or hosted service, or a technique.
+  identity: The same name.
+  jobs: language
 standard:
   definition: A published format, protocol, licence or rule.
   identity: The same name and number.
   heads: act directive licence license protocol regulation standard treaty
+proposal:
+  definition: A change that someone puts forward for a decision.
+  identity: The same number or title.
+  jobs: proposal
 ticket:
   definition: A numbered item in a tracker.
   identity: The same prefix and number.
@@ -83,3 +90,7 @@ term:
   definition: An abbreviation or fixed phrase for a particular mechanism, document or process.
   identity: The same words, or the expansion that the corpus gives.
   forms: acronym phrase
+thing:
+  definition: Something with a name, whose kind the documents do not show.
+  identity: The same name, or a stated rename.
+  forms: brand word

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from corpusmap_pipeline.extraction.spans import Cue, CueKind
 from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
 from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.resolution.catalog import contexts, descriptors, typing
+from corpusmap_pipeline.resolution.catalog.contexts import Shown
 from corpusmap_pipeline.resolution.catalog.types import EntityType, Sign, TypeCue, usual
 from corpusmap_pipeline.resolution.catalog.typing import BELONGINGS, Typer
 from corpusmap_pipeline.resolution.corpus import Corpus
@@ -24,6 +26,7 @@ class Tuning:
 
 
 TUNING = Tuning()
+NOTHING = Shown()
 _DEFINITIONS = {
     Sign.FAMILY: ('An item of the numbered series "{}".', "The same number."),
     Sign.FIRST: ('A thing whose name starts with "{}".', "The same name."),
@@ -36,13 +39,17 @@ def assign_types(
 ) -> list[EntityType]:
     """Give each entity its type, and return the types in use."""
     taken = {each.name for each in catalog} | {c.word for each in catalog for c in each.own_cues()}
-    proposed = [*map(usual, lexicon.kinds()), *_new_types(corpus, entities)] if may_add else []
+    shown = contexts.shown(corpus, [entity for entity in entities if _may_be_described(entity)])
+    proposed = []
+    if may_add:
+        proposed = [*map(usual, lexicon.kinds()), *_new_types(corpus, entities, shown)]
     added = [each for each in proposed if each.name not in taken]
     typer = Typer([*added, *catalog])
     kinds = {keys.key(name): kind for row in corpus.rows for name, kind in row.parents}
     members = defaultdict(list)
     for entity in entities:
-        entity.type = typer.choose(entity, next(filter(None, map(kinds.get, entity.keys)), None))
+        listed = next(filter(None, map(kinds.get, entity.keys)), None)
+        entity.type = typer.choose(entity, shown.get(entity.anchor, NOTHING), listed)
         members[entity.type].append((-entity.names[0].docs, entity.name))
     if not may_add:
         return catalog
@@ -51,12 +58,18 @@ def assign_types(
     return [each for each in (*catalog, *added) if each.examples]
 
 
-def _new_types(corpus: Corpus, entities: list[Entity]) -> list[EntityType]:
+def _may_be_described(entity: Entity) -> bool:
+    return not (entity.is_person or entity.row or entity.names[0].form is Form.NUMBERED)
+
+
+def _new_types(corpus: Corpus, entities: list[Entity], shown: dict[str, Shown]) -> list[EntityType]:
     names: defaultdict[TypeCue, set[str]] = defaultdict(set)
     for entity in entities:
         for name in () if entity.is_person else entity.names:
             for cue in _proposals(name):
                 names[cue].add(entity.anchor)
+        if entity.anchor in shown and (noun := _usual_noun(entity, shown[entity.anchor])):
+            names[TypeCue(Sign.HEAD, noun)].add(entity.anchor)
     common = [cue for cue in names if len(names[cue]) >= TUNING.names_for_a_new_type]
     uses = corpus.usage.of(cue.word for cue in common)
     nouns = {word for word, use in uses.items() if use.counted >= TUNING.share_counted * use.times}
@@ -71,6 +84,13 @@ def _new_types(corpus: Corpus, entities: list[Entity]) -> list[EntityType]:
     return list(types.values())[: TUNING.most_new_types]
 
 
+def _usual_noun(entity: Entity, shown: Shown) -> str | None:
+    """The noun that descriptors give it most often, if that can classify a name."""
+    weights = typing.nouns(entity.names[0], shown)
+    noun = max(filter(weights.get, weights), key=weights.__getitem__, default=None)
+    return noun if noun in descriptors.naming_nouns() - typing.WEAK_NOUNS else None
+
+
 def _proposals(name: Name) -> Iterator[TypeCue]:
     first = name.name.replace("-", " ").split()[0].lower()
     if name.form is Form.NUMBERED:
@@ -82,7 +102,8 @@ def _proposals(name: Name) -> Iterator[TypeCue]:
     if first != name.name.lower() and Cue(CueKind.FIELD, first) in name.cues:
         yield TypeCue(Sign.FIRST, first)  # "wg-storage" is what the field "wg" holds
     for cue, count in name.cues.items():
-        if count < TUNING.share_with_a_head * name.docs or cue.word in BELONGINGS:
+        is_known = cue.word in BELONGINGS or cue.word in descriptors.kinds()
+        if count < TUNING.share_with_a_head * name.docs or is_known:
             continue
         if cue.kind in (CueKind.HEAD, CueKind.DEFINED_AS) and _is_singular(cue.word):
             yield TypeCue(Sign.HEAD, cue.word)

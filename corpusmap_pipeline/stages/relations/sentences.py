@@ -19,7 +19,7 @@ from corpusmap_pipeline.stages.relations.vocabulary import (
     words,
 )
 
-EMPLOYERS = ("organisation", "team", "project", "product")
+EMPLOYERS = ("organisation", "team", "project", "product", "software", "thing")
 REACH = 120  # characters looked at on either side of a name
 _MARKS = re.compile(r"\]\([^()\s]*\)|[*`\[\]“”\"]")
 _SENTENCE_START = re.compile(r".*(?:[.!?:|]\s+|^[\s>#+-]*)", re.DOTALL)
@@ -105,14 +105,19 @@ def titled(line: Line, subjects: list[str]) -> Iterator[Statement]:
             job = _bare(text[body.end : person.start])
             if job == " " and is_job(title := text[body.start : body.end]):
                 yield Statement(person.entity_id, Relation.ROLE, None, title)
-            elif (
+            elif keys.form(text[body.start : body.end]) is not keys.Form.NUMBERED and (
                 job[:1] == " " and job.count(" ") <= 4 and _is_a_title(job) and is_job(job.strip())
             ):
                 title = text[body.start : body.end] + job.rstrip(" ,")
                 yield Statement(person.entity_id, Relation.ROLE, None, title)
                 # A "Python developer" is no member of Python.
-                if body.type in EMPLOYERS and job.count(" ") == 2:
+                if _may_employ(body) and job.count(" ") == 2:
                     yield from affiliation(person, body, text)
+
+
+def _may_employ(body: Name) -> bool:
+    """A type of the corpus's own, such as a client or a working group, may have members too."""
+    return body.type in EMPLOYERS or body.type not in lexicon.kinds()
 
 
 def _is_plain(text: str, person: Name) -> bool:

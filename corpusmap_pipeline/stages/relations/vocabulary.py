@@ -1,7 +1,6 @@
 """The usual relations, and the words of `words.yaml` that state them."""
 
 import re
-from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -10,6 +9,8 @@ from typing import NamedTuple
 import msgspec
 
 from corpusmap_pipeline.names import lexicon
+from corpusmap_pipeline.resolution.catalog.descriptors import either as either
+from corpusmap_pipeline.resolution.catalog.descriptors import entries as entries
 
 
 class Relation(StrEnum):
@@ -69,17 +70,6 @@ class Words(msgspec.Struct, frozen=True):
 @cache
 def words() -> Words:
     return msgspec.yaml.decode((files(__package__) / "words.yaml").read_bytes(), type=Words)
-
-
-@cache
-def entries(listed: str) -> tuple[str, ...]:
-    return tuple(entry.strip() for entry in listed.split(","))
-
-
-def either(choices: Iterable[str]) -> str:
-    """A pattern for any of these, the longest first, that Python and Polars both read."""
-    ordered = sorted(choices, key=lambda choice: (-len(choice), choice))
-    return "(?:{})".format("|".join(choice.replace(".", r"\.") for choice in ordered))
 
 
 def _meanings(forward: dict[str, str], inverse: dict[str, str]) -> dict[str, Meaning]:
