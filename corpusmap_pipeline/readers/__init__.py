@@ -1,8 +1,9 @@
 """Turns files into records. A format's library is imported when such a file is first read."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
-from corpusmap_pipeline.readers.chat.slack_export import companions
+from corpusmap_pipeline.readers.chat import google_takeout, slack_export
 from corpusmap_pipeline.readers.completion import Completion
 from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.formats import is_plain, read_content
@@ -19,3 +20,9 @@ def read(file: SourceFile) -> Iterator[Record | Skip]:
         if isinstance(item, Record):
             completion.complete(item)
         yield item
+
+
+def companions(path: Path) -> list[Path]:
+    """The other files and folders that affect how this file is read. None of them is a link."""
+    found = [*slack_export.companions(path), *google_takeout.companions(path.parent)]
+    return [each for each in found if each != path]

@@ -4,6 +4,9 @@ import re
 
 from corpusmap_pipeline.settings import Source
 
+# The groups that may read something. None is everybody, and an empty list is nobody.
+Readers = list[str] | None
+
 
 def groups(value: object) -> list[str]:
     """The groups in a `readers` field: a list, or a string with commas or semicolons."""
@@ -17,14 +20,14 @@ def groups(value: object) -> list[str]:
     return sorted({each.strip() for each in value} - {""})
 
 
-def both(first: list[str] | None, second: list[str] | None) -> list[str] | None:
+def both(first: Readers, second: Readers) -> Readers:
     """The groups that two restrictions on one record both admit."""
     if first is None or second is None:
         return second if first is None else first
     return sorted(set(first) & set(second))
 
 
-def if_mentioned(unparsed: str, source: Source) -> list[str] | None:
+def if_mentioned(unparsed: str, source: Source) -> Readers:
     """Nobody, if text that could not be parsed may have held a restriction."""
     lowered = unparsed.lower()
     named = (source.fields.readers or "readers").lower().rpartition(".")[2]

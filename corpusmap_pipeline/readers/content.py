@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from corpusmap_pipeline.readers.chat.slack_export import Finder, Place, on_disk, places
+from corpusmap_pipeline.readers.chat.trees import Archive
 from corpusmap_pipeline.readers.limits import LIMITS, MB
 from corpusmap_pipeline.readers.record import OcrContext, SourceFile
 from corpusmap_pipeline.settings import Source
@@ -46,7 +47,8 @@ class Content(msgspec.Struct, frozen=True):
     allowance: Allowance = msgspec.field(default_factory=Allowance)
     format: str | None = None  # the source's setting, which does not reach attachments
     ocr: OcrContext = OcrContext()
-    exports: Finder | None = None  # finds the Slack exports in its archive
+    archive: Archive | None = None  # the zip file of which it is a member
+    exports: Finder | None = None  # finds the Slack exports in that archive
 
     @classmethod
     def of(cls, file: SourceFile) -> "Content":
@@ -93,7 +95,8 @@ class Content(msgspec.Struct, frozen=True):
 
     def inner(self, name: str, opener: Callable[[], IO[bytes]]) -> "Content":
         """A member of this archive."""
-        return replace(self, name=name, open=opener, file=None, depth=self.depth + 1, exports=None)
+        member = replace(self, name=name, open=opener, depth=self.depth + 1)
+        return replace(member, file=None, archive=None, exports=None)
 
     def holding(self, name: str, data: bytes) -> "Content":
         """An attachment of this mail."""

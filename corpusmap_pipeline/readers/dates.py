@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from corpusmap_pipeline.readers import date_patterns
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.record import Skip
 
 _NUMERIC = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?!\d)")
@@ -28,7 +29,6 @@ _SERIAL = re.compile(r"[345]\d{4}(?:\.\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30)
 _NAMES_A_DAY = re.compile("date|created", re.IGNORECASE)
 
-Readers = list[str] | None
 Column = Callable[[str], Iterable[tuple[str, Readers]]]
 
 

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.readers import access, archives, mail, office, records, text
-from corpusmap_pipeline.readers.chat import slack_access
+from corpusmap_pipeline.readers.access import Readers
+from corpusmap_pipeline.readers.chat import google_takeout, slack_access
 from corpusmap_pipeline.readers.content import Content, Damaged, Unreadable, too_large
 from corpusmap_pipeline.readers.format import Format
 from corpusmap_pipeline.readers.limits import LIMITS
@@ -90,12 +91,17 @@ def needs_own_process(file: SourceFile) -> bool:
 
 
 def read_content(content: Content) -> Iterator[Record | Skip]:
-    """Everything in the content, under the restriction of the Slack channel that it lies in."""
+    """Everything in the content, under the restriction of the chat that it belongs to."""
     found = format_of(content.name)
     items = guarded(found.label if found else "a mail", _read(content))
-    if (readers := slack_access.restriction(content)) is None:
+    if (readers := chat_restriction(content)) is None:
         return items
     return (replace(each, readers=access.both(each.readers, readers)) for each in items)
+
+
+def chat_restriction(content: Content) -> Readers:
+    """Who may read a file that lies in a chat export."""
+    return access.both(slack_access.restriction(content), google_takeout.restriction(content))
 
 
 def read_inner(content: Content, key: str) -> Iterator[Record | Skip]:

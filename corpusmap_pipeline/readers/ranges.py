@@ -6,6 +6,7 @@ from typing import IO
 from msgspec.structs import replace
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.readers import mail, records
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.formats import recognise
 from corpusmap_pipeline.readers.limits import LIMITS
@@ -33,15 +34,13 @@ def pieces(file: SourceFile) -> list[SourceFile]:
 
 
 def _boundary(content: Content) -> Callable[[bytes], object] | None:
-    """Tells from a line and the start of the next whether a record opens there."""
-    from corpusmap_pipeline.readers.records.jsonl import spans_lines, transcoding
+    """A test of whether a record opens at a line, which is given with the start of the next."""
+    from corpusmap_pipeline.readers.records import jsonl
 
     found, content = recognise(content)
-    if found.module == "mail.mbox":
+    if found is mail.MBOX:
         return MAILBOX_SEPARATOR.match
-    if found.module == "records.jsonl" and not (transcoding(content) or spans_lines(content)):
-        return bool
-    return None
+    return bool if found is records.JSON_LINES and jsonl.can_be_split(content) else None
 
 
 def _cuts(stream: IO[bytes], opens_record: Callable[[bytes], object]) -> Iterator[tuple[int, int]]:

@@ -10,6 +10,7 @@ from html import unescape
 from itertools import islice
 
 from corpusmap_pipeline.readers import access
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.record import Record
 from corpusmap_pipeline.readers.text import markup
 from corpusmap_pipeline.readers.text.headings import syntax_of
@@ -29,7 +30,7 @@ _VALUE_END = re.compile(r"-->|\*/|[|\t]| [#·•]| \w+:")
 _ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d+\.)[ \t]|[ \t]+\S")
 
 
-def of(record: Record, path: str, source: Source) -> list[str] | None:
+def of(record: Record, path: str, source: Source) -> Readers:
     """The groups that the record's title and text admit, or None if they restrict nothing."""
     label = _label(source.fields.readers)
     text, titled = record.text, None
@@ -51,7 +52,7 @@ def of(record: Record, path: str, source: Source) -> list[str] | None:
 
 def stated(
     text: str, source: Source, uncounted: list[markup.Span] | None = None, *, is_code: bool = False
-) -> list[str] | None:
+) -> Readers:
     """The groups that every restriction in the text's opening admits, or None if it has none."""
     text = _INVISIBLE.sub(" ", text[:_OPENING_CHARS])
     label = _label(source.fields.readers)
@@ -65,7 +66,7 @@ def stated(
     return reduce(access.both, found, None)
 
 
-def anywhere(parts: Iterable[str], source: Source) -> list[str] | None:
+def anywhere(parts: Iterable[str], source: Source) -> Readers:
     """Like `stated`, for what stands beside a text: page headers, notes and comments."""
     label = _label(source.fields.readers)
     texts = (_INVISIBLE.sub(" ", part) for part in parts)
@@ -84,7 +85,7 @@ def _label(field: str | None) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?:readers|reader(?=\(s\)){own})(?![^\W_])", re.IGNORECASE)
 
 
-def _restriction(text: str, label: re.Match[str], is_code: bool) -> list[str] | None:
+def _restriction(text: str, label: re.Match[str], is_code: bool) -> Readers:
     *above, before = text[max(label.start() - _LONGEST_LINE, 0) : label.start()].split("\n")
     after, *below = text[label.end() : label.end() + 4 * _LONGEST_LINE].split("\n")
     before, after = _TAG.sub("", before), unescape(_TAG.sub("", after.replace("</t", "|</t")))

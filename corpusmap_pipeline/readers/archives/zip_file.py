@@ -7,10 +7,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from corpusmap_pipeline.readers.chat import slack_access
 from corpusmap_pipeline.readers.chat.slack_export import in_archive
+from corpusmap_pipeline.readers.chat.trees import Archive
 from corpusmap_pipeline.readers.content import Content, Unreadable
-from corpusmap_pipeline.readers.formats import read_inner
+from corpusmap_pipeline.readers.formats import chat_restriction, read_inner
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.record import Record, Skip
 
@@ -30,9 +30,11 @@ def read(content: Content) -> Iterator[Record | Skip]:
             raise Unreadable("holds no files")
         if all(each.flag_bits & _ENCRYPTED for _, each in members):
             raise Unreadable("password-protected")
-        exports = in_archive({name: partial(archive.open, each) for name, each in members})
+        tree = Archive.of({name: partial(archive.open, each) for name, each in members})
+        exports = in_archive(tree)
         for name, member in members:
-            inner = replace(content.inner(name, partial(archive.open, member)), exports=exports)
+            inner = content.inner(name, partial(archive.open, member))
+            inner = replace(inner, archive=tree, exports=exports)
             if _is_hidden(name):
                 skip = Skip("hidden files in archives", by_rule=True)
             elif member.flag_bits & _ENCRYPTED:
@@ -40,7 +42,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
             else:
                 yield from read_inner(inner, name)
                 continue
-            yield replace(skip, key=name, member=name, readers=slack_access.restriction(inner))
+            yield replace(skip, key=name, member=name, readers=chat_restriction(inner))
 
 
 def members(path: str) -> list[str]:

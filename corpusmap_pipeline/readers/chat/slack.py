@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from corpusmap_pipeline.readers import dates
 from corpusmap_pipeline.readers.chat import slack_text
-from corpusmap_pipeline.readers.chat.slack_export import Archive
 from corpusmap_pipeline.readers.chat.slack_listings import (
     CHANNEL_LISTINGS,
     DAY,
@@ -15,6 +14,7 @@ from corpusmap_pipeline.readers.chat.slack_listings import (
     with_profile,
 )
 from corpusmap_pipeline.readers.chat.slack_text import entries, field
+from corpusmap_pipeline.readers.chat.trees import Archive
 from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records, digest

@@ -1,6 +1,7 @@
 """Who may read a file in a Slack export: nobody, unless it is shown to belong to a channel."""
 
 from corpusmap_pipeline.readers import access
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.chat.slack_export import Place
 from corpusmap_pipeline.readers.chat.slack_listings import (
     LISTINGS,
@@ -9,8 +10,6 @@ from corpusmap_pipeline.readers.chat.slack_listings import (
     Export,
 )
 from corpusmap_pipeline.readers.content import Content
-
-Readers = list[str] | None
 
 
 def restriction(content: Content) -> Readers:

@@ -1,7 +1,8 @@
-"""Tells from names alone which files a Slack export's reader may open besides the one it reads."""
+"""Tells from names alone which files a chat export's reader may open besides the one it reads."""
 
 from pathlib import Path
 
+from corpusmap_pipeline.readers.chat import google_takeout
 from corpusmap_pipeline.readers.chat.slack_export import TEXT_FOLDERS, on_disk
 from corpusmap_pipeline.readers.chat.slack_listings import CHANNEL_LISTINGS, UPLOADS
 
@@ -27,4 +28,5 @@ def possible_companions(folder: Path, top: Path) -> list[Path]:
             chats = (root / each / name for each in ("dms", "channels") for name in names(each))
             others += [path for path in chats if path.name.endswith(".txt")]
     has_channels = any(path.name in CHANNEL_LISTINGS for path in listings)
+    others += google_takeout.companions(folder)
     return sorted([*listings, *others] if has_channels else others)

@@ -2,17 +2,16 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from corpusmap_pipeline.readers.chat.slack_listings import DAY, LISTINGS, UPLOADS, Export
-from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.chat.trees import Archive, Folder
 
 TEXT_FOLDERS = ("channels", "dms", "files")
 _WORKSPACES = "teams"  # the folder in which an Enterprise Grid export has one for each workspace
-Opener = Callable[[], IO[bytes]]
 # The export, perhaps empty, in a folder. Without `thorough`, a folder that has no channels.json
 # gives None at the cost of one system call, which every file pays for each folder above it.
 Finder = Callable[[tuple[str, ...], bool], Export | None]
@@ -38,7 +37,7 @@ def places(parts: tuple[str, ...], find: Finder) -> Iterator[Place]:
 
 
 def companions(path: Path) -> list[Path]:
-    """The other files whose bytes affect how this one is read. None of them is a link."""
+    """The files of the exports around this one that affect how it is read."""
     found = []
     for export, inner in places(path.parts, on_disk):
         root = path.parents[len(inner) - 1]
@@ -47,7 +46,7 @@ def companions(path: Path) -> list[Path]:
             names += export.days_sharing(inner[1])
         # A folder has no bytes, but its name in the list shows that the file is in an export.
         found += [root / name for name in names or [inner[0]]]
-    return [each for each in found if each != path]
+    return found
 
 
 def on_disk(folder: tuple[str, ...], thorough: bool) -> Export | None:
@@ -61,19 +60,10 @@ def on_disk(folder: tuple[str, ...], thorough: bool) -> Export | None:
     return _export(root, versions, parent) if versions else None
 
 
-def in_archive(members: Mapping[str, Opener]) -> Finder:
-    folders: dict[str, dict[str, Opener | None]] = {}
-    for path, opener in members.items():
-        parent = ""
-        *above, name = path.split("/")
-        for part in above:
-            folders.setdefault(parent, {}).setdefault(part, None)
-            parent += f"{part}/"
-        folders.setdefault(parent, {})[name] = opener
-
+def in_archive(archive: Archive) -> Finder:
     @cache
     def export(folder: tuple[str, ...]) -> Export:
-        tree = Archive(folders, "".join(f"{part}/" for part in folder))
+        tree = archive.at(folder)
         parent = export(folder[:-2]) if folder[-2:-1] == (_WORKSPACES,) else None
         return Export(tree, {*tree.names("")}.intersection(LISTINGS), parent)
 
@@ -82,7 +72,7 @@ def in_archive(members: Mapping[str, Opener]) -> Finder:
 
 @lru_cache(maxsize=16)
 def _export(root: str, versions: tuple[tuple[str, int, int], ...], parent: Export | None) -> Export:
-    return Export(_Folder(root), [name for name, *_ in versions if name in LISTINGS], parent)
+    return Export(Folder(root), [name for name, *_ in versions if name in LISTINGS], parent)
 
 
 def _versions(root: str) -> Iterator[tuple[str, int, int]]:
@@ -94,40 +84,3 @@ def _versions(root: str) -> Iterator[tuple[str, int, int]]:
             continue
         if (stat.S_ISREG if name in LISTINGS else stat.S_ISDIR)(status.st_mode):
             yield name, status.st_size, status.st_ctime_ns
-
-
-class _Folder(NamedTuple):
-    root: str
-
-    def names(self, folder: str) -> Iterable[str]:
-        if "/" in folder or folder == "..":  # a listing may give a channel any name
-            return []
-        try:
-            with os.scandir(f"{self.root}/{folder}") as entries:
-                return [each.name for each in entries if not each.is_symlink()]
-        except (OSError, ValueError):
-            return []
-
-    def read(self, path: str, size: int = -1) -> bytes:
-        with open(f"{self.root}/{path}", "rb") as stream:
-            is_small = os.fstat(stream.fileno()).st_size <= LIMITS.file_bytes
-            return stream.read(size) if is_small else b""
-
-
-class Archive(NamedTuple):
-    folders: Mapping[str, Mapping[str, Opener | None]]  # by path, which ends in "/"
-    root: str = ""
-
-    def names(self, folder: str) -> Iterable[str]:
-        return self.folders.get(f"{self.root}{folder}/" if folder else self.root, {})
-
-    def read(self, path: str, size: int = -1) -> bytes:
-        folder, slash, name = f"{self.root}{path}".rpartition("/")
-        opener = self.folders[folder + slash][name]
-        if opener is None:
-            return b""
-        try:
-            with opener() as stream:
-                return stream.read(LIMITS.file_bytes if size < 0 else size)
-        except Exception as error:  # zipfile has an error of its own for each kind of damage
-            raise OSError from error

@@ -4,7 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
+
+from corpusmap_pipeline.readers.access import Readers
+from corpusmap_pipeline.readers.chat.trees import Tree
 
 USER_LISTINGS = ("users.json", "org_users.json")
 PRIVATE_LISTINGS = ("groups.json", "dms.json", "mpims.json")
@@ -21,18 +24,10 @@ _CHANNEL_FIELDS = {"is_archived", "is_general", "is_private", "creator", "purpos
 _CHAT_LINE = re.compile(rb"^\W{0,3}\d{1,4}[-/]\d\d?[-/]\d{1,4}[ T,]{1,2}\d\d?:\d\d", re.MULTILINE)
 
 
-class Tree(Protocol):
-    """The files under a folder, on disk or in an archive. Paths are relative, with "/"."""
-
-    def names(self, folder: str) -> Iterable[str]: ...
-
-    def read(self, path: str, size: int = -1) -> bytes: ...
-
-
 class Channel(NamedTuple):
     id: str
     name: str
-    readers: list[str] | None
+    readers: Readers
 
 
 class Export:

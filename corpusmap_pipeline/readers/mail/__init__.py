@@ -2,9 +2,10 @@
 
 from corpusmap_pipeline.readers.format import Format
 
+MBOX = Format("mail.mbox", "a mailbox", "mbox mbx", streamed=True)
 FORMATS = (
     Format("mail.eml", "a mail", "eml"),
-    Format("mail.mbox", "a mailbox", "mbox mbx", streamed=True),
+    MBOX,
     Format("mail.msg", "an Outlook message", "msg"),
     Format("mail.pst", "an Outlook data file", "pst ost", streamed=True),
     Format("mail.mhtml", "a saved web page", "mhtml mht"),

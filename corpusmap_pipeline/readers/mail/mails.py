@@ -8,6 +8,7 @@ from functools import reduce
 from msgspec.structs import replace
 
 from corpusmap_pipeline.readers import access, restrictions
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.content import Content, encoding_of, unix_lines
 from corpusmap_pipeline.readers.formats import format_of, read_inner
 from corpusmap_pipeline.readers.mail import discarded, quotes
@@ -41,7 +42,7 @@ def headers_of(message: Message, source: Source, data: bytes = b"") -> Headers:
     return found
 
 
-def readers_of(headers: Headers, source: Source) -> list[str] | None:
+def readers_of(headers: Headers, source: Source) -> Readers:
     names = _restricting_headers(source) & headers.keys()
     lines = (line for name in names for line in headers[name].split("\n"))
     return reduce(access.both, map(access.groups, lines), None)

@@ -10,7 +10,8 @@ import mammoth
 from lxml import etree
 
 from corpusmap_pipeline.readers.content import Content, Unreadable
-from corpusmap_pipeline.readers.office import drawings, marks, ooxml
+from corpusmap_pipeline.readers.office import docx_hidden, drawings, marks, ooxml
+from corpusmap_pipeline.readers.office.docx_hidden import is_on
 from corpusmap_pipeline.readers.office.html import first_heading, to_text
 from corpusmap_pipeline.readers.office.layout import Layout
 from corpusmap_pipeline.readers.office.numbering import Numbering
@@ -19,7 +20,7 @@ from corpusmap_pipeline.readers.office.properties import describe
 from corpusmap_pipeline.readers.record import Record, Skip
 
 _STYLE_MAP = "p[style-name='Title'] => h1:fresh"
-_OFF = ("0", "false", "off")
+_TEXT_PARTS = ("header", "footer", "footnotes", "endnotes", "comments")
 _MOST_COLUMNS = 63  # in a table of Word's
 _GONE = ("del", "moveFrom")
 _STRIKES = ("{*}strike", "{*}dstrike")
@@ -31,17 +32,24 @@ def read(content: Content) -> Iterator[Record | Skip]:
     parts = package.relationships("").values()
     main = next((each.part for each in parts if each.kind == "officeDocument"), "word/document.xml")
     document, styles = package.xml(main), package.xml("word/styles.xml")
+    links = [each for each in package.relationships(main).values() if each.kind in _TEXT_PARTS]
+    others = {each.part: package.xml(each.part) for each in links}
+    hidden = docx_hidden.remove([document, *others.values()], styles)
+
+    def related(kind: str) -> list[Element]:
+        return [others[each.part] for each in links if each.kind == kind]
+
     _write_numbers(document, Numbering(package.xml("word/numbering.xml"), styles))
     _write_graphics(document, package, main)
     _pad_rows(document)
     _name_headings(styles)
     _simplify(document, styles)
-    body = _body(package, {main: document, "word/styles.xml": styles})
+    body = _body(package, others | {main: document, "word/styles.xml": styles})
     layout = Layout(body)
+    skips = layout.hide(hidden)
     for kind in ("header", "footer"):
-        roots = package.related(main, kind)
-        layout.add_margin(kind, (line for root in roots for line in _plain(root)))
-    for root in package.related(main, "comments"):
+        layout.add_margin(kind, (line for root in related(kind) for line in _plain(root)))
+    for root in related("comments"):
         for comment in root:
             author, date = attribute(comment, "author"), attribute(comment, "date")
             layout.add_comment("\n".join(_plain(comment)), author, date, ("Comments",))
@@ -50,6 +58,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
     record = layout.record(first_heading(body) or content.stem, "docx", content.source)
     describe(record, package.properties())
     yield record
+    yield from skips
     if unread := sum(1 for _ in document.iter("{*}oMath", "{*}OLEObject", "{*}altChunk")):
         yield Skip(f"equations or embedded files: {unread}", "embedded objects")
 
@@ -130,7 +139,7 @@ def _simplify(document: Element, styles: Element) -> None:
         if styled := effects.get(attribute(reference, "val")):
             _apply_to_runs(styled, reference.getparent().getparent())
     for double in list(document.iter("{*}dstrike")):
-        if attribute(double, "val") not in _OFF:
+        if is_on(double):
             double.tag = double.tag.replace("}dstrike", "}strike")
             double.getparent().insert(0, double)
 
@@ -169,6 +178,4 @@ def _styled(run: Element, text: str) -> str:
     if attribute(run.find("{*}rPr/{*}vertAlign"), "val") == "superscript":
         text = marks.raised(text)
     strikes = (each for look in run.iterfind("{*}rPr") for each in look.iter(*_STRIKES))
-    return (
-        marks.struck(text) if any(attribute(each, "val") not in _OFF for each in strikes) else text
-    )
+    return marks.struck(text) if any(map(is_on, strikes)) else text

@@ -8,13 +8,14 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from corpusmap_pipeline.readers import access, restrictions, words
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.office import nesting, styles
-from corpusmap_pipeline.readers.office.rendering import Rendering, has_words
+from corpusmap_pipeline.readers.office.rendering import Rendering, has_words, is_hidden
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records
 from corpusmap_pipeline.settings import Source
 
 _NAVIGATION = ", ".join(words.groups("html")["navigation"])
 _MAIN = ":is(main, [role=main])"
+_MAYBE_HIDDEN = "[style*=none i], [style*=hidden i]"
 _MARGINS = ":is(header, footer, aside)"
 _MARGINS_OF_CONTENT = (
     f":is(main, [role=main], article, section, blockquote, figure) {_MARGINS}, header:has(h1), "
@@ -51,14 +52,18 @@ def read(content: Content) -> Iterator[Record | Skip]:
 
 def to_text(markup: str) -> str:
     """Headings as "# ", list items as "- " or "1. ", quotations as "> ", table rows as "a | b"."""
-    body = _parse(markup).body
-    text = Rendering([body]).text if body else ""
-    if "<!--" in markup and restrictions.is_mentioned(markup):
-        # A comment that restricts has to reach the check of the text's opening.
-        comments = _COMMENT.finditer(markup)
-        kept = [each[0] for each in comments if restrictions.anywhere([each[1]], _ANY) is not None]
-        return "\n".join([*kept, text])
-    return text
+    page = _parse(markup)
+    if page.body is None:
+        return ""
+    hidden = _hidden(page) | {node.mem_id for node in page.css("body [hidden]")}
+    rendering = Rendering([page.body], hidden)
+    if not restrictions.is_mentioned(markup):
+        return rendering.text
+    # A comment or a hidden part that restricts has to reach the check of the text's opening.
+    unseen = [(each[0], each[1]) for each in _COMMENT.finditer(markup)]
+    unseen += [(text, text) for text in _passed_over(page, rendering)]
+    kept = [whole for whole, words in unseen if restrictions.anywhere([words], _ANY) is not None]
+    return "\n".join([*kept, rendering.text])
 
 
 def first_heading(text: str) -> str:
@@ -73,26 +78,41 @@ def _parse(markup: str) -> LexborHTMLParser:
     return page
 
 
+def _hidden(page: LexborHTMLParser) -> set[int]:
+    return {node.mem_id for node in page.css(_MAYBE_HIDDEN) if is_hidden(node)}
+
+
+def _lies_in(node: LexborNode | None, ids: set[int]) -> bool:
+    while ids and node is not None and node.mem_id not in ids:
+        node = node.parent
+    return node is not None and node.mem_id in ids
+
+
 def _content(page: LexborHTMLParser, body: LexborNode) -> Rendering:
     """The page's main parts, else its body without the frame, else all of it."""
 
     def ids(selector: str) -> set[int]:
         return {node.mem_id for node in page.css(selector)}
 
-    frame = (ids(_MARGINS) - ids(_MARGINS_OF_CONTENT)) | ids(_NAVIGATION)
+    hidden = _hidden(page)
+    frame = (ids(_MARGINS) - ids(_MARGINS_OF_CONTENT)) | ids(_NAVIGATION) | hidden
     nested = ids(f"{_MAIN} {_MAIN}")
-    mains = [node for node in page.css(_MAIN) if node.mem_id not in nested]
+    mains = [
+        node for node in page.css(_MAIN) if node.mem_id not in nested and not _lies_in(node, hidden)
+    ]
     if (rendering := Rendering(mains, frame, images=True)).text:
         rendering.passed_over += [body] if has_words(body, besides=ids(_MAIN)) else []
         return rendering
     rendering = Rendering([body], frame, images=True)
-    return rendering if rendering.text else Rendering([body], images=True)
+    return rendering if rendering.text else Rendering([body], hidden, images=True)
 
 
 def _passed_over(page: LexborHTMLParser, rendering: Rendering) -> Iterator[str]:
     """The text of the page's frame, without a menu's link that is called "Readers"."""
+    hidden = _hidden(page)
+    read = (node for node in page.css(_MAIN) if not _lies_in(node, hidden))
     links = (node for node in page.css("a[href]") if node.text().strip().lower() == "readers")
-    left_out = {node.mem_id for node in (*links, *page.css(_MAIN))}
+    left_out = {node.mem_id for node in (*links, *read)}
     for node in rendering.passed_over:
         yield Rendering([node], left_out).text
 

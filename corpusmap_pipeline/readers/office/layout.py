@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from corpusmap_pipeline.readers import dates, restrictions
-from corpusmap_pipeline.readers.record import Record, Section, SectionKind
+from corpusmap_pipeline.readers.record import Record, Section, SectionKind, Skip
 from corpusmap_pipeline.settings import Source
 
 
@@ -24,6 +24,11 @@ class Layout:
             self.margins.append("\n".join(distinct))
         for line in distinct:
             self._append(f"[page {kind}] {line}")
+
+    def hide(self, texts: list[str]) -> list[Skip]:
+        """Notes text that is left out as hidden. A restriction in it holds all the same."""
+        self.margins += texts
+        return [Skip("documents' hidden text", "hidden text", by_rule=True)] if texts else []
 
     def add_page(self, label: str, text: str, title: str = "") -> None:
         heading = f"{label}: {title}" if title else label

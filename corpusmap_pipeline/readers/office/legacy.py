@@ -14,13 +14,14 @@ from corpusmap_pipeline.readers.office import doc, odt, ooxml, rtf
 from corpusmap_pipeline.readers.office.html import first_heading, to_text
 from corpusmap_pipeline.readers.office.layout import Layout
 from corpusmap_pipeline.readers.office.numerals import numeral
+from corpusmap_pipeline.readers.office.prepared import Prepared
 from corpusmap_pipeline.readers.office.properties import describe
-from corpusmap_pipeline.readers.record import Record
+from corpusmap_pipeline.readers.record import Record, Skip
 
 _STYLES = {"lower_roman": "i", "upper_roman": "I", "lower_alpha": "a", "upper_alpha": "A"}
 
 
-def read(content: Content) -> Iterator[Record]:
+def read(content: Content) -> Iterator[Record | Skip]:
     try:
         import anydoc
     except ImportError:
@@ -33,8 +34,10 @@ def read(content: Content) -> Iterator[Record]:
         document = anydoc.to_document(prepared.data, prepared.format)
     except anydoc.ResourceLimitError as error:
         raise Unreadable(f"too large or nested too deeply ({error.limit})") from None
-    body = to_text(_Markup(document, italic_is_raised=module is doc).html)
+    markup = _Markup(document, prepared)
+    body = to_text(markup.html)
     layout = Layout("\n\n".join(filter(None, [body, prepared.boxes])))
+    skips = layout.hide([*prepared.hidden, *markup.hidden])
     for kind, parts in prepared.margins.items():
         layout.add_margin(kind, (line for part in parts for line in part.split("\n")))
     for text, author, date in prepared.comments:
@@ -44,13 +47,16 @@ def read(content: Content) -> Iterator[Record]:
     record = layout.record(first_heading(body) or content.stem, prepared.format, content.source)
     describe(record, prepared.properties)
     yield record
+    yield from skips
 
 
 class _Markup:
     """anydoc's model of a document as `html`, in which lists' numbers are text."""
 
-    def __init__(self, document: Any, *, italic_is_raised: bool) -> None:
-        self._italic_is_raised = italic_is_raised
+    def __init__(self, document: Any, prepared: Prepared) -> None:
+        self._italic_is_raised = prepared.format == "doc"
+        self._bold_is_hidden = prepared.bold_is_hidden
+        self.hidden: list[str] = []
         self._notes = {note.id: number for number, note in enumerate(document.notes, 1)}
         notes = (self._blocks(note.blocks, f"{self._notes[note.id]}. ") for note in document.notes)
         self.html = self._blocks(document.blocks) + "".join(notes)
@@ -83,10 +89,12 @@ class _Markup:
             yield f"<td colspan={cell.col_span} rowspan={cell.row_span}>{self._blocks(cell.blocks)}"
 
     def _inlines(self, inlines: list[Any]) -> str:
-        pieces, was_italic = [], None
+        pieces, hidden, was_italic = [], "", None
         for each in inlines:
             text = escape(each.text or "")
             match each.kind:
+                case "text" if self._bold_is_hidden and each.style.bold:
+                    hidden, text = hidden + each.text, ""
                 case "text":
                     turned = self._italic_is_raised and was_italic is (not each.style.italic)
                     if turned and doc.RAISED.fullmatch(text):
@@ -105,4 +113,5 @@ class _Markup:
                 case "checkbox":
                     text = f"<input type=checkbox{' checked' * each.checked}>"
             pieces.append(text)
+        self.hidden += [hidden] if hidden.strip() else []
         return "".join(pieces)

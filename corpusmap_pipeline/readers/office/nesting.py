@@ -11,7 +11,7 @@ _DEEPEST = 100  # elements of one name within each other
 _MARKUP = words.groups("html")
 _STAND_INS = dict.fromkeys(_MARKUP["box"], "<br>") | dict.fromkeys(_MARKUP["span"], "")
 _TAG = re.compile(rf"<(/?)({'|'.join(_STAND_INS)})(?:\s[^<>]*)?>", re.IGNORECASE | re.ASCII)
-_CHANGES_MEANING = re.compile("line-through|vertical-align", re.IGNORECASE)
+_CHANGES_MEANING = re.compile("line-through|vertical-align|none|hidden", re.IGNORECASE)
 
 
 def parse(markup: str) -> LexborHTMLParser:

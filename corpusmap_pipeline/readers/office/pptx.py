@@ -21,6 +21,7 @@ _MAIN = "ppt/presentation.xml"
 def read(content: Content) -> Iterator[Record | Skip]:
     package = Package(ooxml.opened(content))
     layout, title, unread = Layout(), "", 0
+    hidden: list[str] = []
     parts = package.relationships(_MAIN)
     if not parts:
         raise Damaged("damaged, or not a presentation")
@@ -40,10 +41,12 @@ def read(content: Content) -> Iterator[Record | Skip]:
                 lines.append(f"Notes: {notes}")
             layout.margins.append(_all_text(page))
         layout.margins += _placeholder(slide, "ftr", "hdr")
+        shapes = filter(_is_hidden, slide.iter("{*}sp", "{*}grpSp", "{*}graphicFrame"))
+        hidden += filter(None, ("\n".join(drawings.paragraphs(each)) for each in shapes))
         comments = [each for root in package.related(part, "comments") for each in _comments(root)]
         if lines or comments:
-            hidden = ["(hidden slide)"] if slide.get("show") in ("0", "false") else []
-            layout.add_page(f"slide {number}", "\n".join(hidden + lines), heading)
+            label = ["(hidden slide)"] if slide.get("show") in ("0", "false") else []
+            layout.add_page(f"slide {number}", "\n".join(label + lines), heading)
         for text, author, date in comments:
             layout.add_comment(text, authors.get(author, ""), date)
         unread += next(slide.iter("{*}oleObj", "{*}oMath"), None) is not None
@@ -52,10 +55,12 @@ def read(content: Content) -> Iterator[Record | Skip]:
         layout.margins += map(_all_text, pages)
     if not layout:
         raise Unreadable("holds no text")
+    skips = layout.hide(hidden)
     record = layout.record(content.stem, "pptx", content.source)
     describe(record, package.properties())
     record.title = title or record.title
     yield record
+    yield from skips
     if unread:
         yield Skip(f"equations or embedded files on {unread} of its slides", "embedded objects")
 
@@ -66,7 +71,7 @@ def _kind(shape: Element) -> str:
 
 def _placeholder(page: Element, *kinds: str) -> Iterator[str]:
     for shape in page.iter("{*}sp"):
-        if _kind(shape) in kinds:
+        if _kind(shape) in kinds and not _is_hidden(shape):
             yield from drawings.paragraphs(shape)
 
 
@@ -74,8 +79,14 @@ def _all_text(page: Element) -> str:
     return "\n".join(line for shape in page.iter("{*}sp") for line in drawings.paragraphs(shape))
 
 
+def _is_hidden(shape: Element) -> bool:
+    return attribute(shape.find("*/{*}cNvPr"), "hidden") in ("1", "true")
+
+
 def _lines(parent: Element, package: Package, links: dict[str, Relationship]) -> Iterator[str]:
     for child in parent:
+        if _is_hidden(child):
+            continue
         match local_name(child):
             case "sp" if _kind(child) != "sldNum":
                 yield from drawings.paragraphs(child)

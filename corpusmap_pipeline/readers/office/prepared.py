@@ -11,6 +11,8 @@ class Prepared:
     format: Literal["doc", "odt", "rtf"]
     data: bytes
     properties: Properties = field(default_factory=Properties)
+    hidden: list[str] = field(default_factory=list)  # hidden text that was taken out of `data`
+    bold_is_hidden: bool = False  # `data` marks its hidden text as bold, which anydoc reports
     boxes: str = ""  # text boxes that the body leaves out
     margins: dict[str, list[str]] = field(default_factory=dict)  # by kind, such as "header"
     comments: list[tuple[str, str, str]] = field(default_factory=list)  # text, author and date

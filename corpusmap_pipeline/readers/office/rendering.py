@@ -22,6 +22,7 @@ _EFFECT_OF_TAG = {"sup": "sup", "sub": "sub", "s": "s", "strike": "s", "del": "s
 _EFFECT_OF_STYLE = re.compile(
     r"(?P<s>line-through)|vertical-align: *(?:(?P<sup>super)|(?P<sub>sub))"
 )
+_HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
 _NO_VALUE = frozenset(("hidden", "password", "submit", "button", "reset", "image", "file"))
 _LONGEST_LINK = 150  # longer ones are trackers
 _DEEPEST_QUOTE = 8
@@ -212,6 +213,11 @@ class Rendering:
             self._marker = ""
         if paragraph and self._lines and self._lines[-1]:
             self._lines.append("")
+
+
+def is_hidden(node: LexborNode) -> bool:
+    """Whether the element's own style hides it. A hidden body only waits for a script."""
+    return node.tag not in ("html", "body") and bool(_HIDING_STYLE.search(node.attrs.sget("style")))
 
 
 def has_words(root: LexborNode, besides: Collection[int] = ()) -> bool:

@@ -1,4 +1,4 @@
-"""What anydoc misses in RTF: superscripts, tracked deletions, comments and page headers."""
+"""What anydoc misses in RTF: superscripts, deletions, hidden text, comments, page headers."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ _REWRITES = (
     (rb"(?<!\\)\\super(?![a-z])(?:\\[a-z]+-?\d*+|\s){0,60}+(?=\d)", rb"\g<0>^"),
     (rb"(?<!\\)\\deleted(?![a-z])", rb"\\strike"),
 )
+_BOLD, _HIDDEN = (re.compile(rb"(?<!\\)\\%b(?![a-z])" % word) for word in (b"b", b"v"))
 _GROUP = re.compile(
     rb"\{(?:\\\*)?\s*\\(?:(header|footer)[lrf]?|(annotation|atnauthor|title|author))(?![a-z]) ?"
 )
@@ -25,7 +26,9 @@ _PAGE_NUMBER = re.compile(r"^[\d#/–\- ]*$", re.MULTILINE)
 def prepare(data: bytes) -> Prepared:
     for pattern, replacement in _REWRITES:
         data = re.sub(pattern, replacement, data)
-    prepared, latest = Prepared("rtf", data), {}
+    if has_hidden_text := bool(_HIDDEN.search(data)):
+        data = _HIDDEN.sub(rb"\\b", _BOLD.sub(rb"\\shad", data))
+    prepared, latest = Prepared("rtf", data, bold_is_hidden=has_hidden_text), {}
     for kind, text in _groups(data):
         latest[kind] = text
         if kind == "annotation":

@@ -7,12 +7,14 @@ import xxhash
 from msgspec.structs import replace
 
 from corpusmap_pipeline.readers import access
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.dates import Dates
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records import body, directory
 from corpusmap_pipeline.readers.records.fields import USUAL, Layout, first, layout_of, plain
 from corpusmap_pipeline.readers.records.flat import Flat, FlatRecord
+from corpusmap_pipeline.readers.records.inheritance import Inheritance
 from corpusmap_pipeline.readers.records.sample import Accounts, Parsed, Sample
 from corpusmap_pipeline.readers.records.values import address_lines
 from corpusmap_pipeline.readers.records.vendors import (
@@ -24,7 +26,6 @@ from corpusmap_pipeline.readers.records.vendors import (
 )
 from corpusmap_pipeline.settings import Source
 
-Readers = list[str] | None
 PLUMBING = Skip("files' ids, time zones and other fields that only serve a program", key="fields")
 NOT_CONTENT = Skip("files' deleted records and system notices", key="notices")
 
@@ -42,10 +43,12 @@ class Records:
         again: Callable[[], Iterable[Raw]] = tuple,
         readers: Readers = None,
         folder: str = "",
+        inheritance: Inheritance | None = None,
     ) -> None:
         self._fields = source.fields
         self._format = format
         self._again = again
+        self._inheritance = inheritance or Inheritance(again)
         self._readers = readers  # a restriction on the whole file
         self._folder = folder  # names the channel of messages that name none
         self._layouts: dict[tuple[str, ...], tuple[Layout, bool]] = {}
@@ -109,10 +112,10 @@ class Records:
                 return Parsed(values, layout, readers)
         vendor = vendor or vendor_of(raw)
         whole, raw = raw, _unwrapped(vendor.reshaped(raw))
-        restriction = vendor.restriction(raw)
+        restriction = self._inheritance.restriction(vendor, raw)
         allowed = [self._readers, access.both(self._readers, restriction)] if resolve else []
         accounts = Accounts(whole, self._sample, allowed)
-        flat = FlatRecord(raw, vendor, accounts.get)
+        flat = FlatRecord(raw, vendor, accounts.get, self._inheritance)
         # A name that holds an empty object stays, for it may be the readers field.
         values = dict.fromkeys(raw, "") | flat.values
         layout, _ = self._layout(tuple(values))
@@ -204,7 +207,7 @@ class Records:
     def _restricted_part(self, raw: Raw, parent: Record, vendor: Vendor) -> Record:
         vendor = vendor_of(raw) if vendor is GENERIC else vendor
         parsed = self._parse(raw, vendor)
-        readers = access.both(parent.readers, vendor.restriction(raw))
+        readers = access.both(parent.readers, self._inheritance.restriction(vendor, raw))
         if parsed.flat and (parsed.flat.restricted_within or parsed.flat.restricted_parts):
             readers = []
         if parsed.layout.readers:

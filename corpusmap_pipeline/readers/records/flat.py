@@ -8,12 +8,19 @@ from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.readers.records import rich_text, wiki
 from corpusmap_pipeline.readers.records.fields import USUAL, layout_of, plain
+from corpusmap_pipeline.readers.records.inheritance import Inheritance
 from corpusmap_pipeline.readers.records.people import Person, is_opaque, person_in
 from corpusmap_pipeline.readers.records.values import scalar
-from corpusmap_pipeline.readers.records.vendors import GENERIC, Raw, Vendor, at, vendor_of
+from corpusmap_pipeline.readers.records.vendors import (
+    GENERIC,
+    ISSUE_KEY,
+    Raw,
+    Vendor,
+    at,
+    vendor_of,
+)
 from corpusmap_pipeline.settings import Fields
 
-_ISSUE_KEY = re.compile(r"[A-Z][A-Z0-9_]+-\d+")
 _NO_SETTINGS = Fields()
 _INNER_PLUMBING = frozenset(USUAL["inner_plumbing"])
 _COMMENT_PLUMBING = _INNER_PLUMBING.union(USUAL["date"], USUAL["vendor_plumbing"])
@@ -67,7 +74,14 @@ class Flat:
 class FlatRecord(Flat):
     """The fields of a record, without the shapes and the plumbing that APIs export."""
 
-    def __init__(self, raw: Raw, vendor: Vendor, account: Callable[[str], Person | None]) -> None:
+    def __init__(
+        self,
+        raw: Raw,
+        vendor: Vendor,
+        account: Callable[[str], Person | None],
+        inheritance: Inheritance,
+    ) -> None:
+        self._inheritance = inheritance
         self._vendor = vendor
         self._account = account
         self.prose: set[str] = set()  # the fields that hold rich text or unsigned comments
@@ -99,8 +113,9 @@ class FlatRecord(Flat):
     def _take_object(self, name: str, value: dict[str, Any], depth: int) -> dict[str, Any]:
         bodies = self._bodies(value)
         vendor = vendor_of(value) if self._vendor is GENERIC else self._vendor
-        # A security level on a linked issue hides nothing here, as only its key is kept.
-        if vendor.restriction(value) is not None and not self._issue_key(value):
+        # Of a linked issue only the key is kept, and a parent's readers may read its children.
+        is_covered = self._issue_key(value) or name in self._vendor.parents
+        if not is_covered and self._inheritance.restriction(vendor, value) is not None:
             self.restricted_parts.append(value)
             return {}
         if not bodies and self._is_empty_comment(name, value):
@@ -142,7 +157,7 @@ class FlatRecord(Flat):
 
     def _issue_key(self, value: Raw) -> str:
         key = scalar(value.get("key"))
-        return key if self._vendor is not GENERIC and _ISSUE_KEY.fullmatch(key) else ""
+        return key if self._vendor is not GENERIC and ISSUE_KEY.fullmatch(key) else ""
 
     def _is_empty_comment(self, name: str, value: Raw) -> bool:
         in_comments = plain(name.rpartition(".")[2]) == "comments"

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from corpusmap_pipeline.readers import access, restrictions
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.chat import slack
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.limits import LIMITS
@@ -15,11 +16,11 @@ from corpusmap_pipeline.readers.records import jsonl, roster
 from corpusmap_pipeline.readers.records.builder import PLUMBING, Records
 from corpusmap_pipeline.readers.records.fields import USUAL, layout_of, plain
 from corpusmap_pipeline.readers.records.flat import Flat
+from corpusmap_pipeline.readers.records.inheritance import Inheritance
 from corpusmap_pipeline.readers.records.values import is_prose
 from corpusmap_pipeline.readers.records.vendors import GENERIC
 from corpusmap_pipeline.settings import Fields, Source
 
-Readers = list[str] | None
 _VALUE_START = re.compile(r"[^\s,]")
 
 
@@ -74,13 +75,13 @@ def values(text: str) -> Any:
 def _records(content: Content, value: object) -> Iterator[Record | Skip]:
     if value in ([], {}, None):
         raise Unreadable("holds no records")
-    fields = content.source.fields
+    fields, inheritance = content.source.fields, Inheritance(lambda: [value])
     if isinstance(value, dict) and (listed := roster.of_mapping(content, value)):
         yield from listed
     elif _is_collection(value, fields):
-        yield from _collection(content, value)
+        yield from _collection(content, value, inheritance)
     else:
-        records = Records(content.source, "json", folder=content.folder(1))
+        records = Records(content.source, "json", folder=content.folder(1), inheritance=inheritance)
         found = records.read(_inner(value, fields) if isinstance(value, dict) else {"text": value})
         if found and found[0].kind == "document":
             found[0].key = ""
@@ -97,18 +98,24 @@ def _inner(value: dict[str, Any], fields: Fields) -> dict[str, Any]:
     return inner if layout.title and layout.body else value
 
 
-def _collection(content: Content, value: object) -> Iterator[Record | Skip]:
+def _collection(
+    content: Content, value: object, inheritance: Inheritance
+) -> Iterator[Record | Skip]:
     parts = list(_parts(value, content.source, None, ""))
     for _, group in groupby(parts, lambda part: repr(part.readers)):
-        yield from _read_parts(content, list(group))
+        yield from _read_parts(content, list(group), inheritance)
 
 
-def _read_parts(content: Content, parts: list[_Part]) -> Iterator[Record | Skip]:
+def _read_parts(
+    content: Content, parts: list[_Part], inheritance: Inheritance
+) -> Iterator[Record | Skip]:
     """Parts with the same readers explain each other, as a list of users does one of tickets."""
     readers = parts[0].readers
     lists = sorted((part.items for part in parts), key=len)
     objects = [each for items in lists for each in items if isinstance(each, dict)]
-    records = Records(content.source, "json", lambda: objects, readers, content.folder(1))
+    records = Records(
+        content.source, "json", lambda: objects, readers, content.folder(1), inheritance
+    )
     for path, items, beside, _ in parts:
         for number, each in enumerate(items, 1):
             try:

@@ -14,7 +14,7 @@ from corpusmap_pipeline.readers.content import Content, encoding_of, too_large
 from corpusmap_pipeline.readers.limits import LIMITS, MB
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records
-from corpusmap_pipeline.readers.records.vendors import Raw
+from corpusmap_pipeline.readers.records.vendors import Raw, vendor_of
 
 _decode = msgspec.json.Decoder().decode
 _SAMPLE = 1 * MB
@@ -22,7 +22,7 @@ _OPENS_A_BLOCK = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\[\s*\{|\{[ \t]*\r?\n)")
 
 
 def read(content: Content) -> Iterator[Record | Skip]:
-    if spans_lines(content):
+    if _spans_lines(content):
         from corpusmap_pipeline.readers.records import json_file
 
         yield from json_file.read(content)
@@ -67,12 +67,20 @@ def loads(data: bytes | str) -> Any:
         return json.loads(text.rstrip().removesuffix(","), strict=False)
 
 
-def spans_lines(content: Content) -> bool:
+def can_be_split(content: Content) -> bool:
+    """Whether pieces of the file can be read apart, each at the cost of its own lines."""
+    if _transcoding(content) or _spans_lines(content):
+        return False
+    # A record with parents has the whole file searched for them, which each piece would repeat.
+    return not vendor_of(next(_objects(content), {})).parents
+
+
+def _spans_lines(content: Content) -> bool:
     """Whether the file is a JSON array, or indented JSON, under the name of JSON Lines."""
     return bool(_OPENS_A_BLOCK.match(content.head(256)))
 
 
-def transcoding(content: Content) -> str | None:
+def _transcoding(content: Content) -> str | None:
     """The encoding to read the file in, or None if it is lines of UTF-8 as it stands.
 
     The file's start decides, so that all its pieces agree.
@@ -88,7 +96,7 @@ def transcoding(content: Content) -> str | None:
 
 
 def _lines(content: Content, start: int, end: int | None) -> Iterator[bytes]:
-    encoding = None if start else transcoding(content)
+    encoding = None if start else _transcoding(content)
     with content.open() as stream:
         if encoding:
             text = io.TextIOWrapper(stream, encoding, "replace")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.record import Record, Section, SectionKind
 from corpusmap_pipeline.readers.records import directory
@@ -23,7 +24,7 @@ class Roster(NamedTuple):
     entries: list[Entry]
     beside: dict[str, Any]  # the file's other fields
 
-    def rows(self, readers: list[str] | None) -> Iterator[Record]:
+    def rows(self, readers: Readers) -> Iterator[Record]:
         for row in filter(None, (entry.row for entry in self.entries)):
             row.readers = readers
             yield row

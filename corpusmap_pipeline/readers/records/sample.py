@@ -6,13 +6,12 @@ from functools import cached_property
 
 import msgspec
 
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.records import directory
 from corpusmap_pipeline.readers.records.fields import Layout, Names, first
 from corpusmap_pipeline.readers.records.flat import FlatRecord
 from corpusmap_pipeline.readers.records.people import Person, accounts_in
 from corpusmap_pipeline.readers.records.vendors import GENERIC, Raw, Vendor
-
-Readers = list[str] | None
 
 
 class Parsed(msgspec.Struct, gc=False):

@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 from typing import Any
 
 from corpusmap_pipeline.readers import access, restrictions
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records, digest
@@ -20,11 +21,10 @@ from corpusmap_pipeline.readers.records.header import (
     table_starts,
 )
 from corpusmap_pipeline.readers.records.values import scalar
-from corpusmap_pipeline.readers.records.vendors import Raw
+from corpusmap_pipeline.readers.records.vendors import Raw, has_level_column, issue_level
 from corpusmap_pipeline.settings import Fields, Source
 
 Rows = Callable[[], Iterable[Row]]
-Readers = list[str] | None
 _EMPTY_COLUMNS = Skip("tables' empty columns", key="columns")
 
 
@@ -126,8 +126,12 @@ def read_table(
             yield document(table.above, "top", around)
         return
     parts: dict[tuple[str, ...] | None, list[Row]] = {}
+    has_levels = has_level_column(header)
     for row in table.below():
-        parts.setdefault(_readers(header, row, layout), []).append(row)
+        own = _readers(header, row, layout)
+        if has_levels and (level := issue_level(_mapping(header, row, layout))) is not None:
+            own = tuple(access.both(level, None if own is None else list(own)) or ())
+        parts.setdefault(own, []).append(row)
     for groups, part in (parts or {None: []}).items():
         key = "" if groups is None else digest(*groups)
         yield document([*table.above, header, *part], key, groups)

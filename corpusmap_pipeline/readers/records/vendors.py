@@ -2,19 +2,23 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.records.fields import USUAL, plain
 
 Raw = Mapping[str, Any]
 # These two of Jira's restrictions hold in any record, for its exports are often reshaped.
 _VISIBILITY = ("visibility.value", "visibility.identifier")
-_RESTRICTING_COLUMNS = frozenset(USUAL["security_level"])
+_LEVEL_COLUMNS = frozenset(USUAL["security_level"])
+# Other tables have columns of these names too, so they count only beside an issue's key.
+_ISSUE_LEVEL_COLUMNS = _LEVEL_COLUMNS.union(USUAL["translated_security_level"])
+ISSUE_KEY = re.compile(r"[A-Z][A-Z0-9_]+-\d+")
 
 
 class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
@@ -28,6 +32,9 @@ class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
     plumbing_values: str = ""  # a pattern for values that are left out
     wiki_fields: list[str] = []  # fields that hold wiki markup, without the digits that end them
     restricted_by: list[str] = []  # paths that name who alone may read a record or a comment
+    id_field: str = ""  # set for a page or conversation, whose restriction others may inherit
+    private_if: dict[str, list[str]] = {}  # by path: values that make its id the only group
+    parents: list[str] = []  # paths to the ids of the records whose restrictions it inherits
     internal_if_false: list[str] = []  # a comment's fields that say whether customers see it
     passed_over_if: list[str] = []  # fields that mark a record as deleted, or as a notice
     comment_columns: list[str] = []
@@ -58,15 +65,32 @@ class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
         parts = isinstance(cell, str) and re.fullmatch(self.comment_cell, cell)
         return parts.groupdict() if parts else cell
 
-    def restriction(self, value: Raw) -> list[str] | None:
+    def restriction(self, value: Raw) -> Readers:
         """The levels, roles or groups to which the product limits a record or a comment."""
         found = [at(value, path) for path in self.restricted_by]
         if at(value, "visibility.type") in ("role", "group"):
             found += [value["visibility"], *(at(value, path) for path in _VISIBILITY)]
-        found += [each for name, each in value.items() if plain(name) in _RESTRICTING_COLUMNS]
-        holders = [each for one in found for each in (one if isinstance(one, list) else [one])]
-        names = {_name(each) for each in holders if each and str(each).strip()}
-        return sorted(names - {""}) if names else None
+        if any(at(value, path) in private for path, private in self.private_if.items()):
+            found.append(value.get(self.id_field))
+        found += [each for name, each in value.items() if plain(name) in _LEVEL_COLUMNS]
+        return _groups([*found, issue_level(value)])
+
+    def parent_ids(self, raw: Raw) -> list[str]:
+        """Each path leads to an id, an object with one, or a list of such objects."""
+        found = _flattened([at(raw, path) for path in self.parents])
+        ids = (each.get("id") if isinstance(each, dict) else each for each in found)
+        return [str(each) for each in ids if each]
+
+
+def issue_level(row: Raw) -> Readers:
+    """The security level in a row of Jira's CSV, whose columns are in the exporter's language."""
+    levels = [each for name, each in row.items() if plain(name) in _ISSUE_LEVEL_COLUMNS]
+    is_issue = levels and any(ISSUE_KEY.fullmatch(str(each).strip()) for each in row.values())
+    return _groups(levels) if is_issue else None
+
+
+def has_level_column(names: Iterable[str]) -> bool:
+    return not _ISSUE_LEVEL_COLUMNS.isdisjoint(map(plain, names))
 
 
 GENERIC = Vendor()
@@ -82,7 +106,7 @@ def vendor_of(raw: Raw) -> Vendor:
 @lru_cache(maxsize=4096)
 def may_be_special(names: tuple[str, ...]) -> bool:
     """Whether a record of strings under these names can be a vendor's, or restricted by one."""
-    return bool(_candidates(names)) or not _RESTRICTING_COLUMNS.isdisjoint(map(plain, names))
+    return bool(_candidates(names)) or has_level_column(names)
 
 
 def at(value: Any, path: str) -> Any:
@@ -107,6 +131,16 @@ def _candidates(names: tuple[str, ...]) -> list[tuple[Vendor, list[str]]]:
 def _vendors() -> list[Vendor]:
     text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
     return msgspec.convert(tomllib.loads(text)["vendor"], list[Vendor])
+
+
+def _flattened(values: list[Any]) -> list[Any]:
+    return [each for one in values for each in (one if isinstance(one, list) else [one])]
+
+
+def _groups(holders: list[Any]) -> Readers:
+    """The names of these users, groups or levels. One without a name admits nobody."""
+    names = {_name(each) for each in _flattened(holders) if each and str(each).strip()}
+    return sorted(names - {""}) if names else None
 
 
 def _name(holder: object) -> str:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from corpusmap_pipeline.readers import access, restrictions
+from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.formats import suffix_of
 from corpusmap_pipeline.readers.office import marks, ooxml
@@ -44,10 +45,10 @@ def read(content: Content) -> Iterator[Record | Skip]:
     package = Package(io.BytesIO(data)) if data.startswith(b"PK") else None
     # calamine reads no merged cells from OpenDocument.
     is_open_document = package is not None and "content.xml" in package
-    margins = sheet_margins.by_sheet(package, book.sheet_names) if package else {}
+    margins = sheet_margins.by_sheet(data, package, book.sheet_names)
     styled = _styled_book(data, package) if package and "xl/workbook.xml" in package else None
     sheets: dict[str, Cells] = {}
-    stated: dict[str, list[str] | None] = {}
+    stated: dict[str, Readers] = {}
     hidden = []
     for number, each in enumerate(book.sheets_metadata, 1):
         is_visible, cells = each.visible == SheetVisibleEnum.Visible, []
@@ -84,7 +85,7 @@ def _sheet(
     name: str,
     cells: Cells,
     margins: sheet_margins.Margins,
-    readers: list[str] | None,
+    readers: Readers,
     *,
     is_named: bool,
 ) -> Iterator[Record | Skip]:

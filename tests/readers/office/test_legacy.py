@@ -22,7 +22,8 @@ East | Plums | 12
 
 @pytest.mark.parametrize("name", ["lease.doc", "lease.odt", "lease.rtf", "lease.docx"])
 def test_every_format_gives_what_the_word_processor_showed(folder: Folder, name) -> None:
-    record = folder.record(name, (FILES / name).read_bytes())
+    record, hidden = folder.items(name, (FILES / name).read_bytes())
+    assert hidden.by_rule and "Hidden words" not in record.text
     lines = record.text.split("\n")
     for wanted in LEASE.split("\n"):
         assert sum(line.startswith(wanted) for line in lines) == 1, wanted
