@@ -9,7 +9,7 @@ import polars as pl
 from corpusmap_pipeline.assets.metadata import count, is_record
 from corpusmap_pipeline.readers.formats import format_of, suffix_of
 from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.stages.links.stage import FEWEST_DOCUMENTS
+from corpusmap_pipeline.stages.links.pages import FEWEST_DOCUMENTS
 from corpusmap_pipeline.storage.tables import DOCUMENTS, LINKS, PAGES, REGISTRY, SKIPPED, Table
 
 SUDDEN_FALL = 0.2

@@ -1,7 +1,8 @@
 """Cuts work into batches, and runs it on threads."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -32,3 +33,17 @@ def on_threads(
         others = executor.map(lambda chunk: [*map(work, chunk)], chunks[1:])
         # The first chunk runs here, where an interrupt can stop it.
         return [*map(work, listed[:size]), *(result for results in others for result in results)]
+
+
+def streamed(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int = 2
+) -> Iterator[Result]:
+    """Like `on_threads`, for results too large to hold together. They come in order."""
+    waiting: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as executor:
+        for item in items:
+            waiting.append(executor.submit(work, item))
+            if len(waiting) == threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()

@@ -36,6 +36,11 @@ TABLES = (
     "SELECT * EXCLUDE (entity_id) FROM mentions",
     "SELECT l.* EXCLUDE (entity_id), anchor FROM links l JOIN registry USING (entity_id)",
     "SELECT o.* EXCLUDE entity_id, anchor FROM occurrences o LEFT JOIN registry USING (entity_id)",
+    "FROM sections",
+    "FROM citations",
+    "SELECT doc, char_start, anchor FROM stored.authors JOIN registry USING (entity_id)",
+    "SELECT r.* EXCLUDE (entity_id, target_id), e.anchor, t.anchor AS t FROM relations r"
+    " LEFT JOIN registry e USING (entity_id) LEFT JOIN registry t ON t.entity_id = target_id",
 )
 
 

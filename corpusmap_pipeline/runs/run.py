@@ -1,7 +1,7 @@
 """What every stage is given: the project, the staged map, the workers and the run's options."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import date
@@ -14,8 +14,10 @@ from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.runs.ledger import Ledger
 from corpusmap_pipeline.runs.project import Project, remembered
 from corpusmap_pipeline.runs.workers import Pool
+from corpusmap_pipeline.storage.caching import Cache
 from corpusmap_pipeline.storage.replies import Replies
 from corpusmap_pipeline.storage.staging import MODES, Staging, Step
+from corpusmap_pipeline.storage.tables import Table
 
 # What a stage reports, by label. Dagster records it, so it holds no document's text or name.
 Report = dict[str, int | float | str]
@@ -114,6 +116,13 @@ class Run:
         if step.due:
             self.due.add(name)
         return step
+
+    def cache(
+        self, ledger: Table, tables: Sequence[Table], version: object, beside: Sequence[Table] = ()
+    ) -> Cache:
+        if self.options.force:
+            self.staging.notes.caches.pop(ledger.name, None)
+        return Cache(self.staging, ledger, tables, version, beside)
 
 
 @contextmanager

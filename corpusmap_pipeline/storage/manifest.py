@@ -48,6 +48,7 @@ class Notes(msgspec.Struct, omit_defaults=True):
     catalog_by: str | None = msgspec.field(default=None, name="catalog by")
     extractors: dict[str, str] = {}  # by source: the version that its mentions come from
     unfinished: dict[str, int] = {}  # by source: documents whose extraction failed
+    caches: dict[str, str] = {}  # by ledger: a digest of the cache's version and files
     unmatched: list[str] = []  # a warning for each correction that matches no name
     indexed_by: str | None = None  # the version that the search index comes from
     search_model: str | None = None  # the model that gave the index its vectors

@@ -1,7 +1,11 @@
-"""Tables that cache work by document, kept in parts so that a refresh touches what changed."""
+"""Tables with a `doc` column, kept in parts so that no stage needs the whole of one in memory.
+
+A document's rows lie together in one part. The documents come in no fixed order.
+"""
 
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.batching import batched, on_threads
@@ -10,48 +14,64 @@ from corpusmap_pipeline.storage.tables import Table
 
 PART_BYTES = 24 << 20
 SMALL_PART_BYTES = 1 << 20
+MOST_SMALL_PARTS = 8  # each refresh adds one; past this many they are joined
+
+
+def among(docs: pl.Series) -> pl.Expr:
+    """Whether a row belongs to one of these documents."""
+    return pl.col("doc").is_in(docs.implode())
 
 
 class Parts:
-    """One source's share of a table with a `doc` column. A document's rows lie in one part."""
+    """Adds documents to a table, or to one source's share of it, and removes them."""
 
-    def __init__(self, staging: Staging, table: Table, source: str | None) -> None:
+    def __init__(self, staging: Staging, table: Table, source: str | None = None) -> None:
         self.staging, self.table = staging, table
         self.names = staging.manifest.files.setdefault(entry(table, source), [])
+        self._pending: list[pl.DataFrame] = []
+        self._pending_bytes = 0.0
 
-    def docs(self) -> pl.Series:
-        frames = [self._docs(name) for name in self.names]
-        return pl.concat(frames).unique() if frames else self.table.empty()["doc"]
+    @property
+    def is_full(self) -> bool:
+        return self._pending_bytes >= PART_BYTES
+
+    def hold(self, frame: pl.DataFrame) -> None:
+        """Keep whole documents' rows for the next `flush`."""
+        if frame.height:
+            self._pending.append(self.table.conform(frame))
+            self._pending_bytes += self._pending[-1].estimated_size()
 
     def add(self, frame: pl.DataFrame) -> None:
-        if frame.height:
-            self.names.append(self.staging.put_part(self.table, frame))
+        """Like `hold`, but the rows are written as soon as they fill a part."""
+        self.hold(frame)
+        if self.is_full:
+            self.flush()
+
+    def flush(self) -> None:
+        """Write the rows that are held."""
+        if self._pending:
+            self.names.append(self.staging.put_part(self.table, pl.concat(self._pending)))
+        self._pending, self._pending_bytes = [], 0
 
     def clear(self) -> None:
         self.names.clear()
 
     def keep(self, docs: pl.Series) -> None:
-        """Drop the rows of all other documents. Only their parts, and small ones, are rewritten."""
-        wanted = docs.implode()
-        held = [self._docs(name).to_frame().with_columns(part=pl.lit(name)) for name in self.names]
-        everything = pl.concat([pl.DataFrame(schema={"doc": pl.UInt64, "part": pl.String}), *held])
-        whole = set(self.names) - set(
-            everything.filter(~pl.col("doc").is_in(wanted))["part"].unique()
-        )
-        small = [name for name in self.names if self._size(name) < SMALL_PART_BYTES]
-        if len(small) > 8:
-            whole -= set(small)
-        redo = [name for name in self.names if name not in whole]
-        self.names[:] = [name for name in self.names if name in whole]
+        """Drop all other rows. Only the parts that hold some, and small ones, are rewritten."""
+        wanted = DocSet(docs)
+        small = {name for name in self.names if self._size(name) < SMALL_PART_BYTES}
+        due = small if len(small) > MOST_SMALL_PARTS else set()
+        due |= {name for name in self.names if not wanted.holds(_docs(self._path(name))).all()}
 
         def rewritten(names: list[str]) -> str | None:
             rows = pl.read_parquet([*map(self._path, names)], glob=False)
-            kept = rows.filter(pl.col("doc").is_in(wanted))
+            kept = rows.filter(wanted.holds(rows["doc"]))
             return self.staging.put_part(self.table, kept) if kept.height else None
 
-        groups = batched(redo, self._size, 2 * SMALL_PART_BYTES)
-        self.names += filter(None, on_threads(rewritten, groups, threads=2))
-        if not self.names:
+        groups = batched([n for n in self.names if n in due], self._size, 2 * SMALL_PART_BYTES)
+        new = on_threads(rewritten, groups, threads=2)
+        self.names[:] = [*(name for name in self.names if name not in due), *filter(None, new)]
+        if not self.names:  # readers need a file for the table's columns
             self.names.append(self.staging.put_part(self.table, self.table.empty()))
 
     def _path(self, name: str) -> Path:
@@ -60,5 +80,58 @@ class Parts:
     def _size(self, name: str) -> int:
         return self._path(name).stat().st_size
 
-    def _docs(self, name: str) -> pl.Series:
-        return pl.read_parquet(self._path(name), columns=["doc"], glob=False)["doc"]
+
+class DocSet:
+    """A set of documents that many parts are tested against. `is_in` would hash it each time."""
+
+    def __init__(self, docs: pl.Series) -> None:
+        self._sorted = np.sort(docs.to_numpy())
+
+    def holds(self, docs: pl.Series) -> pl.Series:
+        if not len(self._sorted):
+            return pl.repeat(False, docs.len(), eager=True)
+        runs = docs.fill_null(0).rle().struct.unnest()
+        values = runs["value"].to_numpy()
+        found = self._sorted.take(self._sorted.searchsorted(values), mode="clip") == values
+        return pl.Series(found.repeat(runs["len"].to_numpy()))
+
+
+class Lookup:
+    """Reads some documents' rows, from only the stretches of the parts that hold them."""
+
+    def __init__(self, staging: Staging, table: Table, source: str | None = None) -> None:
+        self._table, self._paths = table, staging.paths(entry(table, source))
+        schema = {"doc": pl.UInt64, "part": pl.UInt32, "start": pl.UInt32, "end": pl.UInt32}
+        places = (_places(path, number) for number, path in enumerate(self._paths))
+        self._places = pl.concat([pl.DataFrame(schema=schema), *places]).sort("doc").rechunk()
+
+    def rows(self, docs: pl.Series, *columns: str) -> pl.DataFrame:
+        """With `doc` and the given columns, or else with all."""
+        wanted = ["doc", *columns] if columns else self._table.schema.names()
+        frames = [self._table.empty().select(wanted)]
+        if self._places.height:
+            at = self._places["doc"].search_sorted(docs).clip(0, self._places.height - 1)
+            found = self._places[at].filter(pl.col("doc") == docs)
+            stretches = found.group_by("part").agg(pl.col("start").min(), pl.col("end").max())
+            for part, start, end in stretches.sort("part").iter_rows():
+                stretch = pl.scan_parquet(self._paths[part], glob=False).slice(start, end - start)
+                frames.append(stretch.select(wanted).filter(among(docs)).collect())
+        return pl.concat(frames)
+
+
+def _docs(path: Path) -> pl.Series:
+    return pl.read_parquet(path, columns=["doc"], glob=False)["doc"]
+
+
+def _places(path: Path, part: int) -> pl.DataFrame:
+    """The rows of the part between which each document's lie."""
+    end = pl.col("len").cum_sum()
+    return (
+        _docs(path)
+        .rle()
+        .struct.unnest()
+        .select(doc="value", start=end - pl.col("len"), end=end)
+        .drop_nulls()
+        .group_by("doc")
+        .agg(part=pl.lit(part, pl.UInt32), start=pl.col("start").min(), end=pl.col("end").max())
+    )

@@ -45,6 +45,12 @@ KEY: Column = (String, "The name with case, accents and spacing folded away.")
 ENTITY_ID: Column = (String, "The entity's id, kept from run to run.")
 
 
+def _ledger(name: str, tables: str) -> Table:
+    digest = (UInt64, "Digest of all that those rows were worked out from.")
+    grain = f"One row per document whose rows of {tables} are cached."
+    return Table(name, grain, ("doc",), {"doc": DOC, "digest": digest})
+
+
 FILES = Table(
     "files",
     "One row per source file whose reading is cached.",
@@ -213,7 +219,11 @@ EXTRACTED = Table(
     "extracted",
     "One row per document whose mentions are complete, and so cached.",
     ("doc",),
-    {"doc": DOC, "title": (String, "The title that it had then.")},
+    {
+        "doc": DOC,
+        "title": (String, "The title that it had then."),
+        "digest": (UInt64, "Digest of its mentions; null if it has none."),
+    },
 )
 REGISTRY = Table(
     "registry",
@@ -279,6 +289,30 @@ OCCURRENCES = Table(
         "entity_id": ENTITY_ID,
     },
 )
+SPELLINGS = Table(
+    "spellings",
+    "One row per spelling of an entity that is looked for in every text.",
+    (),
+    {
+        "pattern": (String, "Its words in lower case, with a space for each mark."),
+        "exact": (String, "The only form that counts, or null if any letter case does."),
+        "stands_alone": (Boolean, "False if it counts only at the start of a longer name."),
+        "entity_id": ENTITY_ID,
+        "type": REGISTRY.columns["type"],
+    },
+)
+FOUND = Table(
+    "found",
+    "One row per span that has a spelling of an entity, and that no mention gives.",
+    OCCURRENCES.key,
+    {
+        **OCCURRENCES.columns,
+        "context": (UInt64, "Digest of the words around it; null if repeating them shows nothing."),
+    },
+)
+SEARCHED = _ledger("searched", "`found`")
+LINKED = _ledger("linked", "`occurrences`, `authors` and `links`")
+RELATED = _ledger("related", "`relations`")
 AUTHORS = Table(
     "authors",
     "One row per entity that wrote or spoke a section.",

@@ -141,15 +141,13 @@ def _ocr_texts(run: Run, source: str, names: Iterable[str]) -> dict[str, dict[st
 
 def take_in(run: Run, outcome: Outcome, readings: Iterator[Reading], store: bool) -> None:
     """Note what the readers found, and stage the documents that are new."""
-    parts, pending = Parts(run.staging, CONTENTS, outcome.source), CONTENTS.empty()
+    parts = Parts(run.staging, CONTENTS, outcome.source)
     for new in _new_documents(run, outcome, readings):
         outcome.restricts |= bool(new["restricted"].any())
         outcome.arrivals.append(new.select("file", "given_id"))
-        pending = pl.concat([pending, new]) if store else pending
-        if pending.estimated_size() >= PART_BYTES:
-            parts.add(pending)
-            pending = CONTENTS.empty()
-    parts.add(pending)
+        if store:
+            parts.add(new)
+    parts.flush()
 
 
 def _new_documents(

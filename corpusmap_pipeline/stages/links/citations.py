@@ -9,8 +9,8 @@ MOST_TARGETS = 4  # versions of one document; a title that more bear is a templa
 SHORTEST_TITLE = 3  # words
 
 
-def cited(mentions: pl.LazyFrame, documents: pl.DataFrame) -> pl.DataFrame:
-    urls = documents.filter(pl.col("url") != "").select("doc", "url")
+def cited(mentions: pl.LazyFrame, documents: pl.LazyFrame) -> pl.DataFrame:
+    urls = documents.filter(pl.col("url") != "").select("doc", "url").collect()
     title_words = pl.col("name").str.count_matches(" ") + 1
     is_handle = (
         (pl.col("form") == keys.Form.NUMBERED.value)
@@ -20,7 +20,7 @@ def cited(mentions: pl.LazyFrame, documents: pl.DataFrame) -> pl.DataFrame:
     subjects = (
         mentions.filter(pl.col("role") == Role.SUBJECT.value, is_handle)
         .select("doc", "key")
-        .collect()
+        .collect(engine="streaming")
     )
     by_url = urls.select("doc", key=pl.Series([*map(keys.key, urls["url"])], dtype=pl.String))
     targets = (
@@ -40,5 +40,5 @@ def cited(mentions: pl.LazyFrame, documents: pl.DataFrame) -> pl.DataFrame:
         .select("doc", "target")
         .unique()
         .sort("doc", "target")
-        .collect()
+        .collect(engine="streaming")
     )

@@ -3,10 +3,17 @@
 import polars as pl
 
 LONGEST_NAME = 3  # words
+SLICE_DOCUMENTS = 100_000
 
 
-def inherited(documents: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+def inherited(documents: pl.LazyFrame, known: pl.DataFrame) -> pl.DataFrame:
     """`known` has the key and entity of each name that is distinctive even in lower case."""
+    described = documents.select("doc", "doc_id", "file", "kind", "channel", "url").collect()
+    slices = [*described.iter_slices(SLICE_DOCUMENTS)] or [described]
+    return pl.concat(_inherited(each, known) for each in slices)
+
+
+def _inherited(documents: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     file, doc_id = pl.col("file"), pl.col("doc_id")
     # The name of a file of records tells what system they came from, not what they are about.
     stem = pl.when(doc_id == file).then(file.str.extract(r"([^/]*?)(?:\.\w+)?$"))

@@ -1,102 +1,86 @@
-"""Finds the accepted names everywhere, also where the extractor gave no span of their own."""
+"""Finds the accepted names where the extractor gave them no span of their own."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import polars as pl
-from ahocorasick_rs import AhoCorasick
 
 from corpusmap_pipeline.extraction import blanking, grouping
 from corpusmap_pipeline.extraction.spans import TEXT, TITLE
 from corpusmap_pipeline.resolution.profile import BOILERPLATE_DOCUMENTS
+from corpusmap_pipeline.stages.links.spellings import Matcher
 
-# Scripts that put no space between words, and Korean, which joins its particles to a name.
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
-_FOUND = {
-    "doc": pl.UInt64,
-    "field": pl.String,
-    "start": pl.UInt32,
-    "surface": pl.String,
-    "pattern": pl.UInt32,
-    "context": pl.UInt64,
-}
+# Other things are often named after these: "Air Canada" is not Canada.
+NAMED_AFTER = ["person", "place"]
+_PLACE = ["doc", "field", "start"]
+_IN_CONTEXT = {"match": pl.UInt32, "surface": pl.String, "context": pl.UInt64}
 
 
-class Found(NamedTuple):
-    doc: int
-    field: str
-    start: int
-    surface: str
-    pattern: int
-    context: int | None
+def found(
+    texts: pl.DataFrame, given: pl.DataFrame, matcher: Matcher, spellings: pl.DataFrame
+) -> pl.DataFrame:
+    """The rows of `found` for some documents.
 
-
-def everywhere(texts: Iterable[pl.LazyFrame], spellings: pl.DataFrame) -> pl.DataFrame:
-    """Whole-word matches, in any letter case and with any one mark or space between the words.
-
-    `texts` have `doc`, `fingerprint`, `title`, `text` and `ignored`. `spellings` have `spelling`,
-    `distinctive`, `is_person` and `entity_id`; one that is not distinctive must match exactly.
+    `texts` has their `title`, `text` and `ignored`, and `given` the spans of their mentions.
     """
-    patterns = spellings.with_columns(plain=_flattened(pl.col("spelling")).str.strip_chars())
-    patterns = patterns.filter(pl.col("plain") != "").sort(pl.all())
-    distinct = patterns["plain"].unique(maintain_order=True)
-    matcher = AhoCorasick([_bounded(each) for each in distinct] or ["\0"])
-    frames, copies = [pl.DataFrame(schema=_FOUND)], []
-    for part in texts:
-        rows = part.with_columns(
-            flat_title=_flattened(pl.col("title")), flat_text=_flattened(pl.col("text"))
-        ).collect()
-        found = [
-            each for row in rows.drop("fingerprint").iter_rows() for each in _in(matcher, *row)
-        ]
-        frames.append(pl.DataFrame(list(zip(*found, strict=True)) or None, _FOUND, orient="col"))
-        copies.append(rows.select("doc", "fingerprint"))
-    if not copies:
-        return frames[0].with_columns(entity_id=pl.lit(None, pl.String), distinctive=False)
-    repeats = pl.col("fingerprint").n_unique().over("context")
-    is_boilerplate = pl.col("context").is_not_null() & (repeats >= BOILERPLATE_DOCUMENTS)
-    return (
-        pl.concat(frames)
-        .join(pl.concat(copies), on="doc")
-        .with_columns(plain=pl.lit(distinct).gather("pattern"), is_boilerplate=is_boilerplate)
-        .join(patterns, on="plain")
-        .filter(pl.col("distinctive") | (pl.col("surface") == pl.col("spelling")))
-        .filter(pl.col("is_person") | ~pl.col("is_boilerplate"))
+    given = given.with_columns(end=pl.col("start") + pl.col("surface").str.len_chars())
+    settled = given.filter(pl.col("is_decided") | pl.col("entity_id").is_not_null())
+    matches = (
+        pl.concat(
+            matcher.matches(texts[field]).with_columns(field=pl.lit(field))
+            for field in (TITLE, TEXT)
+        )
+        .with_columns(doc=pl.lit(texts["doc"]).gather("row"))
+        .join(settled, on=[*_PLACE, "end"], how="anti")
+        .sort("row")
+        .with_row_index("match")
+    )
+    spelt = pl.DataFrame([*_in_context(texts, matches)], _IN_CONTEXT, orient="row")
+    candidates = (
+        matches.join(spelt, on="match")
+        .join(spellings, on="pattern")
+        .filter(pl.col("exact").is_null() | (pl.col("surface") == pl.col("exact")))
+    )
+    kept = _free(candidates, given.join(candidates, on=["doc", "field"], how="semi"))
+    longest = kept.sort(*_PLACE, "end", "entity_id", descending=[False] * 3 + [True, False])
+    reach = pl.col("end").cum_max().shift().over("doc", "field", "entity_id")
+    # A person is named on purpose, even in a template.
+    return longest.filter((pl.col("end") > reach).fill_null(True)).with_columns(
+        context=pl.when(pl.col("type").ne_missing("person")).then("context")
     )
 
 
-def _flattened(text: pl.Expr) -> pl.Expr:
-    """In lower case, with a space for each mark, and as long as it was."""
+def boilerplate(rows: pl.LazyFrame, documents: pl.LazyFrame) -> pl.Series:
+    """The contexts in `found` that many different documents repeat."""
     return (
-        text.str.replace_all("İ", "I", literal=True)
-        .str.replace_all(r"[^\w ]|_", " ")
-        .str.to_lowercase()
+        rows.select("doc", "context")
+        .drop_nulls()
+        .join(documents.select("doc", "fingerprint"), on="doc")
+        .unique(["context", "fingerprint"])
+        .group_by("context")
+        .len()
+        .filter(pl.col("len") >= BOILERPLATE_DOCUMENTS)
+        .collect(engine="streaming")["context"]
     )
 
 
-def _bounded(pattern: str) -> str:
-    before, after = ("" if _UNSPACED.match(edge) else " " for edge in (pattern[0], pattern[-1]))
-    return f"{before}{pattern}{after}"
-
-
-def _in(
-    matcher: AhoCorasick,
-    doc: int,
-    title: str,
-    text: str,
-    ignored: str,
-    flat_title: str,
-    flat_text: str,
-) -> Iterator[Found]:
-    for start, end, pattern in _matches(matcher, flat_title):
-        yield Found(doc, TITLE, start, title[start:end], pattern, None)
-    if matches := _matches(matcher, flat_text):
+def _in_context(
+    texts: pl.DataFrame, matches: pl.DataFrame
+) -> Iterator[tuple[int, str, int | None]]:
+    """The number, exact text and context of each match that stands in evidence."""
+    rows = matches.select("row", "match", "field", "start", "end").iter_rows()
+    documents = texts.select("title", "text", "ignored")
+    for row, own in groupby(rows, itemgetter(0)):
+        title, text, ignored = documents.row(row)
         evidence, lead = blanking.evidence(text, ignored), grouping.lead_end(text)
-        for start, end, pattern in matches:
-            if evidence[start] != " " and not _is_in_a_host_name(text, start):
+        for _, match, field, start, end in own:
+            if field == TITLE:
+                yield match, title[start:end], None
+            elif evidence[start] != " " and not _is_in_a_host_name(text, start):
                 context = grouping.context(evidence, start, end) if start >= lead else None
-                yield Found(doc, TEXT, start, text[start:end], pattern, context)
+                yield match, text[start:end], context
 
 
 def _is_in_a_host_name(text: str, start: int) -> bool:
@@ -105,9 +89,33 @@ def _is_in_a_host_name(text: str, start: int) -> bool:
     return scheme >= 0 and not re.search(r"[/\s]", text[scheme + 3 : start])
 
 
-def _matches(matcher: AhoCorasick, flat: str) -> list[tuple[int, int, int]]:
-    padded = f" {flat} "
-    return [
-        (start - (padded[start] != " "), end - 1 - (padded[end - 1] == " "), pattern)
-        for pattern, start, end in matcher.find_matches_as_indexes(padded, overlapping=True)
-    ]
+def _free(candidates: pl.DataFrame, given: pl.DataFrame) -> pl.DataFrame:
+    """The candidates that do not merely repeat, or lie within, the name of a mention."""
+    is_named_after = pl.col("type").is_in(NAMED_AFTER).fill_null(False)
+    outer = (
+        given.sort("start", "end", "entity_id")
+        .unique(_PLACE, keep="last", maintain_order=True)
+        .select(
+            *(*_PLACE, "is_confident"),
+            outer_start="start",
+            outer_end="end",
+            outer_entity="entity_id",
+            is_closed=pl.col("is_personal") | is_named_after | pl.col("is_decided"),
+        )
+    )
+    placed = candidates.sort("start").join_asof(
+        outer, on="start", by=["doc", "field"], check_sortedness=False
+    )
+    starts_alike = pl.col("outer_start") == pl.col("start")
+    is_inside = pl.col("end") <= pl.col("outer_end")
+    is_part = is_inside & ~(starts_alike & (pl.col("end") == pl.col("outer_end")))
+    is_namesake = is_named_after & (
+        (pl.col("type") != "person")
+        | (pl.col("is_confident") & ~pl.col("surface").str.contains(r"\s"))
+    )
+    is_taken = (is_inside & (pl.col("entity_id") == pl.col("outer_entity"))) | (
+        is_part & (pl.col("is_closed") | is_namesake)
+    )
+    # "Heron Billing" speaks of Heron, but "Grey Heron" is another thing.
+    opens_a_run = is_part & starts_alike
+    return placed.filter(~is_taken.fill_null(False), pl.col("stands_alone") | opens_a_run)

@@ -1,136 +1,173 @@
-"""The `links` stage: the tables `occurrences`, `authors`, `links`, `citations` and `pages`."""
+"""The `links` stage: the tables `occurrences`, `authors`, `links`, `citations` and `pages`.
 
-from collections.abc import Iterator
+It has two passes, each cached by document. The first looks for the accepted names in the texts.
+The second drops what was found in boilerplate, which takes the whole corpus to tell, and joins the
+rest with the mentions.
+"""
+
+from functools import cached_property
 
 import polars as pl
 
+from corpusmap_pipeline.batching import streamed
 from corpusmap_pipeline.digests import of_code
-from corpusmap_pipeline.extraction.spans import TEXT, TITLE
-from corpusmap_pipeline.names.filenames import make_unique, slug
-from corpusmap_pipeline.names.roles import ROLES, Role
 from corpusmap_pipeline.resolution.decisions import meanings
-from corpusmap_pipeline.resolution.profile import is_copy
 from corpusmap_pipeline.runs.run import Report, Run
-from corpusmap_pipeline.stages.links import citations, containers, occurrences
-from corpusmap_pipeline.storage.staging import Staging
+from corpusmap_pipeline.stages.links import (
+    citations,
+    containers,
+    finding,
+    occurrences,
+    pages,
+    roles,
+    spellings,
+)
+from corpusmap_pipeline.storage import caching
+from corpusmap_pipeline.storage.caching import Work, with_digest
+from corpusmap_pipeline.storage.parts import Lookup, among
 from corpusmap_pipeline.storage.tables import (
     AUTHORS,
     CHOICES,
     CITATIONS,
     CONTENTS,
     DOCUMENTS,
+    EXTRACTED,
+    FOUND,
+    LINKED,
     LINKS,
     MENTIONS,
     NAMES,
     OCCURRENCES,
     PAGES,
     REGISTRY,
+    SEARCHED,
     SECTIONS,
+    SPELLINGS,
 )
 
-FEWEST_DOCUMENTS = 2
-UNTYPED = "other"
-_ROLE = pl.Enum(ROLES)
+READS = ["contents", "documents", "sections", "mentions", "registry", "names", "choices"]
 
 
 def refresh(run: Run) -> Report:
-    reads = ["contents", "documents", "sections", "mentions", "registry", "names", "choices"]
     code = of_code("stages.links", "extraction", "names")
-    step = run.step("links", reads, code, run.project.settings.entities)
-    if step.due:
-        _rebuild(run)
-        step.done()
-    return {}
+    step = run.step("links", READS, code, run.project.settings.entities)
+    if not step.due:
+        return {"documents linked": 0}
+    staging, linker = run.staging, _Linker(run, code)
+    linker.find()
+    count = linker.link()
+    documents = staging.scan(DOCUMENTS)
+    staging.write(CITATIONS, citations.cited(staging.scan(MENTIONS), documents))
+    staging.write(PAGES, pages.recurring(staging.parts(LINKS), documents, linker.registry))
+    step.done()
+    return {"documents linked": count}
 
 
-def _rebuild(run: Run) -> None:
-    staging = run.staging
-    mentions, documents = staging.scan(MENTIONS), staging.read(DOCUMENTS)
-    names, registry = staging.read(NAMES), staging.read(REGISTRY)
-    resolved = occurrences.resolve(mentions, names, staging.scan(CHOICES))
-    given = occurrences.spans(resolved)
-    wanted = occurrences.spellings(names, registry, run.project.settings.entities)
-    found = occurrences.more(_texts(staging, documents), wanted, given, registry)
-    every = pl.concat([OCCURRENCES.conform(given.drop_nulls("entity_id")), found])
-    every = every.sort(pl.all()).unique(OCCURRENCES.key, keep="last", maintain_order=True)
-    inherited = containers.inherited(documents, meanings(names.filter("distinctive")))
-    links = link(resolved.drop_nulls("entity_id"), found, inherited, registry)
-    staging.write(OCCURRENCES, every)
-    staging.write(AUTHORS, occurrences.authors(staging.scan(SECTIONS), every))
-    staging.write(LINKS, links)
-    staging.write(CITATIONS, citations.cited(mentions, documents))
-    staging.write(PAGES, pages(links, documents, registry))
+class _Linker:
+    """What both passes share."""
 
+    def __init__(self, run: Run, code: str) -> None:
+        self.run, self.staging = run, run.staging
+        self.version = code, run.staging.notes.extractors
+        self.registry = run.staging.scan(REGISTRY).drop("attributes", "listed_in").collect()
+        self.names = run.staging.scan(NAMES)
+        self.meanings = meanings(self.names.select("key", "entity_id", "decision").collect())
+        self.inputs = self._inputs()
 
-def _texts(staging: Staging, documents: pl.DataFrame) -> Iterator[pl.LazyFrame]:
-    titles = documents.lazy().select("doc", "fingerprint", "title")
-    for part in staging.parts(CONTENTS):
-        yield titles.join(part.select("doc", "text", "ignored"), on="doc")
+    def _inputs(self) -> pl.DataFrame:
+        """For each document, its mentions and what they mean."""
+        staging = self.staging
+        inputs = caching.documents(staging, "title")
+        inputs = with_digest(inputs, "extracted", staging.scan(EXTRACTED))
+        meant = self._described(self.meanings.lazy())
+        keys = staging.scan(MENTIONS).select("doc", "key")
+        inputs = with_digest(inputs, "named", keys.join(meant, on="key"))
+        return with_digest(inputs, "chosen", self._described(staging.scan(CHOICES).drop("reason")))
 
+    def _described(self, rows: pl.LazyFrame) -> pl.LazyFrame:
+        """With a digest in place of `entity_id`, of all that links and relations take from it."""
+        entity = pl.struct("entity_id", "type", "anchor", "parents").hash()
+        entities = self.registry.select("entity_id", entity=entity)
+        return rows.join(entities.lazy(), on="entity_id", how="left").drop("entity_id")
 
-def link(
-    resolved: pl.DataFrame, found: pl.DataFrame, inherited: pl.DataFrame, registry: pl.DataFrame
-) -> pl.DataFrame:
-    """Each entity's closest role in each document, and the best place to quote."""
-    by_mention = resolved.select(
-        "entity_id",
-        "doc",
-        pl.col("role").cast(_ROLE),
-        "start",
-        "defines",
-        count=pl.col("starts").list.len(),
-    )
-    by_search = found.select(
-        "entity_id",
-        "doc",
-        role=pl.when(pl.col("field") == TITLE)
-        .then(_role(Role.ABOUT))
-        .otherwise(_role(Role.MENTION)),
-        start=pl.when(pl.col("field") == TEXT).then("start"),
-        defines=False,
-        count=pl.lit(1, pl.UInt32),
-    )
-    named = pl.concat([by_mention, by_search])
-    parents = registry.select("entity_id", "parents").explode("parents").drop_nulls()
-    members = named.join(parents, on="entity_id").select(
-        "doc", "start", defines=False, entity_id="parents", role=_role(Role.MEMBER)
-    )
-    contained = inherited.with_columns(role=_role(Role.CONTAINER))
-    # Of several places to quote, a definition comes first and a member's name last.
-    is_member = pl.col("role") == Role.MEMBER.value
-    lateness = pl.when("defines").then(-1).when(is_member).then(1).otherwise(0)
-    place = pl.col("start").cast(pl.Int64) + lateness.cast(pl.Int64) * 2**32
-    return (
-        pl.concat([named, members, contained], how="diagonal")
-        .lazy()
-        .with_columns(place=place)
-        .group_by("entity_id", "doc")
-        .agg(pl.col("role", "place").min(), pl.col("count").sum())
-        .with_columns(start=pl.col("place") % 2**32, defines=(pl.col("place") < 0).fill_null(False))
-        .sort("doc", "entity_id")
-        .collect()
-    )
+    @cached_property
+    def resolved(self) -> occurrences.Resolved:
+        return occurrences.Resolved(self.staging, self.meanings)
 
+    @cached_property
+    def contents(self) -> Lookup:
+        return Lookup(self.staging, CONTENTS)
 
-def _role(role: Role) -> pl.Expr:
-    return pl.lit(role.value, _ROLE)
+    def find(self) -> None:
+        staging = self.staging
+        cache = self.run.cache(SEARCHED, [FOUND], self.version, beside=[SPELLINGS])
+        wanted = spellings.of_names(
+            self.names, self.registry.lazy(), self.run.project.settings.entities
+        )
+        both = pl.concat([staging.read(SPELLINGS), wanted])
+        cache.forget(self._holding(both.unique(keep="none"), cache.unchanged(self.inputs)))
+        cache.update(self.inputs, lambda: self._finder(wanted))
+        staging.write(SPELLINGS, wanted)
+        cache.seal()
 
+    def _holding(self, changed: pl.DataFrame, inputs: pl.DataFrame) -> pl.Series:
+        """The documents in which a spelling stands that is new, gone or means something else."""
+        if changed.is_empty() or inputs.is_empty():
+            return inputs["doc"].clear()
+        matcher, contents = spellings.Matcher(changed["pattern"]), self.contents
 
-def pages(links: pl.DataFrame, documents: pl.DataFrame, registry: pl.DataFrame) -> pl.DataFrame:
-    """The entities that recur. A conversation counts once, and so do copies of a document."""
-    recurring = (
-        links.join(documents.filter(~is_copy()).select("doc", "unit"), on="doc")
-        .group_by("entity_id")
-        .agg(units=pl.col("unit").n_unique())
-        .filter(pl.col("units") >= FEWEST_DOCUMENTS)
-        .join(registry, on="entity_id")
-        .sort("anchor")
-    )
-    stems = [
-        f"{slug(kind or UNTYPED)}/{slug(name)}" + (f"-{slug(qualifier)}" if qualifier else "")
-        for kind, name, qualifier in recurring.select("type", "name", "qualifier").iter_rows()
-    ]
-    placed = make_unique(
-        recurring.with_columns(page=pl.Series(stems, dtype=pl.String)), "page", by="anchor"
-    )
-    return placed.with_columns(page=pl.format("entities/{}.md", "page"))
+        def holding(batch: pl.DataFrame) -> pl.Series:
+            texts = contents.rows(batch["doc"], "text")
+            in_text = texts["doc"].filter(matcher.occurs_in(texts["text"]))
+            return pl.concat([in_text, batch["doc"].filter(matcher.occurs_in(batch["title"]))])
+
+        return pl.concat(streamed(holding, caching.batches(inputs)))
+
+    def _finder(self, wanted: pl.DataFrame) -> Work:
+        matcher, contents, resolved = (
+            spellings.Matcher(wanted["pattern"]),
+            self.contents,
+            self.resolved,
+        )
+        types = self.registry.select("entity_id", "type")
+
+        def work(batch: pl.DataFrame) -> list[pl.DataFrame]:
+            docs = batch["doc"]
+            texts = contents.rows(docs, "text", "ignored").join(batch, on="doc")
+            mentions = resolved.rows(docs, "is_confident", "cues").join(types, "entity_id", "left")
+            mentions = mentions.with_columns(is_personal=occurrences.is_personal()).drop("cues")
+            return [finding.found(texts, occurrences.spans(mentions), matcher, wanted)]
+
+        return work
+
+    def link(self) -> int:
+        staging = self.staging
+        documents, found = staging.scan(DOCUMENTS), staging.scan(FOUND)
+        repeated = finding.boilerplate(found, documents)
+        is_evidence = ~pl.col("context").is_in(repeated.implode()).fill_null(False)
+        distinctive = self.names.filter("distinctive").select("key", "entity_id", "decision")
+        inherited = containers.inherited(documents, meanings(distinctive.collect()))
+        inputs = with_digest(self.inputs, "found", self._described(found.filter(is_evidence)))
+        inputs = with_digest(inputs, "inherited", self._described(inherited.lazy()))
+        cache = self.run.cache(LINKED, [OCCURRENCES, AUTHORS, LINKS], self.version)
+        count = cache.update(inputs, lambda: self._joiner(is_evidence, inherited))
+        cache.seal()
+        return count
+
+    def _joiner(self, is_evidence: pl.Expr, inherited: pl.DataFrame) -> Work:
+        searched, sections = Lookup(self.staging, FOUND), Lookup(self.staging, SECTIONS)
+        resolved = self.resolved
+        parents = self.registry.select("entity_id", parent="parents").explode("parent").drop_nulls()
+
+        def work(batch: pl.DataFrame) -> list[pl.DataFrame]:
+            docs = batch["doc"]
+            mentions = resolved.rows(docs, "role", "start", "defines").drop_nulls("entity_id")
+            found = searched.rows(docs).filter(is_evidence)
+            every = occurrences.joined(mentions, found)
+            return [
+                every,
+                occurrences.authors(sections.rows(docs, "char_start", "author"), every),
+                roles.links(mentions, found, inherited.filter(among(docs)), parents),
+            ]
+
+        return work

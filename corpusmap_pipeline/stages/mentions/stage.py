@@ -13,8 +13,9 @@ from corpusmap_pipeline.extraction.batch import Document, Extracted, extract
 from corpusmap_pipeline.extraction.spans import Extractor, Metered, Placement, Type
 from corpusmap_pipeline.models import extractors
 from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.storage.caching import with_digest
 from corpusmap_pipeline.storage.frames import of_objects
-from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
+from corpusmap_pipeline.storage.parts import Parts, among
 from corpusmap_pipeline.storage.staging import entry
 from corpusmap_pipeline.storage.tables import CATALOG, CONTENTS, DOCUMENTS, EXTRACTED, MENTIONS
 
@@ -78,22 +79,22 @@ def _bring_up_to_date(
     extracted.keep(done)
 
     failures: Counter[str] = Counter()
-    pending, finished, saved_at, count = MENTIONS.empty(), [], time.monotonic(), 0
+    saved_at, count = time.monotonic(), 0
     for result in _results(run, source, extractor, todo):
-        pending = pl.concat([pending, of_objects(result.mentions(), MENTIONS.schema)])
-        finished += result.done
+        rows = of_objects(result.mentions(), MENTIONS.schema)
+        finished = todo.filter(among(pl.Series(result.done, dtype=pl.UInt64)))
+        mentions.hold(rows)
+        extracted.hold(with_digest(finished, "digest", rows.lazy()))
         failures.update(result.failures)
         count += len(result.done) + len(result.failures)
         run.progress(f"extracting {source}", count, todo.height)
         overdue = time.monotonic() - saved_at > CHECKPOINT_SECONDS
-        if overdue or count == todo.height or pending.estimated_size() > PART_BYTES:
-            mentions.add(pending)
-            extracted.add(
-                todo.filter(pl.col("doc").is_in(pl.Series(finished, dtype=pl.UInt64).implode()))
-            )
+        if overdue or count == todo.height or mentions.is_full:
+            mentions.flush()
+            extracted.flush()
             staging.manifest.steps.get(entry(MENTIONS, source), {}).pop("", None)
             staging.save()
-            pending, finished, saved_at = MENTIONS.empty(), [], time.monotonic()
+            saved_at = time.monotonic()
     report["documents extracted"] += count - failures.total()
     run.processed["mentions", source] = count
     return failures

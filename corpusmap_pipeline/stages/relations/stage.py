@@ -12,13 +12,17 @@ from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.stages.relations import fields, layout, lines, sentences, vocabulary
 from corpusmap_pipeline.stages.relations.lines import Line, Name
 from corpusmap_pipeline.stages.relations.statements import Source, Statement
+from corpusmap_pipeline.storage import caching
+from corpusmap_pipeline.storage.caching import Work, with_digest
+from corpusmap_pipeline.storage.parts import Lookup, Parts, among
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
     CONTENTS,
-    DOCUMENTS,
+    LINKED,
     LINKS,
     OCCURRENCES,
     REGISTRY,
+    RELATED,
     RELATIONS,
     SECTIONS,
 )
@@ -29,38 +33,53 @@ Reader = Callable[[Line, list[str]], Iterator[Statement]]
 
 
 def refresh(run: Run) -> Report:
-    reads = ["contents", "documents", "sections", "registry", "occurrences", "links"]
-    step = run.step("relations", reads, of_code("stages.relations", "extraction", "names"))
-    if step.due:
-        run.staging.write(RELATIONS, stated(run.staging))
-        step.done()
+    staging, code = run.staging, of_code("stages.relations", "extraction", "names")
+    reads = ["contents", "documents", "sections", "registry", "occurrences", "links", "linked"]
+    step = run.step("relations", reads, code)
+    if not step.due:
+        return {}
+    cache = run.cache(RELATED, [RELATIONS], code)
+    inputs = caching.documents(staging, "line", "date", "kind")
+    inputs = with_digest(inputs, "linked", staging.scan(LINKED))
+    sections = staging.scan(SECTIONS).filter(~pl.col("is_evidence")).select("doc", "char_start")
+    cache.update(with_digest(inputs, "boilerplate", sections), lambda: _reader(staging))
+    # These rows belong to no document, so the cache has dropped the earlier ones.
+    listed = fields.of_directory(staging.read(REGISTRY))
+    parts = Parts(staging, RELATIONS)
+    parts.hold(_once_each([(*each, None, None, "", Source.DIRECTORY) for each in listed]))
+    parts.flush()
+    cache.seal()
+    step.done()
     return {}
 
 
-def stated(staging: Staging) -> pl.DataFrame:
+def _reader(staging: Staging) -> Work:
+    entities = staging.scan(REGISTRY).select("entity_id", "type", "anchor").collect()
+    contents, sections, occurrences, links = (
+        Lookup(staging, table) for table in (CONTENTS, SECTIONS, OCCURRENCES, LINKS)
+    )
+
+    def work(batch: pl.DataFrame) -> list[pl.DataFrame]:
+        docs = batch["doc"]
+        texts = contents.rows(docs, "metadata", "head", "text")
+        texts = texts.join(batch.select("doc", "line", "date", "kind"), on="doc")
+        names = occurrences.rows(docs).join(entities, on="entity_id")
+        own = links.rows(docs, "entity_id", "role").filter(role=Role.SUBJECT.value)
+        subjects = _subjects(own.join(entities, on="entity_id"))
+        named = lines.with_names(texts, names, sections.rows(docs))
+        rows = _once_each([*_in_fields(texts, names, subjects), *_in_lines(named, subjects)])
+        # "Author: Mira" in a message is about something that it quotes, not about the message.
+        is_message = among(batch.filter(kind="message")["doc"])
+        return [rows.filter(pl.col("entity_id").is_not_null() | ~is_message)]
+
+    return work
+
+
+def _once_each(rows: list[Row]) -> pl.DataFrame:
     """Each relation once for each document that states it, at its first line there."""
-    registry, documents = staging.read(REGISTRY), staging.read(DOCUMENTS)
-    entities = registry.select("entity_id", "type", "anchor")
-    occurrences = staging.read(OCCURRENCES).join(entities, on="entity_id")
-    subjects = _subjects(staging.read(LINKS).join(entities, on="entity_id"))
-    sections = staging.read(SECTIONS)
-    rows: list[Row] = [
-        (*each, None, None, "", Source.DIRECTORY) for each in fields.of_directory(registry)
-    ]
-    for part in staging.parts(CONTENTS):
-        texts = part.select("doc", "metadata", "head", "text").collect()
-        texts = texts.join(documents.select("doc", "line", "date", "kind"), on="doc")
-        own = pl.col("doc").is_in(texts["doc"].implode())
-        rows += _in_fields(texts, occurrences.filter(own), subjects)
-        rows += _in_lines(
-            lines.with_names(texts, occurrences.filter(own), sections.filter(own)), subjects
-        )
-    # "Author: Mira" in a message is about something that it quotes, not about the message.
-    messages = documents.filter(kind="message")["doc"].implode()
     item = pl.when(pl.col("evidence") == Source.HEADING.value).then("line")
     return (
         RELATIONS.of(rows)
-        .filter(pl.col("entity_id").is_not_null() | ~pl.col("doc").is_in(messages))
         .with_columns(said=pl.coalesce("target_id", "value"), item=item)
         .sort("doc", "line", "evidence", "relation", "value", "entity_id", "target_id")
         .unique(["doc", "entity_id", "relation", "said", "item"], keep="first", maintain_order=True)
@@ -68,7 +87,7 @@ def stated(staging: Staging) -> pl.DataFrame:
 
 
 def _subjects(links: pl.DataFrame) -> Subjects:
-    own = links.filter(pl.col("type").ne_missing("person"), role=Role.SUBJECT.value)
+    own = links.filter(pl.col("type").ne_missing("person"))
     return dict(own.sort("anchor").group_by("doc").agg("entity_id").iter_rows())
 
 
