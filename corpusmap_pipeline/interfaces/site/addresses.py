@@ -1,6 +1,7 @@
 """The site's addresses. They hold names and ids, so each means the same after a refresh."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import quote, urlencode
 
 from corpusmap_pipeline.digests import digest
@@ -13,6 +14,12 @@ def entity_name(page: str) -> str:
     return page.removesuffix(".md")
 
 
+@lru_cache(1 << 16)
+def _entity_path(page: str) -> str:
+    return quote(entity_name(page))
+
+
+@lru_cache(1 << 16)
 def document_file(doc_id: str) -> str:
     """A document's name in an export, which any disk can hold."""
     return f"documents/{slug(doc_id[-48:])}-{digest(doc_id)[:10]}"
@@ -31,14 +38,15 @@ class Addresses:
 
     def of(self, name: str, fragment: str = "", **query: object) -> str:
         path = f"{name or 'index'}.html" if self.is_export else name
-        asked = urlencode({key: value for key, value in query.items() if value}, doseq=True)
+        given = query and {key: value for key, value in query.items() if value}
+        asked = urlencode(given, doseq=True) if given else ""
         return self.root + path + (asked and f"?{asked}") + (fragment and f"#{fragment}")
 
     def asset(self, name: str) -> str:
         return f"{self.root}static/{name}"
 
     def entity(self, page: str, fragment: str = "", **query: object) -> str:
-        return self.of(quote(entity_name(page)), fragment, **query)
+        return self.of(_entity_path(page), fragment, **query)
 
     def document(self, doc_id: str, lines: Lines | None = None) -> str:
         if self.is_export:
@@ -49,4 +57,4 @@ class Addresses:
         if not lines:
             return self.of(name)
         first, last = lines
-        return self.of(name, f"L{first}", lines=f"{first}-{last}" if last > first else first)
+        return f"{self.of(name)}?lines={first}{f'-{last}' if last > first else ''}#L{first}"

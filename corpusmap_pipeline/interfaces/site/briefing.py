@@ -11,20 +11,26 @@ from markupsafe import Markup
 
 from corpusmap_pipeline.interfaces.site.addresses import Addresses
 from corpusmap_pipeline.interfaces.site.snapshot import Snapshot
-from corpusmap_pipeline.search import naming
 
-_MARKDOWN = MarkdownIt("zero").enable(
+
+class _Parser(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        """Each link is replaced by an address of the site, so it need not be encoded first."""
+        return url
+
+
+_MARKDOWN = _Parser("zero").enable(
     ["heading", "list", "table", "backticks", "escape", "link", "newline"]
 )
 _CITED = re.compile(r":(\d{1,9})(?:-(\d{1,9}))?(?:, [^:]*)?$")
-_PART = re.compile(r"(?:[^\n]*\]\([^()\s]*\.tsv\)[^\n]*|\A# [^\n]*)\n?")
+_TITLE_OR_TSV_LINE = re.compile(r"(?:[^\n]*\]\([^()\s]*\.tsv\)[^\n]*|\A# [^\n]*)\n?")
 
 
 def render(snapshot: Snapshot, at: Addresses, page: str) -> Markup | None:
     """The file without its title, and without the line that points an agent to its .tsv."""
     if (text := snapshot.text_of(page)) is None:
         return None
-    tokens = _MARKDOWN.parse(_PART.sub("", text))
+    tokens = _MARKDOWN.parse(_TITLE_OR_TSV_LINE.sub("", text))
     for token in tokens:
         if token.children:
             token.children = list(_relinked(snapshot, at, page, token.children))
@@ -50,10 +56,9 @@ def _relinked(snapshot: Snapshot, at: Addresses, page: str, tokens: list[Token])
 
 
 def _address(snapshot: Snapshot, at: Addresses, path: str, cited: re.Match[str] | None) -> str:
-    index = snapshot.index
-    if len(index.entity_by_page[path]):
+    if path.startswith("entities/") and len(snapshot.index.entity_by_page[path]):
         return at.entity(path)
-    if found := naming.document(index, path):
+    if doc_id := snapshot.doc_id_at(path):
         lines = (int(cited[1]), int(cited[2] or cited[1])) if cited else None
-        return at.document(snapshot.doc_id(found[0]), lines)
+        return at.document(doc_id, lines)
     return ""

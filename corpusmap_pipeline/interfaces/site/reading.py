@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container
+from html import escape
 from typing import NamedTuple
 
 import numpy as np
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from corpusmap_pipeline.interfaces.site.addresses import Addresses
 from corpusmap_pipeline.interfaces.site.snapshot import Snapshot
@@ -21,12 +22,6 @@ MOST_HEADINGS, HEADING_CHARS = 500, 90
 _COMMENT = SECTION_KINDS.index("comment")
 _BOLD = re.compile(r"\*\*([^*\s][^*]{0,400})\*\*")
 _LINK_TARGET = re.compile(r"(?<=\])\([a-z]{3,5}://[^()<>]{1,2000}\)")
-
-
-class Line(NamedTuple):
-    number: int
-    html: Markup
-    style: str  # CSS classes
 
 
 class Heading(NamedTuple):
@@ -56,8 +51,9 @@ class Reading:
         first = line - index.stored(doc, HEAD, TEXT).count("\n")
         for number in range(first, line):
             self._styles[number] = "head"
+        named = {(each, -doc - 1) for each in index.doc_entities[doc].tolist()}
         for number in range(first, max(line, first + 1)):
-            self._named[number] |= {(int(each), -doc - 1) for each in index.doc_entities[doc]}
+            self._named[number] |= named
         if index.is_conversation[self.unit]:
             day = periods.as_text(int(index.sections.day[section]))
             self.outline.append(Heading(first, describing.author(index, section), date=day))
@@ -73,7 +69,7 @@ class Reading:
             numbers = range(first, line + text.rstrip().count("\n") + 1)
             if section != before and not index.is_conversation[self.unit]:
                 self._add_heading(section, before, first)
-            named = {(int(each), section) for each in index.passages.entities[passage]}
+            named = {(each, section) for each in index.passages.entities[passage].tolist()}
             is_quoted = index.passages.kind[passage] == IGNORED
             for number in numbers if named or is_quoted else ():
                 self._named[number] |= named
@@ -102,31 +98,42 @@ class Reading:
             size += len(text)
         return [*map(range, starts, [*starts[1:], len(self.texts) + 1])]
 
-    def lines(self, at: Addresses, numbers: Iterable[int]) -> Iterator[Line]:
-        """An entity is a link where a section first names it."""
-        snapshot, linked = self.snapshot, set[tuple[int, int]]()
+    def html(self, at: Addresses, numbers: range, cited: Container[int]) -> Markup:
+        """The lines as list items. A template would take several times as long over them."""
+        items, linked = [], set[tuple[int, int]]()
         for number in numbers:
             text = printable(self.texts[number - 1])
             text = text if at.is_export else clipped(text, PART_CHARS)
-            spans = sorted(
-                (found.start(), -found.end(), named)
-                for named in self._named.get(number, set()) - linked
-                if snapshot.has_page[named[0]]
-                and (found := snapshot.pattern(named[0]).search(text))
-            )
-            html, done = [], 0
-            for start, negative_end, named in spans:
-                if start >= done:
-                    address = at.entity(snapshot.index.page[named[0]])
-                    link = Markup('<a href="{}">{}</a>').format(address, text[start:-negative_end])
-                    html += [escape(text[done:start]), link]
-                    done = -negative_end
-                    linked.add(named)
-            style = " ".join(dict.fromkeys(self._styles.get(number, "").split()))
-            yield Line(number, _softened(Markup("").join([*html, text[done:]])), style)
+            named = self._named.get(number)
+            html = self._with_links(at, text, named - linked, linked) if named else escape(text)
+            classes = self._styles.get(number, "") + " cited" * (number in cited)
+            style = classes and f' class="{" ".join(dict.fromkeys(classes.split()))}"'
+            items.append(f'<li id="L{number}" dir="auto"{style}>{_style_markdown(html)}</li>\n')
+        return Markup("".join(items))
+
+    def _with_links(
+        self, at: Addresses, text: str, named: set[tuple[int, int]], linked: set[tuple[int, int]]
+    ) -> str:
+        """Escapes a line. An entity becomes a link where its section first names it."""
+        snapshot = self.snapshot
+        spans = sorted(
+            (found.start(), -found.end(), each)
+            for each in named
+            if snapshot.has_page[each[0]] and (found := snapshot.pattern(each[0]).search(text))
+        )
+        html, done = [], 0
+        for start, negative_end, each in spans:
+            if start >= done:
+                address = escape(at.entity(snapshot.listed(each[0]).page))
+                before, name = escape(text[done:start]), escape(text[start:-negative_end])
+                html.append(f'{before}<a href="{address}">{name}</a>')
+                done = -negative_end
+                linked.add(each)
+        return "".join([*html, escape(text[done:])])
 
 
-def _softened(html: Markup) -> Markup:
-    """Markdown's bold is shown bold, and its marks and links' targets faint. No character goes."""
-    bold = _BOLD.sub(r"<i>**</i><b>\1</b><i>**</i>", str(html))
-    return Markup(_LINK_TARGET.sub(r"<i>\g<0></i>", bold))
+def _style_markdown(html: str) -> str:
+    """Shows Markdown's bold as bold, and its marks and link targets faint. No character goes."""
+    if "**" in html:
+        html = _BOLD.sub(r"<i>**</i><b>\1</b><i>**</i>", html)
+    return _LINK_TARGET.sub(r"<i>\g<0></i>", html) if "](" in html else html

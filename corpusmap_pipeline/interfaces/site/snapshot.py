@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +11,12 @@ from corpusmap_pipeline.interfaces.api import Map
 from corpusmap_pipeline.interfaces.site import relations
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.names.filenames import slug
-from corpusmap_pipeline.search import describing, quoting
+from corpusmap_pipeline.search import describing, naming, quoting
 from corpusmap_pipeline.search.results import clipped
 from corpusmap_pipeline.search.store.arrays import Array
 
 TITLE_CHARS = 140
+MOST_CACHED = 1 << 16
 
 
 class Listed(NamedTuple):
@@ -30,9 +31,12 @@ class Listed(NamedTuple):
 class Snapshot:
     def __init__(self, found: Map) -> None:
         self.map, self.index = found, found.index
-        self._patterns: dict[int, re.Pattern[str]] = {}
+        # Many pages show the same entity or document.
+        self.listed, self.pattern = cache(self._listed), cache(self._pattern)
+        self.title = lru_cache(MOST_CACHED)(self._title)
+        self.doc_id_at = lru_cache(MOST_CACHED)(self._doc_id_at)
 
-    def listed(self, entity: int) -> Listed:
+    def _listed(self, entity: int) -> Listed:
         index = self.index
         qualifier = index.qualifier[entity]
         label = index.name[entity] + (qualifier and f" ({qualifier})")
@@ -42,7 +46,12 @@ class Snapshot:
     def doc_id(self, unit: int) -> str:
         return self.index.doc_id[self.index.unit_doc[unit]]
 
-    def title(self, unit: int, doc: int | None = None) -> str:
+    def _doc_id_at(self, path: str) -> str | None:
+        """The document that a link in one of the map's files leads to."""
+        found = naming.document(self.index, path)
+        return self.doc_id(found[0]) if found else None
+
+    def _title(self, unit: int, doc: int | None = None) -> str:
         """A chat has no title of its own, so its channel and first words stand for one."""
         index, title = self.index, self.index.title[unit]
         if not title or (index.is_conversation[unit] and not index.is_mail(unit)):
@@ -59,13 +68,11 @@ class Snapshot:
         except FileNotFoundError:
             return None
 
-    def pattern(self, entity: int) -> re.Pattern[str]:
+    def _pattern(self, entity: int) -> re.Pattern[str]:
         """Matches any name of the entity as whole words, the longest first."""
-        if entity not in self._patterns:
-            names = {self.index.name[entity], *self.index.aliases(entity)}
-            either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-            self._patterns[entity] = re.compile(f"(?<![a-z0-9_])(?:{either})(?![a-z0-9_])", re.I)
-        return self._patterns[entity]
+        names = {self.index.name[entity], *self.index.aliases(entity)}
+        either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        return re.compile(f"(?<![a-z0-9_])(?:{either})(?![a-z0-9_])", re.IGNORECASE)
 
     def own_names(self, entity: int) -> list[str]:
         """The names that no other entity bears, its main name first. Corrections go by these."""

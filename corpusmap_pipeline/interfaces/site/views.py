@@ -58,7 +58,9 @@ class Views:
     def choice(self, entities: list[int]) -> str:
         listed = [*map(self.snapshot.listed, entities[:ENTITIES_ON_A_PAGE])]
         part = Part(0, len(listed), len(listed))
-        return self.frame.render("folder", "Several bear this name", entities=listed, part=part)
+        return self.frame.render(
+            "folder", "Several entities have this name", entities=listed, part=part
+        )
 
     def entity(self, entity: int, month: str = "", offset: int = 0, **curation: object) -> str:
         """`curation` holds the values for a curator's forms."""
@@ -98,8 +100,7 @@ class Views:
             is_conversation=bool(index.is_conversation[unit]),
             outline=reading.outline,
             entities=[*map(snapshot.listed, entities[snapshot.has_page[entities]][:MOST_ENTITIES])],
-            lines=reading.lines(at, shown),
-            cited=range(cited[0], cited[1] + 1) if cited else (),
+            lines=reading.html(at, shown, range(cited[0], cited[1] + 1) if cited else ()),
             parts=parts,
             shown=shown,
         )

@@ -31,8 +31,9 @@ class _Info(msgspec.Struct):
 
 def restriction(content: Content) -> Readers:
     """A direct message is for its members. The export does not say if a named space is private."""
+    tree_at: Callable[[Parts], Tree]
     if content.file:
-        parts, tree_at = content.file.path.parts, _on_disk
+        parts, tree_at = content.file.path.parts, Folder.at
     elif content.archive:
         parts, tree_at = tuple(content.name.split("/")), content.archive.at
     else:
@@ -52,14 +53,10 @@ def restriction(content: Content) -> Readers:
 
 def companions(folder: Path) -> list[Path]:
     """What decides who may read the files in a folder. A folder's name shows the export itself."""
-    if not (found := _conversation(folder.parts, _on_disk)):
+    if not (found := _conversation(folder.parts, Folder.at)):
         return []
-    has_info = _INFO in _on_disk(found).names("")
+    has_info = _INFO in Folder.at(found).names("")
     return [Path(*found), *([Path(*found, _INFO)] if has_info else [])]
-
-
-def _on_disk(folder: Parts) -> Tree:
-    return Folder.at(folder)
 
 
 def _conversation(folder: Parts, tree_at: Callable[[Parts], Tree]) -> Parts:
