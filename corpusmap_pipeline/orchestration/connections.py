@@ -1,37 +1,46 @@
-"""Keeps the connections to Dagster's event log open for the length of a build."""
+"""Dagster's SQLite event log, with its connections kept open for the length of a build.
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+Dagster's own opens the file and compiles its SQL again for every event, which doubles the time
+of a refresh that has nothing to do.
+"""
 
-import dagster as dg
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import Any
+
 from dagster._core.storage.event_log import SqliteEventLogStorage
-from dagster._core.storage.sqlite import SQLITE_BUSY_TIMEOUT_SECONDS
 from sqlalchemy import Connection, Engine, create_engine
 
+BUSY_SECONDS = 30  # how long to wait while the daemon writes
+Transaction = AbstractContextManager[Connection]
 
-@contextmanager
-def kept_open(instance: dg.DagsterInstance) -> Iterator[None]:
-    """Dagster otherwise opens SQLite, compiles its SQL and closes the file for every event."""
-    log = instance.event_log_storage
-    if not isinstance(log, SqliteEventLogStorage):
-        yield
-        return
-    connect_once = log._connect
-    engines: dict[str, Engine] = {}
 
-    @contextmanager
-    def connect(shard: str) -> Iterator[Connection]:
-        if shard not in engines:
-            with connect_once(shard):  # which creates the tables
-                engines[shard] = create_engine(
-                    log.conn_string_for_shard(shard),
-                    connect_args={"timeout": SQLITE_BUSY_TIMEOUT_SECONDS},
-                )
-            stack.callback(engines[shard].dispose)
-        with log._db_lock, engines[shard].begin() as connection:
-            yield connection
+class PooledEventLog(SqliteEventLogStorage):
+    """An instance loads it by name, as it does any storage. It writes the same files."""
 
-    with ExitStack() as stack:
-        log._connect = connect  # type: ignore[method-assign]
-        stack.callback(delattr, log, "_connect")
-        yield
+    def __init__(self, base_dir: str, inst_data: Any = None) -> None:
+        self._engines: dict[str, Engine] = {}
+        super().__init__(base_dir, inst_data)
+
+    @classmethod
+    def from_config_value(cls, inst_data: Any, config_value: Any) -> "PooledEventLog":
+        return cls(config_value["base_dir"], inst_data)
+
+    def run_connection(self, run_id: str | None = None) -> Transaction:
+        return self._begin(str(run_id), partial(super().run_connection, run_id))
+
+    def index_connection(self) -> Transaction:
+        return self._begin("index", super().index_connection)
+
+    def dispose(self) -> None:
+        super().dispose()
+        while self._engines:
+            self._engines.popitem()[1].dispose()
+
+    def _begin(self, shard: str, connect_once: Callable[[], Transaction]) -> Transaction:
+        if shard not in self._engines:
+            with connect_once() as first:  # which creates the tables
+                url = first.engine.url
+            self._engines[shard] = create_engine(url, connect_args={"timeout": BUSY_SECONDS})
+        return self._engines[shard].begin()

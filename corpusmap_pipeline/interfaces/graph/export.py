@@ -1,13 +1,12 @@
 """Writes the graph's files, and replaces nothing but an earlier export of the same format."""
 
 import io
-import os
-import tempfile
 from pathlib import Path
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.interfaces import files
 from corpusmap_pipeline.interfaces.graph import graphml, tables
-from corpusmap_pipeline.interfaces.site.output import Output
+from corpusmap_pipeline.interfaces.site.output import Output, destination
 from corpusmap_pipeline.storage.manifest import MapFolder
 
 
@@ -19,7 +18,7 @@ def export_parquet(map_dir: str | Path, out: str | Path) -> Path:
     for name, frame in tables.read(folder)._asdict().items():
         frame.write_parquet(buffer := io.BytesIO())
         contents[f"{name}.parquet"] = buffer.getvalue()
-    output.replace(contents)
+    output.replace(contents, contents.values())
     return root
 
 
@@ -28,22 +27,17 @@ def export_graphml(map_dir: str | Path, out: str | Path) -> Path:
     folder, path = _resolved(map_dir, out)
     if path.suffix.lower() != ".graphml":
         output = _output(path, ".graphml")
-        output.replace({"graph.graphml": graphml.encode(tables.read(folder))})
+        output.replace(["graph.graphml"], [graphml.encode(tables.read(folder))])
         return path / "graph.graphml"
     if path.exists() and not _is_graphml_export(path):
         raise CorpusMapError(f"{path} is not an earlier export; export to a new file")
-    _replace(path, graphml.encode(tables.read(folder)))
+    files.replace(path, graphml.encode(tables.read(folder)))
     return path
 
 
 def _resolved(map_dir: str | Path, out: str | Path) -> tuple[MapFolder, Path]:
-    folder, path = MapFolder(Path(map_dir).resolve()), Path(out).resolve()
-    if path.is_relative_to(folder.root):
-        raise CorpusMapError(
-            f"{path} lies in the map's folder, where it would outlast revoked documents; "
-            "export to a place outside it"
-        )
-    return folder, path
+    folder = MapFolder(Path(map_dir).resolve())
+    return folder, destination(folder.root, out)
 
 
 def _output(root: Path, suffix: str) -> Output:
@@ -58,15 +52,3 @@ def _is_graphml_export(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return file.read(len(graphml.OPENING)) == graphml.OPENING
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """The file is whole, old or new, and only its owner can read it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(prefix=".", dir=path.parent)
-    try:
-        with open(handle, "wb") as file:
-            file.write(content)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

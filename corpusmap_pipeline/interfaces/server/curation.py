@@ -9,7 +9,7 @@ from msgspec import structs
 
 from corpusmap_pipeline import settings
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.interfaces.server import files
+from corpusmap_pipeline.interfaces import files
 from corpusmap_pipeline.interfaces.site.snapshot import Snapshot
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.names.filenames import slug

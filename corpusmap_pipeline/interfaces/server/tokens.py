@@ -14,7 +14,7 @@ import msgspec
 from filelock import FileLock
 
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
-from corpusmap_pipeline.interfaces.server import files
+from corpusmap_pipeline.interfaces import files
 
 PREFIX = "corpusmap_"
 

@@ -105,6 +105,10 @@ class Views:
             shown=shown,
         )
 
+    def name_search(self) -> str:
+        """An export's search page, which a script fills."""
+        return self.frame.render("names", "Search")
+
     def search(self, question: questions.Question, offset: int = 0) -> str:
         index, results, problem = self.snapshot.index, None, ""
         try:

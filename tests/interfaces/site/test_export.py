@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from corpusmap_pipeline import CorpusMapError, build, open_map
 from corpusmap_pipeline.interfaces.cli import main
+from corpusmap_pipeline.interfaces.site import export
 from corpusmap_pipeline.interfaces.site.export import export_html
 
 
@@ -132,3 +133,11 @@ def test_a_missing_page_is_an_error_that_leaves_no_export(home: Path) -> None:
     with pytest.raises(CorpusMapError, match="run corpusmap build"):
         export_html(home / "map", home / "site")
     assert not (home / "site").exists()
+
+
+def test_workers_write_what_one_process_does(built, tmp_path, monkeypatch):
+    export_html(built / "map", tmp_path / "alone")
+    monkeypatch.setattr(export, "WORTH_WORKERS", 0)
+    export_html(built / "map", tmp_path / "shared")
+    alone, shared = (sorted(contents(tmp_path / each).items()) for each in ("alone", "shared"))
+    assert [data for _, data in alone] == [data for _, data in shared]

@@ -1,4 +1,4 @@
-"""Writes the two small files that the server keeps: tokens and corrections."""
+"""Writes the private files that lie outside a map: tokens, corrections and a GraphML export."""
 
 import os
 from pathlib import Path
