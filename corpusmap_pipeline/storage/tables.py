@@ -386,6 +386,25 @@ PAGES = Table(
         "units": ("links.doc", "documents.unit"),
     },
 )
+EXCERPTS = Table(
+    "excerpts",
+    "One row per sentence, phrase or heading that a page may show, and one per document read.",
+    (),
+    {
+        "doc": DOC,
+        "kind": (String, "Such as `definition`, `fact` or `descriptor`; `read` marks a document."),
+        "digest": (UInt64, "For `read`: digest of the document's sections and entities."),
+        "entity_id": (String, "The entity that it tells of."),
+        "text": (String, "Its text, as a reader sees it."),
+        "detail": (String, "A descriptor's head noun, or the title that a heading gives."),
+        "score": (pl.Float32, "How well it would serve the page; for a heading, its length."),
+        "line": (UInt32, "Lines before it in the document's text."),
+        "page": (String, "Such as `page 3`, in a document that has pages."),
+        "day": (String, "The day of its section; may be empty."),
+        "topic": (String, "The heading that it stands under."),
+        "speaker_id": (String, "The entity that said it, in a turn, a comment or a message."),
+    },
+)
 SEARCH_INDEX = Table(
     "search_index",
     "One row per segment of the search index, which holds some documents' text and terms.",
