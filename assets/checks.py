@@ -78,7 +78,7 @@ def _thin_pages(run: Run) -> int:
 
 
 def _skips_by_file(run: Run) -> str:
-    """Dagster cannot forget, so a file goes by a number, and its name and the reason stay out."""
+    """A table of the skipped files. It numbers them, since Dagster's history holds no name."""
     file = pl.when(pl.col("file") == "").then("path").otherwise("file")
     files = (
         run.staging.read(SKIPPED)

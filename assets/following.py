@@ -90,7 +90,10 @@ def _unpublished(run: str) -> dg.SkipReason:
 def _forced_runs(
     wiring: Wiring, instance: dg.DagsterInstance, after: int, through: int
 ) -> Iterator[Forced]:
-    """Oldest first. A refresh that has published since does not do their work, so they count."""
+    """The forced runs that left stages to do, oldest first.
+
+    A later refresh does not do their forced work, so they count even if one has published since.
+    """
     by_run: dict[str, list[tuple[int, dg.EventLogRecord]]] = defaultdict(list)
     for stage, name in enumerate(STAGES if after < through else ()):
         wanted = dg.AssetRecordsFilter(

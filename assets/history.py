@@ -65,7 +65,7 @@ def _runs_with_previews(instance: dg.DagsterInstance, key: dg.AssetKey) -> Itera
 
 
 def recordable(run: Run, error: Exception) -> CorpusMapError:
-    """An error that quotes no document. The whole message may, so it goes to a private file."""
+    """An error for Dagster that quotes no document. The whole message goes to a private file."""
     told = error.recordable if isinstance(error, CorpusMapError) else None
     summary = told or f"the stage failed with {type(error).__name__}"
     if not run.staging.notes.revoked:

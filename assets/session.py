@@ -60,13 +60,16 @@ class Session(ExitStack):
         return history.recordable(self.run, error)
 
     def note_work(self, stage: str, by_source: dict[str, Work]) -> None:
-        """A build of several sources runs a stage several times. What any of them did counts."""
+        """Records a stage's counts.
+
+        If it runs once for each source, the run that did work counts.
+        """
         noted = self.work.setdefault(stage, {})
         noted |= {s: w for s, w in by_source.items() if w.new or w.redone or s not in noted}
 
 
 def resource(project: Project, job: str, every_source: dict[str, str]) -> dg.ResourceDefinition:
-    """`every_source` are the tags for a run of `job` that names no partition."""
+    """The resource that opens the map. `every_source` tags a run that names no partition."""
 
     # A backfill's editor starts empty, and shows only this description.
     @dg.resource(config_schema=OPTIONS, description=f"Its config takes {', '.join(OPTIONS)}.")
@@ -91,7 +94,10 @@ def resource(project: Project, job: str, every_source: dict[str, str]) -> dg.Res
 def _default_partitions(
     instance: dg.DagsterInstance, run: dg.DagsterRun, tags: dict[str, str]
 ) -> None:
-    """As the job's `run_tags`, this range would make Dagster refuse a run of one partition."""
+    """Gives a run that names no partition the range of all of them.
+
+    Set as the job's `run_tags`, that range would make Dagster refuse a run of one partition.
+    """
     if run.tags.keys().isdisjoint(["dagster/partition", *tags]):
         instance.add_run_tags(run.run_id, tags)
         cast("dict[str, str]", run.tags).update(tags)  # the steps read this copy

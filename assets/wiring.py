@@ -68,7 +68,7 @@ class Wiring:
         return {f"{tag}_start": sources[0], f"{tag}_end": sources[-1]}
 
     def sources(self, run: Run, context: dg.AssetExecutionContext) -> list[str]:
-        """A scheduled run also takes in the sources added since the definitions loaded."""
+        """The sources that a run refreshes. A scheduled run takes all, also newly added ones."""
         is_scheduled = "dagster/schedule_name" in context.run.tags
         return list(run.project.sources if is_scheduled else context.partition_keys)
 

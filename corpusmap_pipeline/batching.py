@@ -10,6 +10,7 @@ Result = TypeVar("Result")
 
 
 def batched(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+    """Groups items in order. A batch ends once its sizes add up to `limit`."""
     batch: list[Item] = []
     total = 0
     for item in items:
@@ -25,7 +26,7 @@ def batched(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> I
 def on_threads(
     work: Callable[[Item], Result], items: Iterable[Item], threads: int = 4
 ) -> list[Result]:
-    """For work that waits on the disk, or that a library does without Python's lock."""
+    """Maps `work` over the items on threads. It helps where work waits, or frees the GIL."""
     listed = list(items)
     size = -(-len(listed) // (threads * 8)) or 1
     chunks = [listed[at : at + size] for at in range(0, len(listed), size)]

@@ -4,7 +4,8 @@ import dagster as dg
 from pydantic import Field
 
 from corpusmap_pipeline.definitions import definitions
-from corpusmap_pipeline.runs.project import DEFAULT_MAP, locate
+from corpusmap_pipeline.paths import DEFAULT_MAP
+from corpusmap_pipeline.runs.project import locate
 
 
 class CorpusMapComponent(dg.Component, dg.Model, dg.Resolvable):

@@ -15,7 +15,8 @@ from corpusmap_pipeline.assets import STAGES, following, session, upstream
 from corpusmap_pipeline.assets.wiring import Wiring
 from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.errors import CorpusMapError
-from corpusmap_pipeline.runs.project import DEFAULT_MAP, Project, locate, remembered
+from corpusmap_pipeline.paths import DEFAULT_MAP
+from corpusmap_pipeline.runs.project import Project, locate, remembered
 from corpusmap_pipeline.settings import FILE_NAME
 from corpusmap_pipeline.storage.manifest import MapFolder, read_manifest
 
@@ -108,7 +109,7 @@ def _named() -> list[str | None]:
 
 
 def _alone(project: Project) -> dg.Definitions:
-    """With no other assets about, ad hoc runs can do without a process for each step too."""
+    """The definitions for a code location of their own, in which every run uses one process."""
     in_process = dg.Definitions(executor=dg.in_process_executor)
     return dg.Definitions.merge(_definitions(project), in_process)
 

@@ -24,7 +24,7 @@ _INLINE_IMAGE = re.compile(r"!\[(?![^\[\]\\`<]{0,200}\](?!\())")
 
 
 def disarm(text: str) -> str:
-    """The text with no live tag or image. Only their opening brackets change, to look-alikes."""
+    """Replaces the opening bracket of each active tag and image with a look-alike."""
     if "<" in text:
         text = _ACTIVE_TAG.sub("‹", text)
     if "![" in text:
@@ -40,7 +40,7 @@ def escape(text: str, longest: int = 100) -> str:
 
 
 def verbatim(line: str) -> str:
-    """Text letter for letter: as code if it would otherwise come alive."""
+    """The text unchanged, but as a code span if Markdown would make a link or tag of it."""
     if not _LIVE.search(_CODE.sub("", line) if "`" in line else line):
         return line
     fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))

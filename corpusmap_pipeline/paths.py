@@ -2,6 +2,7 @@
 
 import os
 
+DEFAULT_MAP = "corpus-map"
 StrPath = str | os.PathLike[str]
 
 

@@ -60,25 +60,25 @@ def version(run: Run, stage: Stage) -> object | None:
 def catalog(
     run: Run, samples: list[list[str]], induced: list[EntityType]
 ) -> list[EntityType] | None:
-    """Each sample holds the opening of some documents' `text`. None means it failed tonight."""
+    """Has the LLM induce a catalog from samples of documents' openings. None means it failed."""
     from corpusmap_pipeline.models.llm import catalog
 
     return catalog.induce(run, samples, induced)
 
 
-def choose(run: Run, doubts: list[AmbiguousMention]) -> list[int | None]:
-    """For each doubt: the index of the candidate meant, ADD, or None to leave it unresolved."""
+def choose(run: Run, mentions: list[AmbiguousMention]) -> list[int | None]:
+    """For each mention: the index of the candidate meant, ADD, or None to leave it unresolved."""
     if "resolution" in run.project.settings.llm.stages:
         from corpusmap_pipeline.models.llm import resolution
 
-        return resolution.choose(run, doubts)
+        return resolution.choose(run, mentions)
     from corpusmap_pipeline.models.gliner import choosing
 
-    return choosing.choose(run, doubts)
+    return choosing.choose(run, mentions)
 
 
 def summarise(run: Run, pages: list[Brief]) -> list[Written | None]:
-    """None means that the page failed tonight."""
+    """Has the LLM write each page's overview and facts. None means that it failed for a page."""
     from corpusmap_pipeline.models.llm import pages as writer
 
     return writer.summarise(run, pages)

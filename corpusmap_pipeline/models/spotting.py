@@ -25,7 +25,7 @@ _CORE = re.compile(
 
 
 class Spotter:
-    """What it finds in a text depends on that text alone: only equal windows share a reading."""
+    """Finds names in texts with a model. Equal windows are read once, and share the result."""
 
     def __init__(
         self,
@@ -66,7 +66,7 @@ class Spotter:
 
 
 def looks_like_a_name(surface: str) -> bool:
-    """A model also marks "the customer" and "We" as persons."""
+    """Whether a span is written as a name. Models also mark "the customer" and "We"."""
     lower = surface.lower()
     return not (surface.islower() or (surface.istitle() and lower in lexicon.FUNCTION_WORDS))
 
@@ -79,7 +79,7 @@ def _trimmed(text: str, start: int, end: int, label: str) -> Iterator[Span]:
 
 
 def _repeated_lines(text: str) -> Iterator[tuple[tuple[int, int], int]]:
-    """The place of each, and where it first stood."""
+    """The span of each long line that repeats, and the offset at which it first stood."""
     firsts: dict[str, int] = {}
     for line in _LONG_LINE.finditer(text):
         if (first := firsts.setdefault(line[0], line.start())) != line.start():

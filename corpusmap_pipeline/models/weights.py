@@ -19,7 +19,7 @@ def named(model: str, home: Path) -> str:
 
 
 def folder(model: str, needs: str, section: str) -> Path:
-    """`needs` is a file that such a model has. The hub is asked only the first time."""
+    """The model's folder, which must hold the file `needs`. The hub is asked only once."""
     path = Path(model) if Path(model).is_absolute() else _from_hub(model, section)
     if not (path / needs).is_file():
         raise CorpusMapError(f"{model} holds no {needs}; set model in [{section}] to one that does")
@@ -27,7 +27,7 @@ def folder(model: str, needs: str, section: str) -> Path:
 
 
 def fingerprint(path: Path) -> str:
-    """Changes with the files' content, and not with their place."""
+    """A digest of the folder's files, which stays the same if the folder moves."""
     files = (each for each in sorted(path.rglob("*")) if each.is_file())
     shown = ((each, each.relative_to(path).as_posix()) for each in files)
     return digest([_content(each) for each, name in shown if "/." not in f"/{name}"])

@@ -11,7 +11,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 
 
 class Window(NamedTuple):
-    """Where two overlap, each answers for the names that start in its own half."""
+    """A part of a text. Where two overlap, each owns the names that start in its own half."""
 
     start: int
     end: int
@@ -19,7 +19,7 @@ class Window(NamedTuple):
 
 
 def by_characters(text: str, room: int) -> Iterator[Window]:
-    """Runs of white space count as one character."""
+    """Cuts windows of at most `room` characters. A run of white space counts as one."""
     words = [word.span() for word in _WORD.finditer(text)]
     return cut(text, words, [end - start + 1 for start, end in words], room, min(room // 4, 300))
 
@@ -27,7 +27,7 @@ def by_characters(text: str, room: int) -> Iterator[Window]:
 def cut(
     text: str, words: Sequence[tuple[int, int]], costs: Sequence[int], room: int, overlap: int
 ) -> Iterator[Window]:
-    """A window costs `room` at most. No name spans paragraphs, so a cut there needs no overlap."""
+    """Cuts windows that cost at most `room`. They overlap, except at a paragraph break."""
     totals = list(accumulate(costs, initial=0))
     first = owned_from = 0
     while first < len(words):

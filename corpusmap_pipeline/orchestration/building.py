@@ -7,8 +7,9 @@ from pathlib import Path
 
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.models import advisers
+from corpusmap_pipeline.paths import StrPath
 from corpusmap_pipeline.resolution.catalog import types
-from corpusmap_pipeline.runs.project import StrPath, locate
+from corpusmap_pipeline.runs.project import locate
 from corpusmap_pipeline.runs.run import Options, Progress, Work
 
 

@@ -29,7 +29,7 @@ IN_PROGRESS = (
 
 
 def serve(project: Project, port: int) -> None:
-    """Until interrupted."""
+    """Runs the UI and the daemon until interrupted."""
     definitions.definitions(project)  # a mistake in the settings shows here, not in a browser
     try:
         socket.create_server((HOST, port)).close()
@@ -49,7 +49,7 @@ def serve(project: Project, port: int) -> None:
 
 
 def _cancel_dead_runs(project: Project) -> None:
-    """While the daemon is stopped, only a build can be at work. Other runs will never end."""
+    """Cancels the runs whose process is gone. Call it only while the daemon is stopped."""
     folders = [each.folder for each in project.with_audiences()]
     with open_instance(project) as instance:
         for found in instance.get_runs(dg.RunsFilter(statuses=IN_PROGRESS)):

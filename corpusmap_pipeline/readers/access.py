@@ -20,15 +20,15 @@ def groups(value: object) -> list[str]:
     return sorted({each.strip() for each in value} - {""})
 
 
-def both(first: Readers, second: Readers) -> Readers:
-    """The groups that two restrictions on one record both admit."""
+def intersection(first: Readers, second: Readers) -> Readers:
+    """The groups that both restrictions admit. None, which is no restriction, admits all."""
     if first is None or second is None:
         return second if first is None else first
     return sorted(set(first) & set(second))
 
 
-def if_mentioned(unparsed: str, source: Source) -> Readers:
-    """Nobody, if text that could not be parsed may have held a restriction."""
+def nobody_if_mentioned(unparsed: str, source: Source) -> Readers:
+    """Admits nobody if text that could not be parsed names the readers field."""
     lowered = unparsed.lower()
     named = (source.fields.readers or "readers").lower().rpartition(".")[2]
     return [] if "readers" in lowered or named in lowered else None

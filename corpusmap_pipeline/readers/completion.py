@@ -30,7 +30,9 @@ class Completion:
         if record.kind == "row":
             return
         path = record.member or self._file.name
-        record.readers = access.both(record.readers, restrictions.of(record, path, self._source))
+        record.readers = access.intersection(
+            record.readers, restrictions.of(record, path, self._source)
+        )
         record.language = self._setting or self._language(record)
         if record.date and dates.is_absurd(record.date, is_message=record.kind == "message"):
             record.date = ""
@@ -56,7 +58,7 @@ class Completion:
         record.title = record.title or name.rpartition(".")[0] or name
 
     def _language(self, record: Record) -> str:
-        """A text that is too short to tell takes the language of those before it."""
+        """The record's language. A text too short to tell takes that of those before it."""
         seen = self._languages[record.channel, record.readers is None, *(record.readers or ())]
         if record.channel and len(record.text) < _SHORT_MESSAGE and len(seen) == 1:
             ((only, count),) = seen.items()

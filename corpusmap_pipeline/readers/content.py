@@ -22,12 +22,15 @@ class Damaged(Unreadable):
     """The whole file is cut short or corrupt, so the map keeps its earlier text."""
 
 
+TOO_DEEP = f"nested too deeply: the limit is {LIMITS.nesting} levels"
+
+
 def too_large(limit: int, what: str = "too large") -> Unreadable:
     return Unreadable(f"{what}: the limit is {limit // MB:,} MB")
 
 
-class Allowance:
-    """What is left of the bytes that one file may unpack to."""
+class UnpackBudget:
+    """Counts down the bytes that one file may unpack to, as a guard against zip bombs."""
 
     def __init__(self) -> None:
         self.left = LIMITS.unpacked_bytes
@@ -44,7 +47,7 @@ class Content(msgspec.Struct, frozen=True):
     open: Callable[[], IO[bytes]]
     file: SourceFile | None = None  # set where the bytes lie on disk as they are
     depth: int = 0  # how many archives and mails enclose it
-    allowance: Allowance = msgspec.field(default_factory=Allowance)
+    unpack_budget: UnpackBudget = msgspec.field(default_factory=UnpackBudget)
     format: str | None = None  # the source's setting, which does not reach attachments
     ocr: OcrContext = OcrContext()
     archive: Archive | None = None  # the zip file of which it is a member
@@ -76,6 +79,10 @@ class Content(msgspec.Struct, frozen=True):
         """The name of the folder so many levels above this content."""
         parts = self.file.path.parts if self.file else self.name.split("/")
         return parts[-levels - 1] if len(parts) > levels else ""
+
+    def check_depth(self) -> None:
+        if self.depth > (limit := LIMITS.containers):
+            raise Unreadable(f"nested too deeply: the limit is {limit} archives or mails")
 
     def head(self, size: int) -> bytes:
         with self.open() as stream:

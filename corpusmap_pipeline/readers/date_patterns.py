@@ -33,24 +33,24 @@ _FORMS = [
 ]
 
 
-class Found(NamedTuple):
+class DateMatch(NamedTuple):
     start: int
     end: int
     date: str  # ISO 8601
 
 
-def find(text: str, language: str = "", order: str | None = None) -> list[Found]:
+def find(text: str, language: str = "", order: str | None = None) -> list[DateMatch]:
     """The dates from left to right, less those whose day and month could be either way round."""
     if not _HAS_YEAR.search(text):
         return []
-    found: list[Found] = []
+    found: list[DateMatch] = []
     for each in _candidates(text, language, order):
         if all(each.end <= other.start or other.end <= each.start for other in found):
             found.append(each)
     return sorted(found)
 
 
-def _candidates(text: str, language: str, order: str | None) -> Iterator[Found]:
+def _candidates(text: str, language: str, order: str | None) -> Iterator[DateMatch]:
     for match in (match for form in _FORMS for match in form.finditer(text)):
         parts, year = match.groupdict(), int(match["year"])
         if year < 100:
@@ -60,18 +60,21 @@ def _candidates(text: str, language: str, order: str | None) -> Iterator[Found]:
             day = _valid(year, month, int(parts["day"]))
         elif "first" in parts:
             is_european = parts["mark"] == "." or language not in ("", "en")
-            day = _either_way(match, year, order or ("day-first" if is_european else None))
+            day = _disambiguate(match, year, order or ("day-first" if is_european else None))
         else:
             month, number = int(parts["month"]), int(parts["day"])
             day = _valid(year, month, number)
             if parts.get("mark") == "/":
                 day = day or _valid(year, number, month)
         if day:
-            yield Found(*match.span(), day.isoformat())
+            yield DateMatch(*match.span(), day.isoformat())
 
 
-def _either_way(match: re.Match[str], year: int, order: str | None) -> date | None:
-    """The only reading that is a date, else the one on the weekday named, else by `order`."""
+def _disambiguate(match: re.Match[str], year: int, order: str | None) -> date | None:
+    """Reads a date such as 01/02/2026.
+
+    If both orders give a date, a weekday before it decides, and failing that `order`.
+    """
     first, second = int(match["first"]), int(match["second"])
     day_first, month_first = _valid(year, second, first), _valid(year, first, second)
     if not (day_first and month_first) or first == second:
@@ -92,7 +95,7 @@ def _valid(year: int, month: int, day: int) -> date | None:
 
 @cache
 def _months(language: str) -> Mapping[str, int]:
-    """A short text's language is uncertain, so the commonest languages' months always count."""
+    """Month numbers by name, in this language and in the four that are always read."""
     return {
         name: number
         for each in (*_ALWAYS_READ, language)

@@ -26,7 +26,7 @@ _ZERO_DAYS = ("1899-12-3", "1900-01-0", "1904-01-01", "1969-12-31", "1970-01-0",
 _LONGEST = 80
 # A spreadsheet's count of days, for 1982 to 2064, which a cell shows once it loses its format.
 _SERIAL = re.compile(r"[345]\d{4}(?:\.\d+)?")
-_SERIAL_ZERO = datetime(1899, 12, 30)
+SERIAL_ZERO = datetime(1899, 12, 30)
 _NAMES_A_DAY = re.compile("date|created", re.IGNORECASE)
 
 Column = Callable[[str], Iterable[tuple[str, Readers]]]
@@ -38,8 +38,8 @@ class Dates:
     def __init__(self, order: str | None, column: Column) -> None:
         self._order = order
         self._column = column
-        self._shown: dict[str, set[tuple[str, tuple[str, ...] | None]]] = {}
-        self._doubted: dict[tuple[str, ...] | None, Readers] = {}
+        self._proven_orders: dict[str, set[tuple[str, tuple[str, ...] | None]]] = {}
+        self._ambiguous: dict[tuple[str, ...] | None, Readers] = {}
 
     def read(self, value: str, field: str, readers: Readers) -> str | None:
         """The date, "" if the value is none, or None if it may be either of two."""
@@ -49,29 +49,35 @@ class Dates:
         if date is None and _DOTTED.match(value):
             date = parse(value, "day-first")
         if date is None:
-            self._doubted[_hashable(readers)] = readers
+            self._ambiguous[_hashable(readers)] = readers
         elif not date and _SERIAL.fullmatch(value) and _NAMES_A_DAY.search(field):
-            moment = _SERIAL_ZERO + timedelta(seconds=round(float(value) * 86400))
+            moment = SERIAL_ZERO + timedelta(seconds=round(float(value) * 86400))
             return stamp(moment).removesuffix("T00:00:00")
         return date
 
     def _column_order(self, field: str, readers: Readers) -> str | None:
-        """Only records that the same people may read count, so that no map derives from others."""
-        if field not in self._shown:
-            self._shown[field] = {
+        """The order of day and month that the field's other values prove, if any.
+
+        Only open records and those with the same readers count, so that no map learns from a record
+        that it may not hold.
+        """
+        if field not in self._proven_orders:
+            self._proven_orders[field] = {
                 (order, _hashable(who))
                 for value, who in self._column(field)
-                if (order := order_shown(value))
+                if (order := proven_order(value))
             }
         orders = [
             order
             for order in ("day-first", "month-first")
-            if not self._shown[field].isdisjoint([(order, None), (order, _hashable(readers))])
+            if not self._proven_orders[field].isdisjoint(
+                [(order, None), (order, _hashable(readers))]
+            )
         ]
         return orders[0] if len(orders) == 1 else None
 
     def skips(self) -> Iterator[Skip]:
-        for readers in self._doubted.values():
+        for readers in self._ambiguous.values():
             yield Skip(
                 "dates left out: their day and month could be either way round; "
                 'set date_order to "day-first" or "month-first" for this source',
@@ -84,7 +90,7 @@ def _hashable(readers: Readers) -> tuple[str, ...] | None:
     return None if readers is None else tuple(readers)
 
 
-def order_shown(value: str) -> str | None:
+def proven_order(value: str) -> str | None:
     """The order that a numeric date proves, by a day that is too large to be a month."""
     if match := _NUMERIC.match(value.strip()):
         first, second = int(match[1]), int(match[3])
@@ -129,7 +135,7 @@ def _written(value: str, order: str | None) -> str | None:
     if zone := _NAMED_OFFSET.search(value):
         value = f"{value[: zone.start()]} {zone[1]}{zone[2]:0>2}{zone[3] or '00'}"
     if numeric := _NUMERIC.match(value):
-        order = order_shown(value) or order
+        order = proven_order(value) or order
         if order is None and int(numeric[1]) != int(numeric[3]):
             return None if max(int(numeric[1]), int(numeric[3])) <= 12 else ""
     elif value.isdigit() and len(value) != 8:
@@ -149,7 +155,7 @@ def _written(value: str, order: str | None) -> str | None:
 
 
 def _among_other_words(value: str, order: str | None) -> str:
-    """A date such as "Montag, 9. März 2026, 14:05 Uhr". Only a weekday may stand before it."""
+    """Reads a date such as "Montag, 9. März 2026, 14:05 Uhr", after at most a weekday."""
     for found in date_patterns.find(value, order=order)[:1]:
         if re.fullmatch(r"(?:\w+(?:\.?, (?:den )?|\.? ))?", value[: found.start]):
             time = _TIME_OF_DAY.search(value, found.end)

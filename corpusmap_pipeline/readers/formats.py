@@ -13,7 +13,7 @@ from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.readers import access, archives, mail, office, records, text
 from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.chat import google_takeout, slack_access
-from corpusmap_pipeline.readers.content import Content, Damaged, Unreadable, too_large
+from corpusmap_pipeline.readers.content import TOO_DEEP, Content, Damaged, Unreadable, too_large
 from corpusmap_pipeline.readers.format import Format
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.recognition import HEAD_BYTES, sniff
@@ -83,7 +83,7 @@ def is_plain(name: str) -> bool:
 
 
 def needs_own_process(file: SourceFile) -> bool:
-    """Like `not is_plain`, but by content: a text file may be mail with a PDF attached."""
+    """Whether the file's reader could hang or crash. Its content decides, not its name."""
     try:
         return not recognise(Content.of(file))[0].plain
     except (OSError, Unreadable, CorpusMapError):
@@ -96,12 +96,14 @@ def read_content(content: Content) -> Iterator[Record | Skip]:
     items = guarded(found.label if found else "a mail", _read(content))
     if (readers := chat_restriction(content)) is None:
         return items
-    return (replace(each, readers=access.both(each.readers, readers)) for each in items)
+    return (replace(each, readers=access.intersection(each.readers, readers)) for each in items)
 
 
 def chat_restriction(content: Content) -> Readers:
     """Who may read a file that lies in a chat export."""
-    return access.both(slack_access.restriction(content), google_takeout.restriction(content))
+    return access.intersection(
+        slack_access.restriction(content), google_takeout.restriction(content)
+    )
 
 
 def read_inner(content: Content, key: str) -> Iterator[Record | Skip]:
@@ -114,7 +116,7 @@ def read_inner(content: Content, key: str) -> Iterator[Record | Skip]:
 
 
 def guarded(label: str, items: Iterator[Record | Skip]) -> Iterator[Record | Skip]:
-    """The items as valid Unicode, and then a Skip if their reader fails."""
+    """Passes a reader's items on as valid Unicode, and turns its failure into a Skip."""
     try:
         for item in items:
             yield _encodable(item)
@@ -125,7 +127,7 @@ def guarded(label: str, items: Iterator[Record | Skip]) -> Iterator[Record | Ski
     except MemoryError:
         yield Skip("needs more memory than workers.memory_gb allows", transient=True)
     except RecursionError:
-        yield Skip(f"nested too deeply: the limit is {LIMITS.nesting} levels")
+        yield Skip(TOO_DEEP)
     except Exception as error:
         # Libraries raise errors of every kind for a bad file, and their messages quote it.
         # A damaged archive makes its library seek to before the file's start, which is EINVAL.
@@ -142,8 +144,7 @@ def _read(content: Content) -> Iterator[Record | Skip]:
             b"a".decode(encoding, "replace")
         except LookupError:
             raise CorpusMapError(f'the encoding "{encoding}" in the settings is unknown') from None
-    if content.depth > LIMITS.containers:
-        raise Unreadable(f"nested too deeply: the limit is {LIMITS.containers} archives or mails")
+    content.check_depth()
     if content.file:
         size = content.file.path.stat().st_size
         limit = LIMITS.streamed_bytes if found.streamed else LIMITS.file_bytes
@@ -165,7 +166,7 @@ _SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 
 
 def _encodable(item: Record | Skip) -> Record | Skip:
-    """File names, mail headers and JSON escapes can all carry half of a surrogate pair."""
+    """Replaces half surrogate pairs, which file names, mail headers and JSON can all hold."""
     try:
         _pack(item)
     except UnicodeEncodeError:

@@ -41,7 +41,7 @@ def sniff(head: bytes, suffix: str) -> str | None:
 
 
 def normalised(data: bytes) -> bytes:
-    """Mail as parsers take it, though an editor has saved it in UTF-16 or with old Mac lines."""
+    """Converts mail that an editor saved in UTF-16, or with old Mac line ends, for parsing."""
     if data.startswith(_BYTE_ORDER_MARKS):
         encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-16"
         data = data.decode(encoding, "replace").encode()

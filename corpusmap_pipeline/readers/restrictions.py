@@ -47,7 +47,7 @@ def of(record: Record, path: str, source: Source) -> Readers:
         if record.key:  # a table that is split by its readers column still shows that column
             text = re.sub(r"(?im)(?:(?<=\| )readers(?= \||$)|^readers(?= \|))", "", text)
     is_code = syntax_of(record.format, path) is None and record.format != "yaml"
-    return access.both(titled, stated(text, source, record.ignored, is_code=is_code))
+    return access.intersection(titled, stated(text, source, record.ignored, is_code=is_code))
 
 
 def stated(
@@ -63,15 +63,15 @@ def stated(
     ends = (end for end in counted if end - 1 not in passed_over)
     end = next(islice(ends, OPENING_LINES - 1, None), len(text))
     found = (_restriction(text, each, is_code) for each in label.finditer(text, 0, end))
-    return reduce(access.both, found, None)
+    return reduce(access.intersection, found, None)
 
 
 def anywhere(parts: Iterable[str], source: Source) -> Readers:
-    """Like `stated`, for what stands beside a text: page headers, notes and comments."""
+    """Like `stated`, but in every line of each part. It is for page headers and comments."""
     label = _label(source.fields.readers)
     texts = (_INVISIBLE.sub(" ", part) for part in parts)
     found = (_restriction(text, each, False) for text in texts for each in label.finditer(text))
-    return reduce(access.both, found, None)
+    return reduce(access.intersection, found, None)
 
 
 def is_mentioned(text: str) -> bool:
@@ -86,6 +86,7 @@ def _label(field: str | None) -> re.Pattern[str]:
 
 
 def _restriction(text: str, label: re.Match[str], is_code: bool) -> Readers:
+    """The groups that follow one "Readers" label, or None if the word is no label there."""
     *above, before = text[max(label.start() - _LONGEST_LINE, 0) : label.start()].split("\n")
     after, *below = text[label.end() : label.end() + 4 * _LONGEST_LINE].split("\n")
     before, after = _TAG.sub("", before), unescape(_TAG.sub("", after.replace("</t", "|</t")))
@@ -123,6 +124,7 @@ def _is_rule(lines: list[str]) -> bool:
 
 
 def _runs_on(line: str) -> bool:
+    """Whether a line looks like prose that wraps onto the next."""
     return ":" not in line and line.count(" ") > 5 and line[-1].isalpha()
 
 

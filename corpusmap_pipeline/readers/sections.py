@@ -46,7 +46,11 @@ def placed(record: Record) -> list[PlacedSection]:
 
 
 def _digest(text: str, start: int, end: int, kind: SectionKind, ignored: Spans) -> int:
-    """What a person said, a short answer or a list of names is evidence each time it recurs."""
+    """A digest by which repeated boilerplate is found.
+
+    It is 0 for a turn, a comment, a short answer or a list of names, which are evidence however
+    often they recur.
+    """
     if kind in (SectionKind.TURN, SectionKind.COMMENT):
         return 0
     body = start if kind is SectionKind.TEXT else text.find("\n", start, end) + 1 or end

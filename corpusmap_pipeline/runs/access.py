@@ -24,7 +24,7 @@ def restricts(source: Source) -> bool:
 
 
 def patterns(lines: Iterable[str]) -> GitIgnoreSpec:
-    """Patterns as in .gitignore, to match against folded paths. None is a comment."""
+    """Compiles patterns as in .gitignore, for folded paths. A leading "#" is no comment."""
     plain = (fold(line).replace("\\", "/").removeprefix("./") for line in lines)
     try:
         return GitIgnoreSpec.from_lines(f"\\{line}" if line[:1] == "#" else line for line in plain)
@@ -38,7 +38,7 @@ def closed_patterns(source: Source, groups: list[str]) -> dict[str, GitIgnoreSpe
 
 
 def matches(pattern: GitIgnoreSpec, paths: Iterable[str], member: str = "") -> bool:
-    """An archive or a mail counts as a folder. A path may also start within it."""
+    """Whether the pattern matches a path. An archive or mail counts as its members' folder."""
     if member:
         paths = (member, *(f"{path}/{member}" for path in paths))
     spellings = {each for path in map(fold, paths) for each in (path, path.removesuffix(".gz"))}
@@ -47,7 +47,7 @@ def matches(pattern: GitIgnoreSpec, paths: Iterable[str], member: str = "") -> b
 
 @dataclass(frozen=True)
 class Gate:
-    """What of one source an audience's map may hold. Files go by their names in the corpus."""
+    """Decides which of one source's files an audience's map may hold, by their corpus names."""
 
     source: Source
     groups: list[str]

@@ -5,6 +5,6 @@ import gc
 
 
 def collect_garbage_rarely() -> None:
-    """A build makes millions of small objects and few cycles, so frequent passes find nothing."""
+    """Makes Python's collector run rarely: a build has many objects and few cycles."""
     gc.set_threshold(1_000_000, 4, 20)
     atexit.register(gc.freeze)

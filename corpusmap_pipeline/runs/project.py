@@ -1,6 +1,5 @@
 """Works out what to build from the arguments, the settings and what the map remembers."""
 
-import os
 import secrets
 import tempfile
 from contextlib import suppress
@@ -12,14 +11,12 @@ from pathlib import Path
 from corpusmap_pipeline import settings as settings_file
 from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
-from corpusmap_pipeline.paths import relative
+from corpusmap_pipeline.paths import DEFAULT_MAP, StrPath, relative
 from corpusmap_pipeline.runs.access import restricts
 from corpusmap_pipeline.settings import Settings, Source
 from corpusmap_pipeline.storage.manifest import MapFolder, Origin
 
-DEFAULT_MAP = "corpus-map"
 UNPINNED = "auto"
-StrPath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -101,7 +98,7 @@ class Project:
 
     @property
     def readable_by(self) -> str:
-        """An audience's map is never for everyone, though the settings are shared."""
+        """Who may open the map's folder. An audience's map is never open to everyone."""
         wanted = self.settings.readable_by
         return "owner" if self.audience and wanted == "everyone" else wanted
 
@@ -170,7 +167,10 @@ def locate(
     extractor: str | None = None,
     audience: str | None = None,
 ) -> Project:
-    """An argument comes first, then what the map remembers, then the settings."""
+    """The project to build.
+
+    An argument wins over what the map remembers, and that over settings.
+    """
     settings_file.check_is_local("the corpus", str(corpus or ""))
     settings_file.check_is_local("the map", str(map_dir or ""))
     folder = MapFolder(Path(map_dir or DEFAULT_MAP).resolve())
@@ -233,7 +233,7 @@ def _check_folders(project: Project) -> None:
 
 
 def _check_unnamed_settings(project: Project, last_corpus: Path | None) -> None:
-    """Where no settings were named, the current folder alone must not decide what is read."""
+    """Refuses a build that would use, or miss, settings that nobody named."""
     if project.config and last_corpus and project.root != last_corpus.resolve():
         raise CorpusMapError(
             f"{project.folder.root} is a map of {last_corpus}, and the settings here name another "

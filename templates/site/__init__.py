@@ -1,1 +1,1 @@
-"""The static site: its one HTML file, its scripts and its style."""
+"""The site's templates, script and style sheet."""

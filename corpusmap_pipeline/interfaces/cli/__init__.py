@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.paths import DEFAULT_MAP
 
 
 class Parser(argparse.ArgumentParser):
@@ -30,7 +31,7 @@ def parser() -> argparse.ArgumentParser:
         command = commands.add_parser(found.name, help=module.__doc__, description=module.__doc__)
         module.configure(command)
         command.add_argument(
-            "--map", type=Path, metavar="DIR", help="the map's folder (default: corpus-map)"
+            "--map", type=Path, metavar="DIR", help=f"the map's folder (default: {DEFAULT_MAP})"
         )
         command.add_argument(
             "--config", type=Path, metavar="FILE", help="the settings (default: corpusmap.toml)"
@@ -40,7 +41,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def map_dir(args: argparse.Namespace) -> Path:
-    return Path(args.map or "corpus-map")
+    return Path(args.map or DEFAULT_MAP)
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -1,5 +1,6 @@
 """Write a commented corpusmap.toml, with a source for each top-level folder."""
 
+import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -14,4 +15,4 @@ def run(args: Namespace) -> None:
     path = args.config or Path("corpusmap.toml")
     sources = write_settings(Path(args.corpus), path)
     print(f"Wrote {path} with the sources {', '.join(sources)}")
-    print("Next: corpusmap build" + (f" --config {path}" if args.config else ""))
+    print("Next: corpusmap build" + (f" --config {shlex.quote(str(path))}" if args.config else ""))

@@ -1,4 +1,4 @@
-"""Print the evidence for a merge, a split or a doubt."""
+"""Explain why a name was merged, kept apart or left unresolved."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -13,6 +13,7 @@ from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.record import SourceFile
 from corpusmap_pipeline.readers.records import csv_file, json_file
+from corpusmap_pipeline.readers.records.field_roles import normalised_name
 from corpusmap_pipeline.settings import Source
 
 # The fields that usually hold each part, without letter case and punctuation.
@@ -42,14 +43,14 @@ class Question:
 def read(path: Path, named: Mapping[str, str | None] = {}) -> list[Question]:
     """`named` gives the fields that hold the `id`, `question` and `gold`, if not the usual ones."""
     wanted = {
-        part: (_plain(name),) if (name := named.get(part)) else usual
+        part: (normalised_name(name),) if (name := named.get(part)) else usual
         for part, usual in USUAL.items()
     }
     rows, asked = _rows(path, wanted["question"]), {}
     present = {name for row in rows for name in row}
     for part in USUAL:
         is_needed = named.get(part) or part == "question"
-        if rows and is_needed and not {*map(_plain, present)} & {*wanted[part]}:
+        if rows and is_needed and not {*map(normalised_name, present)} & {*wanted[part]}:
             name = named.get(part) or part
             raise CorpusMapError(
                 f'{path} has no field "{name}"; {did_you_mean(name, present)} (--{part}-field)'
@@ -103,13 +104,9 @@ def _with_qrels(asked: list[Question], path: Path) -> list[Question]:
     return [replace(each, gold=gold[each.id]) for each in asked]
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).casefold()
-
-
 def _value(row: Mapping[str, object], names: tuple[str, ...]) -> object:
-    plain = {_plain(name): value for name, value in row.items()}
-    return next((plain[name] for name in names if name in plain), None)
+    normalised = {normalised_name(name): value for name, value in row.items()}
+    return next((normalised[name] for name in names if name in normalised), None)
 
 
 def _ids(value: object) -> list[str]:
@@ -135,7 +132,7 @@ def _rows(path: Path, needed: tuple[str, ...]) -> list[dict[str, object]]:
     if text.lstrip().startswith(("{", "[")):
         return _objects(path, text)
     rows = _cells(path, text)
-    at = next((at for at, row in enumerate(rows) if {*map(_plain, row)} & {*needed}), 0)
+    at = next((at for at, row in enumerate(rows) if {*map(normalised_name, row)} & {*needed}), 0)
     return [dict(zip(rows[at], row, strict=False)) for row in rows[at + 1 :] if row != rows[at]]
 
 

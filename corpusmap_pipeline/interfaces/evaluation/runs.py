@@ -11,7 +11,10 @@ def _field(value: str) -> str:
 
 
 def write(path: Path, found: Mapping[str, list[str]], strategy: str) -> None:
-    """Scores fall with the rank, because other tools sort by them and messages would tie."""
+    """Writes a run.
+
+    Scores are reversed ranks, since other tools sort by score and real ones tie.
+    """
     with path.open("w", encoding="utf-8") as file:
         for question, doc_ids in found.items():
             start = f"{_field(question)} Q0"

@@ -1,4 +1,4 @@
-"""The evidence for a merge, a split or a doubt."""
+"""Explains why a name was merged, kept apart or left unresolved."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _NAMES = """
 SELECT n.name, n.reason, n.key, n.via, n.evidence FROM names n
 WHERE entity_id = $entity AND decision <> 'UNRESOLVED' ORDER BY decision, n.key
 """
-_WITNESS = """
+_QUOTATION = """
 SELECT d.path, d.line + len(regexp_extract_all(left(d.text, coalesce(m.start, 0)), '\\n')),
        substr(d.text, greatest(1, m.start::BIGINT - 59), 160)
 FROM stored.mentions m JOIN documents d USING (doc)
@@ -75,20 +75,21 @@ class _Explainer:
         for _, _, entity, main, kind, qualifier, page in found:
             label = f"{main} ({qualifier})" if qualifier else main
             yield f"{label}: {kind or 'no type'}, {page or 'no page (one document)'}"
-            yield from self.ties(entity)
+            yield from self.evidence(entity)
             if reason == Reason.NAMESAKES:
                 yield from self.choices(key, entity, "linked")
         yield from self.choices(key, None, "UNRESOLVED")
 
-    def ties(self, entity: str) -> Iterator[str]:
+    def evidence(self, entity: str) -> Iterator[str]:
         for name, reason, key, via, doc in self.rows(_NAMES, entity=entity):
             yield f"  {name}: {reason}"
-            for path, line, words in self.rows(_WITNESS, doc=doc, keys=[key, via]) if doc else ():
+            for path, line, words in self.rows(_QUOTATION, doc=doc, keys=[key, via]) if doc else ():
                 yield f'    {path}:{line} "{" ".join((words or "").split())}"'
 
     def choices(self, key: str, entity: str | None, verdict: str) -> Iterator[str]:
         for reason, count, example in self.rows(_CHOICES, key=key, entity=entity):
-            yield f"  {verdict} in {count} documents, such as {example}: {reason}"
+            documents = f"{count} document{'s' * (count != 1)}"
+            yield f"  {verdict} in {documents}, such as {example}: {reason}"
 
     def pair(self, name: str, other: str) -> Iterator[str]:
         first, second = ({row[2] for row in self.meanings(each)} - {None} for each in (name, other))

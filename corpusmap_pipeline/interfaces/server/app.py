@@ -79,7 +79,7 @@ def _unavailable(request: Request, error: Exception) -> Response:
 
 
 def server(app: ASGIApp) -> uvicorn.Server:
-    """It keeps no log of requests, since their addresses hold questions and names."""
+    """A Uvicorn server that logs no requests, since their addresses hold questions and names."""
     config = uvicorn.Config(
         app,
         http="h11",  # it bounds a request's headers

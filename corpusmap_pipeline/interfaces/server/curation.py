@@ -56,7 +56,7 @@ class Correction(msgspec.Struct, frozen=True):
 
     @property
     def keys(self) -> set[str]:
-        """Of the names that it corrects."""
+        """The keys of the names that it corrects."""
         return set(map(keys.key, self.names[:1] if self.kind in SETTING_A_VALUE else self.names))
 
     def __str__(self) -> str:
@@ -85,13 +85,13 @@ def own_name(snapshot: Snapshot, typed: str) -> str:
 
 
 def in_use_first(names: list[str], saved: list[Correction]) -> list[str]:
-    """An entity's names, led by the one that it was renamed or retyped by, to do so again."""
+    """Sorts first the name that an earlier rename or retype used, so a new one replaces it."""
     in_use = {key for each in saved if each.kind in SETTING_A_VALUE for key in each.keys}
     return sorted(names, key=lambda name: keys.key(name) not in in_use)
 
 
 class Curation:
-    """The file as it is now. Its callers take turns."""
+    """Reads and edits a corrections file. Callers must not use two at the same time."""
 
     def __init__(self, project: Project) -> None:
         self.project, self.path = project, project.corrections_file
@@ -135,7 +135,7 @@ class Curation:
         )
 
     def _write(self, curated: Curated) -> None:
-        """Whoever may read the settings may read it, since a build needs both."""
+        """Writes the file with the settings file's permissions, since a build reads both."""
         tables = {
             "corrections": _stated(curated.corrections),
             "entities": [*map(_stated, curated.entities)],
@@ -152,7 +152,7 @@ def _stated(table: msgspec.Struct) -> dict[str, object]:
 
 
 def _singly(correction: Correction) -> list[Correction]:
-    """The file suppresses names one by one."""
+    """Splits a suppression of several names into one for each, as the file stores them."""
     if correction.kind is not Kind.SUPPRESS:
         return [correction]
     return [Correction(Kind.SUPPRESS, (name,)) for name in correction.names]

@@ -41,7 +41,7 @@ def is_loopback(host: str) -> bool:
 
 
 def cookie_name(request: Request) -> str:
-    """Browsers share cookies between ports, and two servers on one host should not clash."""
+    """A name with the port in it, since browsers share cookies between a host's ports."""
     return f"corpusmap-{request.url.port or 'token'}"
 
 
@@ -73,7 +73,7 @@ class Gate:
         return await (refusal or self.app)(scope, receive, with_headers)
 
     def _check_address(self, request: Request) -> Response | None:
-        """Keeps out pages of other sites, also one whose name has been pointed at this machine."""
+        """Refuses requests from other sites' pages, also through DNS rebinding."""
         scope, headers = request.scope, request.headers
         if len(scope["path"]) + len(scope["query_string"]) > LONGEST_ADDRESS:
             return PlainTextResponse("That address is too long.", 414)

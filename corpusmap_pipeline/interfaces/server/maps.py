@@ -8,7 +8,8 @@ from threading import Lock
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.interfaces.api import Map
 from corpusmap_pipeline.interfaces.site.snapshot import Snapshot
-from corpusmap_pipeline.runs.project import DEFAULT_MAP, Project, locate, remembered
+from corpusmap_pipeline.paths import DEFAULT_MAP
+from corpusmap_pipeline.runs.project import Project, locate, remembered
 from corpusmap_pipeline.settings import FILE_NAME
 from corpusmap_pipeline.storage.manifest import MapFolder, Origin
 
@@ -16,11 +17,11 @@ log = logging.getLogger(__name__)
 
 
 class Unavailable(Exception):
-    """The cause is for whoever runs the server. It may name other audiences, so it is not sent."""
+    """A map cannot be served. The cause may name other audiences, so it is only logged."""
 
 
 def locate_served(map_dir: Path | None, config: Path | None) -> Project:
-    """Settings may describe a map that is yet to be built. Without them, a map must be there."""
+    """The project to serve. It needs either settings or a map that has been built."""
     root = Path(map_dir or DEFAULT_MAP).resolve()
     if not (config or Path(FILE_NAME).is_file() or remembered(MapFolder(root))):
         raise CorpusMapError(
@@ -45,7 +46,7 @@ class Maps:
         return None
 
     def project(self, audience: str | None) -> Project:
-        """Under the last settings that could be read, since a typo should not stop the server."""
+        """The audience's project, under the last valid settings, so a typo stops nothing."""
         with self._lock:
             if (stamp := self._stamp()) != self._settings_stamp:
                 self._settings_stamp = stamp

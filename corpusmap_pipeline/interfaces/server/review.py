@@ -24,7 +24,7 @@ CERTAIN = [
     Reason.WELL_KNOWN,
 ]
 MOST_OF_A_KIND = 500
-MOST_BEARERS = 4  # of a first name or surname
+MOST_CANDIDATES = 4  # of a first name or surname
 
 # The documents in which each name stands with nothing there to say whose it is.
 _USES = """
@@ -70,7 +70,7 @@ WHERE decision <> 'UNRESOLVED' AND qualifier = '' GROUP BY entity_id, r.name
 
 class Item(NamedTuple):
     name: str
-    doubt: str
+    question: str
     documents: int
     entities: list[tuple[str, str | None]]  # the label and page of what the name is, or may be
     answers: list[tuple[str, Correction]]  # each with the words on its button
@@ -97,16 +97,16 @@ def _merged(connection: DuckDBPyConnection) -> Iterator[Item]:
 
 
 def _shared(connection: DuckDBPyConnection) -> Iterator[Item]:
-    for name, count, bearers in _rows(connection, _SHARED):
+    for name, count, candidates in _rows(connection, _SHARED):
         entities, answers, handles = [], [], []
-        for own, qualifier, page, handle in bearers:
+        for own, qualifier, page, handle in candidates:
             label = f"{own} ({qualifier})" if qualifier else own
             entities.append((label, page))
-            if handle:  # a correction can single out a bearer only by a name of its own
+            if handle:  # a correction can single out a candidate only by a name of its own
                 handles.append(handle)
                 names = (name, handle) if name == own else (handle, name)
                 answers.append((f"It is always {label}", Correction(Kind.MERGE, names)))
-        if all(own == name for own, *_ in bearers):
+        if all(own == name for own, *_ in candidates):
             everyone = Correction(Kind.MERGE, (name, *(handles or [name])))
             answers.append(("They are all one", everyone))
         yield Item(name, "may be any of", count, entities, answers)
@@ -127,12 +127,12 @@ def _duplicates(connection: DuckDBPyConnection) -> Iterator[Item]:
 
 def _unresolved(connection: DuckDBPyConnection) -> Iterator[Item]:
     names = pl.DataFrame(connection.sql("FROM names WHERE entity_id IS NULL"))
-    bearers = defaultdict(list)
+    candidates = defaultdict(list)
     for (person,) in connection.sql(_PEOPLE).fetchall():
         for part in {person.split()[0], person.split()[-1]}:
-            bearers[keys.key(part)].append(person)
+            candidates[keys.key(part)].append(person)
     for name, count in suggestions.unresolved(names, MOST_OF_A_KIND, short_forms=True):
-        people = bearers[keys.key(name)][:MOST_BEARERS]
+        people = candidates[keys.key(name)][:MOST_CANDIDATES]
         answers = [
             *((f"It is always {each}", Correction(Kind.MERGE, (each, name))) for each in people),
             ("Give it a page", Correction(Kind.ACCEPT, (name,))),

@@ -34,24 +34,27 @@ class Grant(msgspec.Struct, frozen=True):
 
 
 def _hashed(token: str) -> str:
-    """A token is 256 random bits, so a fast hash with no salt cannot be reversed."""
+    """The token's hash. It needs no salt or slow function, since a token is 256 random bits."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """Every call reads the file, so a revoked token stops at once."""
+    """The file of tokens. Every call reads it, so a revoked token stops at once."""
 
     path: Path
 
     @classmethod
     def of(cls, map_root: Path, given: Path | None = None) -> "Tokens":
-        """They lie beside the map, so that they outlast a rebuild of its folder."""
+        """A map's tokens.
+
+        They lie beside it by default, so that they outlast a rebuild of its folder.
+        """
         return cls(given.absolute() if given else map_root.with_name(f".{map_root.name}.tokens"))
 
     @property
     def are_in_use(self) -> bool:
-        """The file outlives its last token, so that revoking that one lets nobody in."""
+        """Whether the file exists. It stays when its last token is revoked, so nobody gets in."""
         return self.path.exists()
 
     def grants(self) -> list[Grant]:

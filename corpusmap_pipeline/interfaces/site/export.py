@@ -62,7 +62,7 @@ def _render_in_worker(
 
 @lru_cache(1)
 def _reopened(root: Path, published_at: float) -> Snapshot:
-    """Pages are named by their rows in the index, so a worker must open the same state."""
+    """Opens the map in a worker, in the state whose rows the pages refer to."""
     snapshot = Snapshot(Map(root))
     if snapshot.map.folder.manifest().published_at != published_at:
         raise CorpusMapError(f"{root} was refreshed as the export began; export again")
@@ -84,7 +84,7 @@ def _views(snapshot: Snapshot) -> Iterator[tuple[str, View]]:
 
 
 def _redirects(snapshot: Snapshot, earlier: Iterable[str]) -> Iterator[tuple[str, View]]:
-    """An entity's page in the last export leads on to the page that has its name now."""
+    """A redirect for each entity's page in the last export, to the page that has its name now."""
     for file in map(PurePosixPath, earlier):
         is_page = len(file.parts) == 3 and file.parts[0] == "entities" and ".." not in file.parts
         if is_page and (successors := snapshot.successors(file.stem)):
@@ -99,7 +99,7 @@ def _moved(views: Views, successors: list[int]) -> str:
 
 
 def _names(snapshot: Snapshot) -> bytes:
-    """What an export searches. A page on disk may run a script beside it, but not fetch JSON."""
+    """The names and titles that an export searches, as a script: a local page cannot fetch JSON."""
     index, at = snapshot.index, Addresses.from_file("search")
     paged = [entity for entities in snapshot.folders.values() for entity in entities]
     rows = [

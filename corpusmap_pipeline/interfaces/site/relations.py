@@ -49,13 +49,13 @@ def neighbours(index: Index, entity: int, known: list[Relation], has_page: Array
         if len(chosen) < MOST_NEIGHBOURS and len(index.entity_by_page[relation.page]):
             chosen.setdefault(relation.page, relation)
     if len(chosen) < MOST_NEIGHBOURS:
-        for other in _companions(index, entity, has_page):
+        for other in _cooccurring(index, entity, has_page):
             chosen.setdefault(index.page[other], Relation(index.page[other], ""))
     return list(chosen.values())[:MOST_NEIGHBOURS]
 
 
-def _companions(index: Index, entity: int, has_page: Array) -> Array:
-    """By the cosine of their sets of documents, so that what is everywhere does not lead."""
+def _cooccurring(index: Index, entity: int, has_page: Array) -> Array:
+    """The entities most often in the same documents, by the cosine of their document sets."""
     units = index.entity_units[entity]
     others = index.links(units[:: len(units) // SAMPLED_UNITS + 1]).entities
     others, shared = np.unique(others[has_page[others] & (others != entity)], return_counts=True)

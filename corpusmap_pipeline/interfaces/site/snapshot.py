@@ -52,7 +52,7 @@ class Snapshot:
         return self.doc_id(found[0]) if found else None
 
     def _title(self, unit: int, doc: int | None = None) -> str:
-        """A chat has no title of its own, so its channel and first words stand for one."""
+        """A document's title. A chat has none, so its channel and first words stand for one."""
         index, title = self.index, self.index.title[unit]
         if not title or (index.is_conversation[unit] and not index.is_mail(unit)):
             text = index.stored(index.unit_doc[unit] if doc is None else doc)
@@ -75,7 +75,7 @@ class Snapshot:
         return re.compile(f"(?<![a-z0-9_])(?:{either})(?![a-z0-9_])", re.IGNORECASE)
 
     def own_names(self, entity: int) -> list[str]:
-        """The names that no other entity bears, its main name first. Corrections go by these."""
+        """The names that only this entity has, its main name first. Corrections use these."""
         index, main = self.index, keys.key(self.index.name[entity])
         own = [n for n in index.aliases(entity) if len(index.entity_by_key[keys.key(n)]) == 1]
         return sorted(own, key=lambda name: keys.key(name) != main)
@@ -109,9 +109,9 @@ class Snapshot:
         return dict(found)
 
     def successors(self, page_name: str) -> list[int]:
-        """The entities that bear the name of a page that was merged, renamed or retyped.
+        """The entities that have the name of a page that was merged, renamed or retyped.
 
-        A namesake's page is called after a name and an id. Its successor must bear both.
+        A namesake's page is called after a name and an id, and its successor must have both.
         """
         words, named = page_name.split("-"), self._by_slug
         found = named.get(page_name) or {

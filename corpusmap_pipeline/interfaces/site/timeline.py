@@ -1,4 +1,4 @@
-"""An entity's documents by month. A conversation stands in each month in which it names it."""
+"""An entity's documents by month. A conversation appears in each month that names the entity."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

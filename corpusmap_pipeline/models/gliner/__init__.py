@@ -31,7 +31,7 @@ class Gliner:
 
     @property
     def placement(self) -> Placement:
-        """Workers would each put a copy of the model on the one GPU."""
+        """Workers on a CPU, but this process on a GPU, which should hold one copy of the model."""
         return Placement.WORKERS if loading.device(self.model.runtime) == "cpu" else Placement.HERE
 
     def find(self, texts: Sequence[str]) -> list[list[Span]]:

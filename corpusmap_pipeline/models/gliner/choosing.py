@@ -18,20 +18,20 @@ LEAD = 0.25  # of the best candidate's score over the next; a wrong link is wors
 _WORD = re.compile(r'[^\s<>\[\]{}":]+')
 
 
-def choose(run: Run, doubts: list[AmbiguousMention]) -> list[int | None]:
-    """Choices are cached, so that a refresh loads the model only for new doubts."""
-    extractor, book = gliner.create(run, []), run.ledger
+def choose(run: Run, mentions: list[AmbiguousMention]) -> list[int | None]:
+    """Chooses a candidate for each mention. The model loads only if a choice is not cached."""
+    extractor, ledger = gliner.create(run, []), run.ledger
     version = key_of(extractor.version, of_code("extraction", "models.gliner"))
-    keys = [key_of(version, *doubt[1:]) for doubt in doubts]
-    known = book.replies.recall((key, [d.doc]) for key, d in zip(keys, doubts, strict=True))
-    book.use["choices from the cache"] += len(known)
-    for done, (key, doubt) in enumerate(zip(keys, doubts, strict=True), 1):
+    keys = [key_of(version, *mention[1:]) for mention in mentions]
+    known = ledger.replies.recall((key, [d.doc]) for key, d in zip(keys, mentions, strict=True))
+    ledger.use["choices from the cache"] += len(known)
+    for done, (key, mention) in enumerate(zip(keys, mentions, strict=True), 1):
         if key not in known:
-            found = scores(Reader(loading.load(extractor.model)), doubt)
+            found = scores(Reader(loading.load(extractor.model)), mention)
             known[key] = str(clear_winner(found, extractor.threshold))
-            book.replies.keep([(key, [doubt.doc], known[key])])
-            book.use["choices made"] += 1
-            run.progress("choosing among namesakes", done, len(doubts))
+            ledger.replies.keep([(key, [mention.doc], known[key])])
+            ledger.use["choices made"] += 1
+            run.progress("choosing among namesakes", done, len(mentions))
     return [int(known[key]) if known[key].isdecimal() else None for key in keys]
 
 
@@ -40,13 +40,13 @@ def clear_winner(found: list[float], threshold: float) -> int | None:
     return found.index(best) if best >= threshold and best - second >= LEAD else None
 
 
-def scores(reader: Reader, doubt: AmbiguousMention) -> list[float]:
-    """How well the name, where it stands, fits each candidate, if they can be compared."""
-    described = (_WORD.findall(reader.legible(each)[0]) for each in doubt.candidates)
+def scores(reader: Reader, mention: AmbiguousMention) -> list[float]:
+    """How well the mention fits each candidate, or [] if the model cannot compare them."""
+    described = (_WORD.findall(reader.tokenisable(each)[0]) for each in mention.candidates)
     labels = [" ".join(words[:DESCRIPTION_WORDS]) for words in described]
-    room = reader.spare(labels)
-    text, words, costs = reader.legible(doubt.passage)
-    name = re.search(r"\s+".join(map(re.escape, doubt.name.split())), text, re.IGNORECASE)
+    room = reader.text_budget(labels)
+    text, words, costs = reader.tokenisable(mention.passage)
+    name = re.search(r"\s+".join(map(re.escape, mention.name.split())), text, re.IGNORECASE)
     if not (name and words and all(labels)) or room < LEAST_ROOM or len({*labels}) < len(labels):
         return []
     # The model scores whole words, and sees as much around them as there is room for.

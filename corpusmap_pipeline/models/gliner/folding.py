@@ -16,7 +16,7 @@ from torch.nn.functional import linear, pad
 
 
 def fold(model: Any) -> None:
-    """A model with any other head is left as it is."""
+    """Replaces the model's span head in place. A model with any other head is left as it is."""
     core = model.model
     if (
         type(core) is UniEncoderSpanModel

@@ -69,7 +69,7 @@ def _through_onnx(model: Model) -> Any:
 
 
 def _exported(model: Model) -> Path:
-    """Made once, beside the hub's cache. It holds no document's text, so maps share it."""
+    """The folder of the ONNX export. It is made once, and shared: it holds no document's text."""
     from huggingface_hub import cached_assets_path
 
     from corpusmap_pipeline.models.gliner import folding

@@ -30,27 +30,27 @@ class Reader:
         pieces = self.tokenizer([[word] for word in distinct], **options)["input_ids"]
         return dict(zip(distinct, map(len, pieces), strict=True))
 
-    def spare(self, labels: Sequence[str]) -> int:
-        """What the labels leave for the text."""
+    def text_budget(self, labels: Sequence[str]) -> int:
+        """How many subwords of text fit in one input beside these labels."""
         config = self.model.config
         positions = getattr(config.encoder_config, "max_position_embeddings", LONGEST_INPUT)
         limit = min(LONGEST_INPUT, self.tokenizer.model_max_length, positions)
         prompt = sum(self.subwords(labels).values()) + len(labels) + 1
-        spare = limit - prompt - self.tokenizer.num_special_tokens_to_add()
-        return int(min(spare, config.max_len))  # max_len counts words, which are never more
+        text_budget = limit - prompt - self.tokenizer.num_special_tokens_to_add()
+        return int(min(text_budget, config.max_len))  # max_len counts words, which are never more
 
     def room(self, labels: Sequence[str]) -> int:
-        if (room := self.spare(labels)) < LEAST_ROOM:
+        if (room := self.text_budget(labels)) < LEAST_ROOM:
             raise CorpusMapError(
                 f"{len(labels)} types leave GLiNER no room for text; pin a smaller catalog"
             )
         return room
 
-    def legible(self, text: str) -> tuple[str, list[tuple[int, int]], list[int]]:
-        """The text without the words that the model cannot take, and the others' places and costs.
+    def tokenisable(self, text: str) -> tuple[str, list[tuple[int, int]], list[int]]:
+        """The text with unusable words blanked, and each other word's span and subword count.
 
-        It marks whole words, so a blob holds no name. A word of no subwords, such as a zero-width
-        space, would shift every offset after it.
+        The model marks whole words, so a very long one holds no name. A word of no subwords, such
+        as a zero-width space, would shift every offset after it.
         """
         words = list(self.split(text))
         costs = self.subwords(word for word, _, _ in words)
@@ -60,14 +60,14 @@ class Reader:
         return blanking.blank(text, dropped), places, [costs[word] for word, _, _ in kept]
 
     def cut(self, text: str, room: int) -> tuple[str, Iterator[windows.Window]]:
-        shown, places, costs = self.legible(text)
+        shown, places, costs = self.tokenisable(text)
         return shown, windows.cut(shown, places, costs, room, OVERLAP)
 
     def read(self, texts: list[str], labels: Sequence[str], threshold: float) -> list[list[Hit]]:
-        """Sorted by length, so that a batch is little padded.
+        """Finds the names in each text.
 
-        On a CPU each goes alone: padding costs more than batching saves, and a score then owes
-        nothing, not even its rounding, to another document.
+        Texts go in order of length, so that a batch is little padded. On a CPU each goes alone:
+        padding costs more than batching saves, and no score then depends on another document.
         """
         order = sorted(range(len(texts)), key=lambda at: len(texts[at]))
         size = 1 if self.model.device.type == "cpu" else GPU_BATCH

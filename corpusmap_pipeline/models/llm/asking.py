@@ -52,7 +52,7 @@ def consult(run: Run, task: str, requests: Sequence[Request[Shape]]) -> list[Sha
 
 
 def ask(run: Run, requests: Sequence[Request[Shape]], task: str = "") -> list[Shape | Failed]:
-    """Only whole, well-formed replies are cached. Equal requests are sent once."""
+    """Answers each request, from the cache if it can. Equal requests are sent once."""
     settings, ledger = run.project.settings.llm, run.ledger
     keys = [key_of(settings.model, settings.options, r.messages, r.choices) for r in requests]
     by_key = dict(zip(keys, requests, strict=True))
@@ -121,30 +121,30 @@ def _round(
     A request is sent only if the budget would hold it, and all in flight, at their longest.
     """
     settings, ledger = run.project.settings.llm, run.ledger
-    flying: dict[Future[tuple[Shape | Failed, Usage]], bytes] = {}
+    in_flight: dict[Future[tuple[Shape | Failed, Usage]], bytes] = {}
     is_paused = False
 
     def fits(key: bytes) -> bool:
-        sent = (tokens_in(requests[each].messages) for each in (key, *flying.values()))
+        sent = (tokens_in(requests[each].messages) for each in (key, *in_flight.values()))
         longest = ledger.spent + sum(tokens + endpoint.reply_limit for tokens in sent)
-        return len(flying) < settings.concurrency and longest <= settings.budget_tokens
+        return len(in_flight) < settings.concurrency and longest <= settings.budget_tokens
 
     with ThreadPoolExecutor(settings.concurrency) as threads:
         while True:
             while waiting and not (is_paused or ledger.stopped) and fits(waiting[0]):
                 key = waiting.popleft()
-                flying[threads.submit(requests[key].send, endpoint)] = key
-            if not flying:
+                in_flight[threads.submit(requests[key].send, endpoint)] = key
+            if not in_flight:
                 return
-            for future in wait(flying, return_when=FIRST_COMPLETED).done:
+            for future in wait(in_flight, return_when=FIRST_COMPLETED).done:
                 answer, usage = future.result()
                 _record(ledger, answer, usage)
                 is_paused |= isinstance(answer, CutOff) or ledger.unanswered >= MOST_UNANSWERED
-                yield flying.pop(future), answer
+                yield in_flight.pop(future), answer
 
 
 def _probe(ledger: Ledger, endpoint: Endpoint, failed: Request[Shape]) -> None:
-    """Ask the same of a harmless text. If that fails too, the documents were not at fault."""
+    """Repeats a failed request with a harmless text, and stops the run if that fails too."""
     answer, usage = replace(failed, material=PROBE).send(endpoint)
     _record(ledger, answer, usage)
     if isinstance(answer, Unanswered):

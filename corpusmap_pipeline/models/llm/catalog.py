@@ -107,7 +107,10 @@ def _commonest(counts: Counter[str], most: int) -> list[str]:
 def _catalog(
     kinds: list[Kind], found: dict[str, list[str]], induced: list[EntityType]
 ) -> list[EntityType]:
-    """A type takes over the cues of those that it replaces, so names found by rule get it too."""
+    """The final types.
+
+    Each inherits the cues of those that it replaces, for names found by rule.
+    """
     left, catalog = {each.name: each for each in induced}, []
     kept = {kind.name for kind in kinds}
     for kind in kinds:
@@ -135,12 +138,12 @@ def _catalog(
 
 
 def _read_by_rule(kind: EntityType) -> bool:
-    """Identifiers and directories need their types whatever a model makes of the prose."""
+    """Whether identifiers or directories need this type, whatever the model proposed."""
     return any(cue.sign is Sign.FORM for cue in kind.implied_cues()) or kind.name in LISTED
 
 
 def _documents(run: Run, samples: list[list[str]]) -> list[int]:
-    """Those that open as a sample does. A reply is kept only while all of them are."""
+    """The documents that the samples came from. A cached reply is erased with any of them."""
     openings = {text[:OPENING_CHARS] for sample in samples for text in sample}
     found = (
         run.staging.scan(CONTENTS)

@@ -41,27 +41,29 @@ def spans(text: str, things: Iterable[Thing], types: Sequence[Type]) -> list[Spa
     things = list(things)
     places = _places(text, {name for each in things for name in _names(each)})
     labels = {each.name for each in types}
-    bearers: defaultdict[str, dict[str, str]] = defaultdict(dict)  # name: {main name: label}
+    owners: defaultdict[str, dict[str, str]] = defaultdict(dict)  # name: {main name: label}
     for thing in things:
         present = [name for name in _names(thing) if name in places]
         for name in present:
-            bearers[name].setdefault(present[0], thing.type if thing.type in labels else "")
-    models = {name: Span(0, name, looks_like_a_name(name)) for name in places}
-    for name, mains in bearers.items():
-        models[name].label = mains.get(name, next(iter(mains.values())))
+            owners[name].setdefault(present[0], thing.type if thing.type in labels else "")
+    prototypes = {name: Span(0, name, looks_like_a_name(name)) for name in places}
+    for name, mains in owners.items():
+        prototypes[name].label = mains.get(name, next(iter(mains.values())))
         others = mains.keys() - {name}
         if (
-            len(others) == 1 and models[name].is_confident
+            len(others) == 1 and prototypes[name].is_confident
         ):  # a name that two things bear joins neither
-            _join(models[name], models[others.pop()])
+            _join(prototypes[name], prototypes[others.pop()])
     return [
-        msgspec.structs.replace(models[name], start=start, surface=text[start : start + len(name)])
+        msgspec.structs.replace(
+            prototypes[name], start=start, surface=text[start : start + len(name)]
+        )
         for start, name in sorted((start, name) for name in places for start in places[name])
     ]
 
 
 def _join(other: Span, main: Span) -> None:
-    """A short form holds in this document. Any other name is a claim, for the registry to weigh."""
+    """Links a short form to its main name. Any other name becomes a claim for the registry."""
     if other.label == "person" or set(other.surface.split()) < set(main.surface.split()):
         other.name = main.surface
     else:
@@ -76,7 +78,7 @@ def _names(thing: Thing) -> Iterator[str]:
 
 
 def _places(text: str, names: set[str]) -> dict[str, list[int]]:
-    """The longest names first, so that "Mira" is not found within "Mira Osei"."""
+    """Where each name starts. The longest wins, so "Mira" is not found within "Mira Osei"."""
     if not names:
         return {}
     patterns, places, reach = sorted(names), defaultdict(list), 0
@@ -89,6 +91,6 @@ def _places(text: str, names: set[str]) -> dict[str, list[int]]:
 
 
 def _is_within_a_word(text: str, at: int) -> bool:
-    """Scripts without letter case may join a name to the words around it."""
+    """Whether an offset splits a word. In scripts without letter case it never does."""
     pair = text[at - 1 : at + 1] if at else ""
     return len(pair) == 2 and all(c.lower() != c.upper() or c.isdigit() or c == "_" for c in pair)

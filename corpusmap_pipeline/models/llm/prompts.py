@@ -49,7 +49,7 @@ class Request(Generic[Shape]):
         return [{"role": "system", "content": self.instructions}, {"role": "user", "content": text}]
 
     def send(self, endpoint: Endpoint) -> tuple[Shape | Failed, Usage]:
-        """A bad reply is paid for too, so a failure comes back with its use."""
+        """The parsed reply or the failure, with the tokens used: a bad reply is paid for too."""
         wanted = {"name": "reply", "strict": True, "schema": schema_of(self.shape, self.choices)}
         usage = Usage()
         try:

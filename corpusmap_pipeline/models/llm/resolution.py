@@ -12,21 +12,21 @@ class Verdict(msgspec.Struct):
     decision: str  # one field of listed values, so that structured output cannot link to nobody
 
 
-def choose(run: Run, doubts: list[AmbiguousMention]) -> list[int | None]:
-    verdicts = consult(run, "resolution", [_request(doubt) for doubt in doubts])
+def choose(run: Run, mentions: list[AmbiguousMention]) -> list[int | None]:
+    verdicts = consult(run, "resolution", [_request(mention) for mention in mentions])
     return [
-        _decisions(doubt)[verdict.decision] if verdict else None
-        for doubt, verdict in zip(doubts, verdicts, strict=True)
+        _decisions(mention)[verdict.decision] if verdict else None
+        for mention, verdict in zip(mentions, verdicts, strict=True)
     ]
 
 
-def _decisions(doubt: AmbiguousMention) -> dict[str, int | None]:
-    links = {f"LINK {index + 1}": index for index in range(len(doubt.candidates))}
+def _decisions(mention: AmbiguousMention) -> dict[str, int | None]:
+    links = {f"LINK {index + 1}": index for index in range(len(mention.candidates))}
     return {**links, "ADD": ADD, "UNRESOLVED": None}
 
 
-def _request(doubt: AmbiguousMention) -> Request[Verdict]:
-    candidates = dict(enumerate(doubt.candidates, 1))
-    material = {"name": doubt.name, "passage": doubt.passage, "candidates": candidates}
-    choices = {"decision": list(_decisions(doubt))}
-    return Request(instructions("resolution"), material, Verdict, [doubt.doc], choices)
+def _request(mention: AmbiguousMention) -> Request[Verdict]:
+    candidates = dict(enumerate(mention.candidates, 1))
+    material = {"name": mention.name, "passage": mention.passage, "candidates": candidates}
+    choices = {"decision": list(_decisions(mention))}
+    return Request(instructions("resolution"), material, Verdict, [mention.doc], choices)

@@ -23,5 +23,5 @@ def read(content: Content) -> Iterator[Record | Skip]:
         # Gzip does not declare its size. A truncated file is reported when its reader gets there.
         with unpacked() as stream, suppress(EOFError):
             while block := stream.read(MB):
-                content.allowance.spend(len(block))
+                content.unpack_budget.spend(len(block))
         yield from read_content(inner)

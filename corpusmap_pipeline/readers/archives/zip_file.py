@@ -23,7 +23,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
         if len(archive.infolist()) > LIMITS.archive_members:
             raise Unreadable(f"too many files: the limit is {LIMITS.archive_members:,}")
         # zipfile stops at a member's declared size, so the sum is a true bound.
-        content.allowance.spend(sum(each.file_size for each in archive.infolist()))
+        content.unpack_budget.spend(sum(each.file_size for each in archive.infolist()))
         named = [(_name(each), each) for each in archive.infolist()]
         members = [(name, each) for name, each in named if name.rpartition("/")[2]]
         if not members:
@@ -54,7 +54,10 @@ def members(path: str) -> list[str]:
 
 
 def _name(member: zipfile.ZipInfo) -> str:
-    """Many programs write UTF-8 names without the flag that says so, and some write "\\"."""
+    """The member's path.
+
+    Many programs write UTF-8 names without the flag that says so, and some write backslashes.
+    """
     name = member.filename
     with suppress(UnicodeError):
         name = name if member.flag_bits & _UTF8 else name.encode("cp437").decode()

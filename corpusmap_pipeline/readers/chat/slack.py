@@ -11,13 +11,14 @@ from corpusmap_pipeline.readers.chat.slack_listings import (
     Channel,
     Entry,
     Export,
+    entries,
     with_profile,
 )
-from corpusmap_pipeline.readers.chat.slack_text import entries, field
+from corpusmap_pipeline.readers.chat.slack_text import field
 from corpusmap_pipeline.readers.chat.trees import Archive
 from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.record import Record, Skip
-from corpusmap_pipeline.readers.records.builder import Records, digest
+from corpusmap_pipeline.readers.records.builder import Records, content_key
 
 _DELETED = ("message_deleted", "tombstone")
 
@@ -102,7 +103,7 @@ def _message(export: Export, channel: Channel, message: Entry) -> Iterator[Recor
         text=text,
         kind="message",
         format="slack",
-        key=ts or digest(user, text),
+        key=ts or content_key(user, text),
         date=date,
         author=author,
         channel=channel.name,

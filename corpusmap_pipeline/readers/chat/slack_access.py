@@ -13,18 +13,19 @@ from corpusmap_pipeline.readers.content import Content
 
 
 def restriction(content: Content) -> Readers:
-    """Who may know of the file. Even a Skip names a private channel, by its path."""
+    """Who may read the file, or know of it: even a Skip names a private channel by its path."""
     readers: Readers = None
     is_settled = False
     for place in content.slack_places():
         # An export around another one, or above the corpus, speaks only for its own folders.
         is_in_corpus = len(place.path) <= content.name.count("/") + 1
         if (is_in_corpus and not is_settled) or _is_claimed(place):
-            readers, is_settled = access.both(readers, _readers(place)), True
+            readers, is_settled = access.intersection(readers, _readers(place)), True
     return readers
 
 
 def _is_claimed(place: Place) -> bool:
+    """Whether the export accounts for the folder that the file lies in."""
     top = place.path[0]
     return top == UPLOADS or not place.export.is_json_export or bool(place.export.listed(top))
 

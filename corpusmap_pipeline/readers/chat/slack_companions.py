@@ -8,7 +8,7 @@ from corpusmap_pipeline.readers.chat.slack_listings import CHANNEL_LISTINGS, UPL
 
 
 def possible_companions(folder: Path, top: Path) -> list[Path]:
-    """All under `top` on which reading a file of this folder may depend, folders included.
+    """Every file or folder under `top` that may affect how this folder's files are read.
 
     No file is opened, so the list may be longer than what `companions` gives.
     """

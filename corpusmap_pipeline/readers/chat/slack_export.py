@@ -76,7 +76,7 @@ def _export(root: str, versions: tuple[tuple[str, int, int], ...], parent: Expor
 
 
 def _versions(root: str) -> Iterator[tuple[str, int, int]]:
-    """What makes up an export, each with the size and time that tell its versions apart."""
+    """The name, size and change time of each of an export's listings and folders."""
     for name in (*LISTINGS, UPLOADS, *TEXT_FOLDERS):
         try:
             status = os.lstat(f"{root}/{name}")

@@ -40,7 +40,7 @@ class Export:
 
     @cached_property
     def is_json_export(self) -> bool:
-        """Other programs write a channels.json too, so its name alone shows nothing."""
+        """Whether the listings are Slack's. Other programs write a channels.json too."""
         if self.listings.isdisjoint(CHANNEL_LISTINGS):
             return False
         if self.listings >= {"dms.json", "mpims.json"}:
@@ -104,9 +104,8 @@ class Export:
 
     def files_shared(self, day: str) -> Iterator[str]:
         for message in self._objects(day) or ():
-            files = message.get("files")
-            for each in files if isinstance(files, list) else ():
-                if isinstance(each, dict) and isinstance(each.get("id"), str):
+            for each in entries(message.get("files")):
+                if isinstance(each.get("id"), str):
                     yield each["id"]
 
     def entries(self, listing: str) -> list[Entry] | None:
@@ -117,9 +116,9 @@ class Export:
     def _entries(self) -> dict[str, list[Entry]]:
         found = {name: self._objects(name) for name in self.listings}
         return {
-            name: [each for each in entries if isinstance(each.get("id"), str)]
-            for name, entries in found.items()
-            if entries is not None
+            name: [each for each in listed if isinstance(each.get("id"), str)]
+            for name, listed in found.items()
+            if listed is not None
         }
 
     @cached_property
@@ -145,7 +144,7 @@ class Export:
         return found
 
     def _is_slack_channel(self, entry: Entry) -> bool:
-        """It has Slack's id, and Slack's fields, a folder of days, or no field that is foreign."""
+        """Whether a listed channel has a Slack id, and Slack's fields or a folder of days."""
         if not _CHANNEL_ID.fullmatch(entry["id"]):
             return False
         if entry.keys() <= {"id", "name", "members"} and len(self.listings) > 1:
@@ -168,9 +167,12 @@ class Export:
             value = loads(decode(self.tree.read(path)))
         except (OSError, ValueError, RecursionError, Unreadable):
             return None
-        return (
-            [each for each in value if isinstance(each, dict)] if isinstance(value, list) else None
-        )
+        return entries(value) if isinstance(value, list) else None
+
+
+def entries(value: object) -> list[Entry]:
+    """The objects in a list. Any other value holds none."""
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
 def with_profile(user: Mapping[str, Any]) -> Entry:

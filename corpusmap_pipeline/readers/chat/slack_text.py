@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpusmap_pipeline.readers.chat.slack_listings import Channel, Entry, Export
+from corpusmap_pipeline.readers.chat.slack_listings import Channel, Entry, Export, entries
 from corpusmap_pipeline.readers.records.values import scalar
 
 _CODE = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
@@ -22,6 +22,7 @@ _CONTROLS = ("button", "workflow_button", "overflow", "static_select", "multi_st
 
 
 def words(message: Entry, export: Export, here: Channel) -> str:
+    """The whole text of a message, with its cards and the names of its files."""
     lines = [*_own_words(message)]
     for card in entries(message.get("attachments")):
         if not is_shared(card):
@@ -71,16 +72,16 @@ def field(entry: object, name: str) -> str:
     return scalar(entry.get(name)) if isinstance(entry, dict) else ""
 
 
-def entries(value: object) -> list[Entry]:
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
-
-
 def _is_visible(channel: Channel | None, here: Channel) -> bool:
     return channel is not None and (channel.readers is None or channel == here)
 
 
 def _own_words(message: Entry) -> Iterator[str]:
-    """What a person types is in `text` and again in blocks. An app's `text` is only a summary."""
+    """The message's text, without cards or files.
+
+    What a person types is in `text` and again in blocks, so it is read once. An app's `text` is
+    only a summary of its blocks.
+    """
     text, blocks = field(message, "text"), entries(message.get("blocks"))
     if text:
         is_typed = all(each.get("type") == "rich_text" for each in blocks)

@@ -1,4 +1,4 @@
-"""Spam, trash and drafts: mail that nobody stands behind, and that is left out."""
+"""Recognises spam, trash and drafts, which are left out."""
 
 import re
 import unicodedata

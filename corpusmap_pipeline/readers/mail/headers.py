@@ -59,7 +59,7 @@ def person(name: str, address: str) -> str:
 
 
 def sender(headers: Headers) -> str:
-    """The writer. A list may put its own address in From, which would make all writers one."""
+    """The mail's writer. A list that puts its own address in From would make all writers one."""
     given = headers.get("from", "")
     name, address = _name_and_address(given)
     if not (name and address) or "\n" in given:
@@ -94,9 +94,10 @@ def first_id(header: str) -> str:
 
 
 def labelled(data: bytes, label: str | None) -> str:
-    """Text in a labelled charset, which means its superset, as in WHATWG's Encoding Standard.
+    """Decodes text by its charset label.
 
-    Programs label mail ASCII by default, so that label and an unknown one say nothing.
+    A label means its superset, as in WHATWG's Encoding Standard. Programs label mail ASCII by
+    default, so with that label or an unknown one the encoding is detected.
     """
     label = (label or "ascii").lower()
     known = None if label in ("ascii", "us-ascii") else webencodings.lookup(label)

@@ -15,7 +15,7 @@ from corpusmap_pipeline.readers.mail import discarded, quotes
 from corpusmap_pipeline.readers.mail.headers import ADDRESSES, Headers, decoded, first_id, sender
 from corpusmap_pipeline.readers.mail.mime import Attachment
 from corpusmap_pipeline.readers.record import Record, Skip
-from corpusmap_pipeline.readers.records.builder import digest
+from corpusmap_pipeline.readers.records.builder import content_key
 from corpusmap_pipeline.settings import Source
 
 # The rest record the mail's route and signatures, and name only machines.
@@ -45,7 +45,7 @@ def headers_of(message: Message, source: Source, data: bytes = b"") -> Headers:
 def readers_of(headers: Headers, source: Source) -> Readers:
     names = _restricting_headers(source) & headers.keys()
     lines = (line for name in names for line in headers[name].split("\n"))
-    return reduce(access.both, map(access.groups, lines), None)
+    return reduce(access.intersection, map(access.groups, lines), None)
 
 
 def records(
@@ -55,11 +55,11 @@ def records(
     text = unix_lines(body).strip("\n")
     people = headers | {"from": sender(headers)}
     subject, author = headers.get("subject", ""), people["from"].replace("\n", ", ")
-    key = first_id(headers.get("message-id", "")) or digest(author, date, subject, text)
+    key = first_id(headers.get("message-id", "")) or content_key(author, date, subject, text)
     root = first_id(headers.get("references", "")) or first_id(headers.get("in-reply-to", ""))
     metadata = {name: people.get(name.lower(), "") for name in (*ADDRESSES, "Date")}
     stated = (restrictions.stated(each, content.source) for each in (subject, text))
-    readers = reduce(access.both, stated, readers_of(headers, content.source))
+    readers = reduce(access.intersection, stated, readers_of(headers, content.source))
     yield Record(
         text=text,
         title=subject,
@@ -85,14 +85,14 @@ def records(
         if is_text and format_of(name) is None:
             attached = replace(attached, format="txt")
         for item in read_inner(attached, f"{key}/{name}"):
-            item.readers = access.both(item.readers, readers)
+            item.readers = access.intersection(item.readers, readers)
             if isinstance(item, Record) and item.kind == "document":
                 item.date = item.date or date
             yield item
 
 
 def alone_in_its_file(content: Content, items: Iterator[Record | Skip]) -> Iterator[Record | Skip]:
-    """A file's only message is known by the file's path, and so needs no key."""
+    """The items of a file that holds one mail. Its path identifies it, so it has no key."""
     if reason := discarded.by_path(content, is_mailbox=False):
         yield Skip(reason, by_rule=True)
         return

@@ -8,8 +8,7 @@ from email.parser import HeaderParser
 from enum import IntEnum
 
 from corpusmap_pipeline.readers import access
-from corpusmap_pipeline.readers.content import Content, Unreadable, decode
-from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.content import Content, decode
 from corpusmap_pipeline.readers.mail import discarded, headers, mails
 from corpusmap_pipeline.readers.mail.mime import Attachment
 from corpusmap_pipeline.readers.record import Record, Skip
@@ -91,8 +90,7 @@ class Item:
 
 def records(content: Content, message: Item) -> Iterator[Record | Skip]:
     """The message, then its attachments, among which may be other messages."""
-    if content.depth > LIMITS.containers:
-        raise Unreadable(f"nested too deeply: the limit is {LIMITS.containers} archives or mails")
+    content.check_depth()
     page = message.number(Tag.CODE_PAGE)
     kind = message.text(Tag.MESSAGE_CLASS).lower()
     # Outlook sets the flag on appointments and notes too, which are never sent.
@@ -114,12 +112,12 @@ def records(content: Content, message: Item) -> Iterator[Record | Skip]:
             for item in records(content.holding(name, b""), each.embedded):
                 item.key = f"{first.key}/{name}#{item.key}"
                 item.member = f"{name}/{item.member}" if item.member else name
-                item.readers = access.both(item.readers, first.readers)
+                item.readers = access.intersection(item.readers, first.readers)
                 yield item
 
 
 def _headers(content: Content, message: Item, page: int) -> headers.Headers:
-    """A mail that never left its server has no Internet headers, only properties."""
+    """The item's Internet headers, completed from its properties. Internal mail has only those."""
     found = {name: message.text(tag, page) for name, tag in _ID_HEADERS.items()}
     found["from"] = _person(
         message, page, Tag.REPRESENTED_NAME, Tag.REPRESENTED_SMTP_ADDRESS, Tag.REPRESENTED_ADDRESS

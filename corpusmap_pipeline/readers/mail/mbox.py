@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from corpusmap_pipeline.readers.content import Allowance, Content, Unreadable, too_large
+from corpusmap_pipeline.readers.content import Content, UnpackBudget, Unreadable, too_large
 from corpusmap_pipeline.readers.formats import guarded
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.mail import discarded, eml
@@ -32,8 +32,8 @@ def read(content: Content) -> Iterator[Record | Skip]:
 def _parse(content: Content, data: bytearray) -> Iterator[Record | Skip]:
     if len(data) > LIMITS.file_bytes:
         raise too_large(LIMITS.file_bytes)
-    # Each message has an allowance of its own, so that pieces read the same as the whole.
-    own = replace(content, allowance=Allowance())
+    # Each message has a budget of its own, so that pieces read the same as the whole.
+    own = replace(content, unpack_budget=UnpackBudget())
     yield from eml.parse(own if content.file else content, _ESCAPED_FROM.sub(rb"\n\1", bytes(data)))
 
 

@@ -30,7 +30,7 @@ class Attachment(NamedTuple):
 
 
 def parsed(data: bytes) -> Message:
-    """The mail's parts. A list's archive drops the MIME headers, which the body still shows."""
+    """Parses a mail, and restores the MIME headers that a list's archive has dropped."""
     # The default policy leaves headers unparsed, and most of a mail's headers are never needed.
     message = message_from_bytes(data)
     if "content-type" in message or "content-transfer-encoding" in message:
@@ -93,7 +93,7 @@ def body(part: Message, attachments: list[Attachment]) -> str:
 
 
 def _alternative(parts: list[Message], attachments: list[Attachment]) -> str:
-    """The plainest version that is more than a placeholder, and the attachments of them all."""
+    """The plainest version that is more than a placeholder. Every version's attachments count."""
     text = ""
     for part in sorted(parts, key=lambda each: each.get_content_type() != "text/plain"):
         if part.is_multipart() or len(text) < _STUB_CHARS:

@@ -1,4 +1,4 @@
-"""The shapes of what mail programs add to a message, filled in from `words/mail.txt`."""
+"""Patterns for what mail programs add to a message. Their words are in `words/mail.txt`."""
 
 import re
 from functools import cache

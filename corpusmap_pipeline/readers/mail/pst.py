@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from corpusmap_pipeline.errors import missing_extra
-from corpusmap_pipeline.readers.content import Allowance, Content, Damaged
+from corpusmap_pipeline.readers.content import Content, Damaged, UnpackBudget
 from corpusmap_pipeline.readers.formats import guarded
 from corpusmap_pipeline.readers.mail import discarded, mapi
 from corpusmap_pipeline.readers.record import Record, Skip
@@ -46,7 +46,7 @@ def _folder(content: Content, folder: Any, names: list[str]) -> Iterator[Record 
 def _message(content: Content, folder: Any, index: int) -> Iterator[Record | Skip]:
     message = _item(folder.get_sub_message(index))
     if message.text(mapi.Tag.MESSAGE_CLASS).lower().startswith(_MAIL_CLASSES):
-        yield from mapi.records(replace(content, allowance=Allowance()), message)
+        yield from mapi.records(replace(content, unpack_budget=UnpackBudget()), message)
     else:
         yield Skip("Outlook items that are not mail, such as appointments", by_rule=True)
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from corpusmap_pipeline.readers.mail.patterns import patterns
+from corpusmap_pipeline.readers.text.markup import Span
 
-Span = tuple[int, int]
 _SIGNATURE_CHARS = 600
 _HEADER_CHARS = 1500
 _ADDRESS = re.compile(r"\w(?:@| at )[\w-]+\.\w")
@@ -15,7 +15,7 @@ _PYTHON_SESSION = re.compile(r"(?:[ \t]*>>> [^>\n].*\n?)+")
 
 
 def spans(text: str, subject: str, start: int = 0) -> list[Span]:
-    """Sorted spans that do not overlap. A forwarded message is news, and so is left alone."""
+    """The sorted spans of quotations, signatures and footers. Forwarded text is not among them."""
     forward = _forward(text, subject, start)
     earlier = min(_earlier_messages(text, start, forward), default=None)
     history, blocks = len(text), []
@@ -54,12 +54,12 @@ def _header_end(text: str, earlier: int) -> int:
 
 
 def _has_answers_within(text: str, header_end: int) -> bool:
-    """An earlier message whose lines are marked with ">" may have answers between them."""
+    """Whether the earlier message is marked with ">", so that answers may interrupt it."""
     return text[header_end : header_end + 20].lstrip().startswith(">")
 
 
 def _earlier_messages(text: str, start: int, end: int) -> Iterator[int]:
-    """For each way to open an earlier message without ">" marks, where it is first used."""
+    """Where an earlier message first starts under each kind of header, without ">" marks."""
     shapes = patterns()
     if marker := shapes.original.search(text, start, end):
         yield marker.start()

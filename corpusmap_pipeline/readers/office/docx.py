@@ -102,7 +102,7 @@ def _write_graphics(document: Element, package: Package, main: str) -> None:
 
 
 def _pad_rows(document: Element) -> None:
-    """A row may start in a later column."""
+    """Adds empty cells to a row that starts in a later column."""
     for gap in list(document.iter("{*}gridBefore")):
         if (row := gap.getparent().getparent()).find("{*}tc") is not None:
             for _ in range(min(int(attribute(gap, "val") or 0), _MOST_COLUMNS)):
@@ -110,7 +110,7 @@ def _pad_rows(document: Element) -> None:
 
 
 def _name_headings(styles: Element) -> None:
-    """Mammoth knows a heading by its style's name, and Word by its level in the outline."""
+    """Renames each style with an outline level to "heading N", the name that Mammoth knows."""
     levels = {
         attribute(each.getparent().getparent(), "styleId"): int(attribute(each, "val") or 0) + 1
         for each in styles.iterfind("{*}style/{*}pPr/{*}outlineLvl")
@@ -123,7 +123,7 @@ def _name_headings(styles: Element) -> None:
 
 
 def _simplify(document: Element, styles: Element) -> None:
-    """Mammoth knows one way to strike out, and takes little but a name from a style."""
+    """Copies strike-outs and superscripts from styles onto runs, where Mammoth sees them."""
     effects = {}
     used = {attribute(each, "val") for each in document.iter("{*}pStyle", "{*}rStyle")}
     for style in list(styles):
@@ -145,7 +145,7 @@ def _simplify(document: Element, styles: Element) -> None:
 
 
 def _apply_to_runs(effects: list[Element], paragraph: Element) -> None:
-    """A run's own setting comes first, and so overrides that of its paragraph's style."""
+    """Adds the effects after each run's own settings, which therefore win."""
     for run in paragraph.iter("{*}r"):
         if (look := run.find("{*}rPr")) is None:
             run.insert(0, look := etree.Element(f"{run.tag}Pr"))

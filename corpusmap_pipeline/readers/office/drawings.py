@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import timedelta
 
+from corpusmap_pipeline.readers.dates import SERIAL_ZERO
 from corpusmap_pipeline.readers.office import marks
 from corpusmap_pipeline.readers.office.numerals import numeral
 from corpusmap_pipeline.readers.office.package import (
@@ -70,7 +71,7 @@ def _series(chart: Element) -> Iterator[str]:
 
 
 def _levels(chart: Element) -> Iterator[str]:
-    """Waterfalls, funnels and other newer charts keep their data as rows."""
+    """A line for each row of data in a waterfall, funnel or other newer chart."""
     for level in chart.iterfind("{*}chartData//{*}lvl"):
         yield " | ".join(point.text or "" for point in level)
 
@@ -93,5 +94,5 @@ def _shown(value: str, pattern: str) -> str:
     if "%" in pattern and '%"' not in pattern and "\\%" not in pattern:
         return f"{number * 100:.12g}%"
     if ("yy" in pattern or "mmm" in pattern) and 0 < number < _LAST_DAY:
-        return str(date(1899, 12, 30) + timedelta(number))
+        return str(SERIAL_ZERO.date() + timedelta(number))
     return f"{number:.15g}"

@@ -43,7 +43,9 @@ def read(content: Content) -> Iterator[Record | Skip]:
     records.annotate(record, _byline(page) | _meta_fields(page))
     if content.source.fields.readers or restrictions.is_mentioned(markup):
         unseen = [*_COMMENT.findall(markup), *_passed_over(page, rendering)]
-        record.readers = access.both(record.readers, restrictions.anywhere(unseen, content.source))
+        record.readers = access.intersection(
+            record.readers, restrictions.anywhere(unseen, content.source)
+        )
     yield record
     yield from records.skips()
     if rendering.passed_over:
@@ -89,7 +91,7 @@ def _lies_in(node: LexborNode | None, ids: set[int]) -> bool:
 
 
 def _content(page: LexborHTMLParser, body: LexborNode) -> Rendering:
-    """The page's main parts, else its body without the frame, else all of it."""
+    """Renders the page's main parts, else its body without navigation, else all of its body."""
 
     def ids(selector: str) -> set[int]:
         return {node.mem_id for node in page.css(selector)}
@@ -108,7 +110,7 @@ def _content(page: LexborHTMLParser, body: LexborNode) -> Rendering:
 
 
 def _passed_over(page: LexborHTMLParser, rendering: Rendering) -> Iterator[str]:
-    """The text of the page's frame, without a menu's link that is called "Readers"."""
+    """The text of each part that was left out, without any menu link called "Readers"."""
     hidden = _hidden(page)
     read = (node for node in page.css(_MAIN) if not _lies_in(node, hidden))
     links = (node for node in page.css("a[href]") if node.text().strip().lower() == "readers")

@@ -1,4 +1,4 @@
-"""Writes in plain text what type shows: struck-out words, raised and lowered text, hyphens.
+"""Writes formatting as plain text: struck-out words, superscripts, subscripts and hyphens.
 
 A reader wraps each run of text, and calls `resolve` once it has joined the runs.
 """

@@ -15,7 +15,7 @@ _CHANGES_MEANING = re.compile("line-through|vertical-align|none|hidden", re.IGNO
 
 
 def parse(markup: str) -> LexborHTMLParser:
-    """Parsers and selectors look at every ancestor, so the deepest elements lose their tags."""
+    """Parses a page without its deepest tags, since parsers and selectors visit every ancestor."""
     kept: dict[str, list[bool]] = defaultdict(list)  # for each open element, by its name
 
     def flatten(tag: re.Match[str]) -> str:

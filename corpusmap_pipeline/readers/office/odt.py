@@ -43,7 +43,7 @@ def margins(styles: Element) -> dict[str, list[str]]:
 
 
 def annotations(root: Element) -> list[Element]:
-    """An equation has annotations too, which hold no paragraphs."""
+    """The comments. An equation has annotations too, but they hold no paragraphs."""
     return [each for each in root.iter("{*}annotation") if each.find(".//{*}p") is not None]
 
 

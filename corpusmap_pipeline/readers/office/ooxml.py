@@ -19,5 +19,5 @@ def opened(content: Content) -> io.BytesIO:
             size = sum(member.file_size for member in package.infolist())
         if size > LIMITS.office_bytes:
             raise too_large(LIMITS.office_bytes, "unpacks to too much")
-        content.allowance.spend(size)
+        content.unpack_budget.spend(size)
     return io.BytesIO(data)

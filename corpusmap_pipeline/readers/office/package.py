@@ -27,7 +27,7 @@ def local_name(element: Element) -> str:
 
 
 def attribute(element: Element, name: str) -> str:
-    """In any namespace, since Strict and Transitional files use different ones."""
+    """An attribute's value in any namespace, since Strict and Transitional files differ in it."""
     pairs = () if element is None else element.items()
     return next((value for key, value in pairs if key.rpartition("}")[2] == name), "")
 
@@ -44,7 +44,7 @@ class Package:
         return self._archive.read(part) if part in self else b""
 
     def xml(self, part: str) -> Element:
-        """An absent part reads as an empty one."""
+        """A part's root element. An absent part reads as an empty one."""
         return parse(self.data(part) if part in self else b"<absent/>")
 
     def relationships(self, part: str) -> dict[str, Relationship]:

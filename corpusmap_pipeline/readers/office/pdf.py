@@ -109,7 +109,7 @@ def _read_page(document: PdfDocument, index: int, ocr: Ocr) -> _Page:
 
 
 def _is_scan(page: PdfPage, text: str) -> bool:
-    """A page without text may hold it as a picture or as outlines; one with a stamp, as a photo."""
+    """Whether the page's words may be in a picture or in drawn outlines, and so need OCR."""
     if not text:
         many_paths = raw.FPDFPage_CountObjects(page) > _STAMP_CHARS
         return many_paths or any(True for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
@@ -144,7 +144,7 @@ def _read_annotation(document: PdfDocument, annotation: object, page: _Page) -> 
 
 
 def _string(getter: Callable[..., int], *arguments: object) -> str:
-    """PDFium gives a string's size in one call, and fills a buffer in the next."""
+    """Calls a PDFium getter twice: for the string's size, and then to fill a buffer."""
     size = getter(*arguments, None, 0)
     buffer = ctypes.create_string_buffer(size)
     getter(*arguments, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)

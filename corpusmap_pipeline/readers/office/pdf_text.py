@@ -73,7 +73,7 @@ def _rules(page: PdfPage) -> Iterator[tuple[float, float, float]]:
 
 
 class _Characters:
-    """Places are offsets into `text`, which leaves out some of PDFium's characters."""
+    """A page's characters and their positions, by offset into `text`."""
 
     def __init__(self, page: PdfTextPage) -> None:
         self._page = page
@@ -84,7 +84,7 @@ class _Characters:
             self._indexes = self._aligned()
 
     def reversed_ligatures(self) -> Iterator[tuple[int, int]]:
-        """PDFium reverses the letters of one glyph with the line. Such a glyph opens with lam."""
+        """The spans of Arabic ligatures whose letters PDFium gives in reverse order."""
         for word in _ARABIC.finditer(self.text):
             for _, group in groupby(range(*word.span()), self._box) if "ل" in word[0] else ():
                 start, *rest = group

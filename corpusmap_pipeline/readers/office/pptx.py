@@ -65,13 +65,13 @@ def read(content: Content) -> Iterator[Record | Skip]:
         yield Skip(f"equations or embedded files on {unread} of its slides", "embedded objects")
 
 
-def _kind(shape: Element) -> str:
+def _placeholder_type(shape: Element) -> str:
     return attribute(shape.find("{*}nvSpPr/{*}nvPr/{*}ph"), "type")
 
 
 def _placeholder(page: Element, *kinds: str) -> Iterator[str]:
     for shape in page.iter("{*}sp"):
-        if _kind(shape) in kinds and not _is_hidden(shape):
+        if _placeholder_type(shape) in kinds and not _is_hidden(shape):
             yield from drawings.paragraphs(shape)
 
 
@@ -88,7 +88,7 @@ def _lines(parent: Element, package: Package, links: dict[str, Relationship]) ->
         if _is_hidden(child):
             continue
         match local_name(child):
-            case "sp" if _kind(child) != "sldNum":
+            case "sp" if _placeholder_type(child) != "sldNum":
                 yield from drawings.paragraphs(child)
             case "tbl":
                 yield from _rows(child)
@@ -102,7 +102,7 @@ def _lines(parent: Element, package: Package, links: dict[str, Relationship]) ->
 
 
 def _rows(table: Element) -> Iterator[str]:
-    """A cell that is merged downwards is repeated in each of its rows."""
+    """A table's rows as lines. A cell that is merged downwards is repeated in each row."""
     above: dict[int, str] = {}
     for row in table.iterfind("{*}tr"):
         cells = []

@@ -23,7 +23,7 @@ class Properties(NamedTuple):
 
 
 def describe(record: Record, properties: Properties) -> None:
-    """A title counts if the opening bears it out, and an author if it is a full name."""
+    """Takes a title that the text's opening repeats, and an author who has a full name."""
     title = _WORD.findall(properties.title.casefold())
     opening = set(_WORD.findall(record.text[:_OPENING_CHARS].casefold()))
     if sum(map(str.isalpha, title)) > 1 and opening.issuperset(title):
@@ -38,7 +38,7 @@ def describe(record: Record, properties: Properties) -> None:
 
 
 def _names(authors: str) -> Iterator[str]:
-    """A comma parts two full names, but not "Aske, Jon"."""
+    """Splits a list of authors. A comma parts two full names, but not "Aske, Jon"."""
     for group in _AND.split(" ".join(authors.split())):
         parts = [each.strip() for each in group.split(",") if each.strip()]
         yield from parts if all(" " in each for each in parts) else [", ".join(parts)]

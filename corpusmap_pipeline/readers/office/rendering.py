@@ -71,7 +71,7 @@ class _Table:
 
 
 class Rendering:
-    """The `text` of some elements, and those within them whose words were `passed_over`."""
+    """Renders elements as `text`. `passed_over` lists those whose words were left out."""
 
     def __init__(
         self, roots: Iterable[LexborNode], left_out: Collection[int] = (), *, images: bool = False
@@ -91,7 +91,7 @@ class Rendering:
         self.text = "\n".join(self._lines).strip("\n")
 
     def _walk(self, root: LexborNode, left_out: Collection[int]) -> None:
-        """Keeps a stack of its own, since pages nest deeper than Python recurses."""
+        """Renders a subtree without recursion, since pages nest deeper than Python recurses."""
         stack: list[tuple[LexborNode, str | None]] = [(root, None)]
         while stack:
             node, leaving = stack.pop()
@@ -180,7 +180,7 @@ class Rendering:
                 self._lists.pop()
 
     def _holds_data(self, row: LexborNode) -> bool:
-        """A row of one cell, or one that holds a table or a heading, only lays out the page."""
+        """Whether a row is data. One with a single cell, a table or a heading is page layout."""
         cells = list(row.iter())
         if self._inside["tr"] or not (len(cells) > 1 or self._tables[-1].covers_row()):
             return False

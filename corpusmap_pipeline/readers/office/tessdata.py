@@ -27,7 +27,7 @@ def installed_models() -> dict[str, Path] | None:
 
 
 def fingerprint() -> list[tuple[str, int]] | None:
-    """Changes when OCR or a language is installed, so that skipped scans are read again."""
+    """A value that changes when OCR or a language is installed, so scans are read again."""
     if (models := installed_models()) is None:
         return None
     return sorted((name, file.stat().st_size) for name, file in models.items())

@@ -4,26 +4,26 @@ from collections.abc import Callable, Collection
 
 from corpusmap_pipeline.readers.record import Record, Section
 from corpusmap_pipeline.readers.records import rich_text
-from corpusmap_pipeline.readers.records.fields import Layout
+from corpusmap_pipeline.readers.records.field_roles import FieldRoles
 from corpusmap_pipeline.readers.records.flat import Comment, FlatRecord
 from corpusmap_pipeline.readers.records.values import LONG, is_prose
 
 _LONGEST_CAPTION = 255
 
 
-def take_title(values: dict[str, str], layout: Layout) -> str:
-    for name in layout.title:
+def take_title(values: dict[str, str], roles: FieldRoles) -> str:
+    for name in roles.title:
         if values.get(name, "").strip():
             return values.pop(name)
-    for name in layout.caption:
+    for name in roles.caption:
         if 0 < len(values.get(name, "").strip()) <= _LONGEST_CAPTION and "\n" not in values[name]:
             return values.pop(name).strip()
     return ""
 
 
-def convert_bodies(values: dict[str, str], layout: Layout, flat: FlatRecord | None) -> None:
+def convert_bodies(values: dict[str, str], roles: FieldRoles, flat: FlatRecord | None) -> None:
     """Turns HTML into text, and sets a count of comments apart from the comments."""
-    for name in layout.body:
+    for name in roles.body:
         text = values.get(name, "")
         if text[:1] == "<" and not (flat and name in flat.prose) and rich_text.is_html(text):
             values[name] = rich_text.from_html(text, "account {}".format)
@@ -31,10 +31,10 @@ def convert_bodies(values: dict[str, str], layout: Layout, flat: FlatRecord | No
             values[f"number of {name}"] = values.pop(name)
 
 
-def take_body(values: dict[str, str], layout: Layout, prose: Collection[str]) -> str:
+def take_body(values: dict[str, str], roles: FieldRoles, prose: Collection[str]) -> str:
     """The main text as it is, and after it every other field of prose under its name."""
     bodies = {}
-    for name in layout.body:
+    for name in roles.body:
         if values.get(name):
             bodies[name] = values.pop(name)
     if len(bodies) == 1 and not prose and len("".join(values.values())) <= LONG:
@@ -43,7 +43,7 @@ def take_body(values: dict[str, str], layout: Layout, prose: Collection[str]) ->
         name
         for name, value in values.items()
         if ((name in prose and value) or (len(value) > LONG and is_prose(value)))
-        and name not in layout.never_prose
+        and name not in roles.never_prose
     ]
     main = [bodies.pop(next(iter(bodies)))] if bodies else []
     if main and not bodies and not others:

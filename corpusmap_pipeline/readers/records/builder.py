@@ -1,4 +1,4 @@
-"""From a mapping of fields to a Record, for JSON, tables and front matter alike."""
+"""Turns a mapping of fields into a Record, for JSON, tables and front matter alike."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -12,7 +12,13 @@ from corpusmap_pipeline.readers.dates import Dates
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records import body, directory
-from corpusmap_pipeline.readers.records.fields import USUAL, Layout, first, layout_of, plain
+from corpusmap_pipeline.readers.records.field_roles import (
+    FIELD_NAMES,
+    FieldRoles,
+    first,
+    normalised_name,
+    roles_of,
+)
 from corpusmap_pipeline.readers.records.flat import Flat, FlatRecord
 from corpusmap_pipeline.readers.records.inheritance import Inheritance
 from corpusmap_pipeline.readers.records.sample import Accounts, Parsed, Sample
@@ -21,38 +27,41 @@ from corpusmap_pipeline.readers.records.vendors import (
     GENERIC,
     Raw,
     Vendor,
-    may_be_special,
+    may_be_vendors,
     vendor_of,
 )
 from corpusmap_pipeline.settings import Source
 
-PLUMBING = Skip("files' ids, time zones and other fields that only serve a program", key="fields")
+TECHNICAL_FIELDS = Skip(
+    "files' ids, time zones and other fields that only serve a program", key="fields"
+)
 NOT_CONTENT = Skip("files' deleted records and system notices", key="notices")
 
 
 class Records:
     """Makes the records of one file.
 
-    `again` goes through them anew, for what one record cannot tell (see `Sample`).
+    `reread` gives the file's mappings again from the start, for what one record cannot tell alone,
+    such as the order of day and month in a column.
     """
 
     def __init__(
         self,
         source: Source,
         format: str,
-        again: Callable[[], Iterable[Raw]] = tuple,
+        reread: Callable[[], Iterable[Raw]] = tuple,
         readers: Readers = None,
         folder: str = "",
         inheritance: Inheritance | None = None,
     ) -> None:
         self._fields = source.fields
         self._format = format
-        self._again = again
-        self._inheritance = inheritance or Inheritance(again)
+        self._reread = reread
+        self._inheritance = inheritance or Inheritance(reread)
         self._readers = readers  # a restriction on the whole file
         self._folder = folder  # names the channel of messages that name none
-        self._layouts: dict[tuple[str, ...], tuple[Layout, bool]] = {}
-        self._sample = Sample(self._parse_again)
+        self._roles_by_names: dict[tuple[str, ...], tuple[FieldRoles, bool]] = {}
+        self._sample = Sample(self._parse_sample)
         self._dates = Dates(source.date_order, self._sample.column)
         self._passed_over: dict[tuple[str, str], Skip] = {}
 
@@ -64,18 +73,18 @@ class Records:
     def read(self, raw: Raw) -> list[Record]:
         """A mapping's row or document, or both, and a document for each restricted comment."""
         parsed = self._parse(raw)
-        if not parsed.flat and not parsed.layout.directory:
+        if not parsed.flat and not parsed.roles.directory:
             return [self._document(parsed)]
         if any(map(raw.get, parsed.vendor.passed_over_if)):
             self.pass_over(NOT_CONTENT, parsed.readers)
             return []
-        row = self._row(parsed) if parsed.layout.directory else None
+        row = self._row(parsed) if parsed.roles.directory else None
         records = [row] if row else []
         if not row or len(row.metadata) < sum(bool(v.strip()) for v in parsed.values.values()):
             records.append(self._document(parsed))
         if parsed.flat:
             if parsed.flat.left_out:
-                self.pass_over(PLUMBING, parsed.readers)
+                self.pass_over(TECHNICAL_FIELDS, parsed.readers)
             for each in parsed.flat.restricted_parts:
                 records.append(self._restricted_part(each, records[0], parsed.vendor))
         return records
@@ -84,11 +93,11 @@ class Records:
         """Gives a document its title, metadata and readers from its header's fields."""
         flat = Flat(raw)
         values = dict.fromkeys(raw, "") | flat.values
-        layout = layout_of(tuple(values), self._fields)
-        record.readers = self._readers_of(raw, values, layout, flat)
-        title = next((name for name in layout.title if values[name].strip()), None)
+        roles = roles_of(tuple(values), self._fields)
+        record.readers = self._readers_of(raw, values, roles, flat)
+        title = next((name for name in roles.title if values[name].strip()), None)
         record.title = " ".join(values.pop(title).split()) if title else record.title
-        self._describe(record, values, layout)
+        self._describe(record, values, roles)
 
     def pass_over(self, rule: Skip, readers: Readers) -> None:
         """Notes, once for the file, that a rule left something out."""
@@ -104,77 +113,79 @@ class Records:
                 break
         else:
             names = tuple(raw)
-            layout, special = self._layouts.get(names) or self._layout(names)
-            if not special and not vendor:
+            roles, is_vendors = self._roles_by_names.get(names) or self._roles(names)
+            if not is_vendors and not vendor:
                 values, readers = dict(raw), self._readers
-                if layout.readers or self._fields.readers:
-                    readers = self._readers_of(raw, values, layout, None)
-                return Parsed(values, layout, readers)
+                if roles.readers or self._fields.readers:
+                    readers = self._readers_of(raw, values, roles, None)
+                return Parsed(values, roles, readers)
         vendor = vendor or vendor_of(raw)
         whole, raw = raw, _unwrapped(vendor.reshaped(raw))
         restriction = self._inheritance.restriction(vendor, raw)
-        allowed = [self._readers, access.both(self._readers, restriction)] if resolve else []
+        allowed = (
+            [self._readers, access.intersection(self._readers, restriction)] if resolve else []
+        )
         accounts = Accounts(whole, self._sample, allowed)
         flat = FlatRecord(raw, vendor, accounts.get, self._inheritance)
         # A name that holds an empty object stays, for it may be the readers field.
         values = dict.fromkeys(raw, "") | flat.values
-        layout, _ = self._layout(tuple(values))
-        readers = access.both(self._readers_of(raw, values, layout, flat), restriction)
-        return Parsed(values, layout, readers, vendor, flat)
+        roles, _ = self._roles(tuple(values))
+        readers = access.intersection(self._readers_of(raw, values, roles, flat), restriction)
+        return Parsed(values, roles, readers, vendor, flat)
 
-    def _layout(self, names: tuple[str, ...]) -> tuple[Layout, bool]:
-        if (found := self._layouts.get(names)) is None:
-            found = layout_of(names, self._fields), may_be_special(names)
-            if len(self._layouts) < 1000:
-                self._layouts[names] = found
+    def _roles(self, names: tuple[str, ...]) -> tuple[FieldRoles, bool]:
+        if (found := self._roles_by_names.get(names)) is None:
+            found = roles_of(names, self._fields), may_be_vendors(names)
+            if len(self._roles_by_names) < 1000:
+                self._roles_by_names[names] = found
         return found
 
     def _readers_of(
-        self, raw: Raw, values: dict[str, str], layout: Layout, flat: Flat | None
+        self, raw: Raw, values: dict[str, str], roles: FieldRoles, flat: Flat | None
     ) -> Readers:
         readers = self._readers
         if flat and flat.restricted_within and "." not in (self._fields.readers or ""):
             readers = []
-        for name in layout.readers:
-            readers = access.both(readers, access.groups(raw.get(name, values[name])))
-        if self._fields.readers and not layout.names_readers and self._readers is None:
+        for name in roles.readers:
+            readers = access.intersection(readers, access.groups(raw.get(name, values[name])))
+        if self._fields.readers and not roles.names_readers and self._readers is None:
             readers = []
         return readers
 
     def _row(self, parsed: Parsed) -> Record | None:
         if parsed.flat and parsed.flat.comments:
             return None
-        row = directory.row(parsed.values, parsed.layout, parsed.flat.prose if parsed.flat else ())
-        if row is None or not self._sample.are_distinct(parsed.layout):
+        row = directory.row(parsed.values, parsed.roles, parsed.flat.prose if parsed.flat else ())
+        if row is None or not self._sample.are_distinct(parsed.roles):
             return None
         row.format, row.readers = self._format, parsed.readers
         return row
 
     def _document(self, parsed: Parsed) -> Record:
-        values, layout, readers, flat = parsed.values, parsed.layout, parsed.readers, parsed.flat
+        values, roles, readers, flat = parsed.values, parsed.roles, parsed.readers, parsed.flat
         record = Record(text="", format=self._format, readers=readers)
-        if layout.id:
-            record.id = values.pop(layout.id[0]).strip()
-        if layout.key:
-            record.key = first(values, layout.key).strip()
-        if layout.title or layout.caption:
-            title = body.take_title(values, layout)
+        if roles.id:
+            record.id = values.pop(roles.id[0]).strip()
+        if roles.key:
+            record.key = first(values, roles.key).strip()
+        if roles.title or roles.caption:
+            title = body.take_title(values, roles)
             # Offsets into a record with an `_id` hold for the source too.
             record.title = title if record.id else " ".join(title.split())
-        holds_thread = bool(layout.whole_thread) and bool(first(values, layout.whole_thread))
+        holds_thread = bool(roles.whole_thread) and bool(first(values, roles.whole_thread))
         if not record.id:
-            body.convert_bodies(values, layout, flat)
-        record.text = body.take_body(values, layout, flat.prose if flat else ())
-        self._describe(record, values, layout)
+            body.convert_bodies(values, roles, flat)
+        record.text = body.take_body(values, roles, flat.prose if flat else ())
+        self._describe(record, values, roles)
         if flat and flat.comments:
             # The record's own dates show the order of day and month in those of its comments.
-            field = next(iter(layout.date), "")
+            field = next(iter(roles.date), "")
             body.append_comments(
                 record, flat.comments, lambda date: self._dates.read(date, field, readers) or ""
             )
         if parsed.vendor.chat:
             self._place_in_chat(record, parsed.vendor)
-        elif record.channel and (layout.ticket or (record.title and not record.id)):
+        elif record.channel and (roles.ticket or (record.title and not record.id)):
             record.channel = ""  # how a ticket came in, such as by mail or phone
         elif record.channel and record.date and record.author:
             record.kind = "document" if holds_thread or record.sections else "message"
@@ -184,21 +195,21 @@ class Records:
             record.title = record.key
         if not record.id and not record.key:
             fields = (f"{name}={each}" for name, each in sorted(record.metadata.items()))
-            record.key = digest(record.title, record.text, *fields)
+            record.key = content_key(record.title, record.text, *fields)
         return record
 
-    def _describe(self, record: Record, values: dict[str, str], layout: Layout) -> None:
+    def _describe(self, record: Record, values: dict[str, str], roles: FieldRoles) -> None:
         metadata = {name: text for name, each in values.items() if (text := each.strip())}
-        for name in layout.addresses:
+        for name in roles.addresses:
             if name in metadata:
                 metadata[name] = address_lines(metadata[name])
         record.metadata = metadata
         if not metadata:
             return
-        for part, name in layout.copied:
+        for part, name in roles.copied:
             if text := metadata.get(name, ""):
                 setattr(record, part, text.replace("\n", ", "))
-        for name in layout.date:
+        for name in roles.date:
             date = name in metadata and self._dates.read(metadata[name], name, record.readers)
             if date or date is None:
                 record.date = date or ""
@@ -207,11 +218,11 @@ class Records:
     def _restricted_part(self, raw: Raw, parent: Record, vendor: Vendor) -> Record:
         vendor = vendor_of(raw) if vendor is GENERIC else vendor
         parsed = self._parse(raw, vendor)
-        readers = access.both(parent.readers, self._inheritance.restriction(vendor, raw))
+        readers = access.intersection(parent.readers, self._inheritance.restriction(vendor, raw))
         if parsed.flat and (parsed.flat.restricted_within or parsed.flat.restricted_parts):
             readers = []
-        if parsed.layout.readers:
-            readers = access.both(readers, parsed.readers)
+        if parsed.roles.readers:
+            readers = access.intersection(readers, parsed.readers)
         record = self._document(replace(parsed, readers=readers))
         record.title, record.id = record.title or parent.title, ""
         record.key = f"{parent.id or parent.key}/{record.key}"
@@ -226,15 +237,16 @@ class Records:
         if vendor.whole_threads and self._sample.thread_sizes[record.thread] == 1:
             record.thread = ""
 
-    def _parse_again(self) -> Iterator[tuple[Raw, Parsed]]:
-        for raw in islice(self._again(), LIMITS.date_sample):
+    def _parse_sample(self) -> Iterator[tuple[Raw, Parsed]]:
+        for raw in islice(self._reread(), LIMITS.date_sample):
             try:
                 yield raw, self._parse(raw, resolve=False)
             except RecursionError:
                 continue
 
 
-def digest(*parts: str) -> str:
+def content_key(*parts: str) -> str:
+    """A short digest, as the key of a record that has no id."""
     return xxhash.xxh3_64_hexdigest("\0".join(parts).encode("utf-8", "replace"))[:12]
 
 
@@ -246,7 +258,7 @@ def _unwrapped(raw: Raw) -> Raw:
             continue
         if name == "_id" and len(value) == 1:  # MongoDB's {"$oid": "..."}
             (lifted[name],) = value.values()
-        elif plain(name) in USUAL["wrapper"] and name != "source":
+        elif normalised_name(name) in FIELD_NAMES["wrapper"] and name != "source":
             lifted[name] = {key: each for key, each in value.items() if key in lifted}
             lifted |= {key: each for key, each in value.items() if key not in lifted}
     return lifted

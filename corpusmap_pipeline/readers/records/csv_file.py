@@ -46,11 +46,12 @@ def read(content: Content) -> Iterator[Record | Skip]:
         yield Skip(
             "a quotation mark is never closed, so the rest of the file was not read",
             key=f"line {number}",
-            readers=access.if_mentioned(text, content.source),
+            readers=access.nobody_if_mentioned(text, content.source),
         )
 
 
 def separator_of(text: str, choices: str = ",;\t|") -> str:
+    """The separator that cuts most of the opening rows into the same number of cells."""
     return max(choices, key=lambda each: _regularity(text[:200_000], each))
 
 

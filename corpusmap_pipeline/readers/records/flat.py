@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.readers.records import rich_text, wiki
-from corpusmap_pipeline.readers.records.fields import USUAL, layout_of, plain
+from corpusmap_pipeline.readers.records.field_roles import FIELD_NAMES, normalised_name, roles_of
 from corpusmap_pipeline.readers.records.inheritance import Inheritance
 from corpusmap_pipeline.readers.records.people import Person, is_opaque, person_in
 from corpusmap_pipeline.readers.records.values import scalar
@@ -22,8 +22,8 @@ from corpusmap_pipeline.readers.records.vendors import (
 from corpusmap_pipeline.settings import Fields
 
 _NO_SETTINGS = Fields()
-_INNER_PLUMBING = frozenset(USUAL["inner_plumbing"])
-_COMMENT_PLUMBING = _INNER_PLUMBING.union(USUAL["date"], USUAL["vendor_plumbing"])
+_NESTED_TECHNICAL = frozenset(FIELD_NAMES["nested_technical"])
+_COMMENT_TECHNICAL = _NESTED_TECHNICAL.union(FIELD_NAMES["date"], FIELD_NAMES["vendor_technical"])
 
 
 class Comment(NamedTuple):
@@ -49,7 +49,7 @@ class Flat:
             raise RecursionError
         if isinstance(value, dict):
             fields = {str(key): each for key, each in value.items()}
-            self.restricted_within |= any(plain(key) == "readers" for key in fields)
+            self.restricted_within |= any(normalised_name(key) == "readers" for key in fields)
             for key, each in self._take_object(name, fields, depth).items():
                 self._add(f"{name}.{key}", each, depth + 1)
         elif isinstance(value, list | tuple):
@@ -72,7 +72,7 @@ class Flat:
 
 
 class FlatRecord(Flat):
-    """The fields of a record, without the shapes and the plumbing that APIs export."""
+    """The fields of a record, without the wrappers and technical fields that APIs export."""
 
     def __init__(
         self,
@@ -87,18 +87,18 @@ class FlatRecord(Flat):
         self.prose: set[str] = set()  # the fields that hold rich text or unsigned comments
         self.comments: list[Comment] = []
         self.restricted_parts: list[Raw] = []  # such as comments that only a role may read
-        self.left_out = False  # some plumbing had a value
+        self.left_out = False  # some technical field had a value
         if vendor is not GENERIC:
             raw = self._without(dict(raw), vendor.left_out)
             for name, id_field in vendor.accounts.items():
                 id_ = scalar(raw.get(id_field))
                 if person := raw.get(name) or (id_ and account(id_)):
-                    raw = self._without(raw, frozenset([plain(id_field)]))
+                    raw = self._without(raw, frozenset([normalised_name(id_field)]))
                     raw[name] = str(person) if isinstance(person, Person) else person
         super().__init__(raw)
 
     def _add(self, name: str, value: object, depth: int) -> None:
-        noise = self._vendor.plumbing_values
+        noise = self._vendor.technical_values
         if noise and isinstance(value, str | bool) and re.fullmatch(noise, scalar(value)):
             self.left_out = True
         elif isinstance(value, str):
@@ -131,8 +131,8 @@ class FlatRecord(Flat):
         person = person_in(value, name.rpartition(".")[2])
         if bodies and (rest := self._take_comment(name, value, bodies, person)) is not None:
             return rest
-        labels = _spelled(value, "label")
-        labels += _spelled(value, "vendor_label") if self._vendor is not GENERIC else []
+        labels = _fields_for(value, "label")
+        labels += _fields_for(value, "vendor_label") if self._vendor is not GENERIC else []
         label = next((key for key in labels if value[key] and isinstance(value[key], str)), None)
         if not person and not label:
             return self._without_ids(value) if self._vendor is not GENERIC else value
@@ -140,9 +140,9 @@ class FlatRecord(Flat):
         used = person.fields if person else {label}
         rest = {key: each for key, each in value.items() if key not in used}
         if self._vendor is GENERIC:
-            return self._without_ids(self._without(rest, _INNER_PLUMBING))
+            return self._without_ids(self._without(rest, _NESTED_TECHNICAL))
         self.left_out |= bool(rest)
-        return {key: rest[key] for key in _spelled(rest, "child")}
+        return {key: rest[key] for key in _fields_for(rest, "child")}
 
     def _take_link(self, name: str, value: dict[str, Any]) -> bool:
         """Writes another issue as its key, and a link to one under the name of its relation."""
@@ -160,13 +160,13 @@ class FlatRecord(Flat):
         return key if self._vendor is not GENERIC and ISSUE_KEY.fullmatch(key) else ""
 
     def _is_empty_comment(self, name: str, value: Raw) -> bool:
-        in_comments = plain(name.rpartition(".")[2]) == "comments"
-        return self._vendor is not GENERIC and in_comments and bool(_spelled(value, "author"))
+        in_comments = normalised_name(name.rpartition(".")[2]) == "comments"
+        return self._vendor is not GENERIC and in_comments and bool(_fields_for(value, "author"))
 
     def _bodies(self, value: Raw) -> list[str]:
         return [
             key
-            for key in _spelled(value, "spoken")
+            for key in _fields_for(value, "spoken")
             if isinstance(value[key], str) or at(value[key], "content") is not None
         ]
 
@@ -174,10 +174,10 @@ class FlatRecord(Flat):
         self, name: str, value: dict[str, Any], bodies: list[str], signer: Person | None
     ) -> dict[str, Any] | None:
         """Takes the words of a comment or a turn of talk, and returns its other fields."""
-        layout = layout_of(tuple(value), _NO_SETTINGS)
-        signed = [*layout.author, *_spelled(value, "author_id")]
+        roles = roles_of(tuple(value), _NO_SETTINGS)
+        signed = [*roles.author, *_fields_for(value, "author_id")]
         by = next((key for key in signed if self._author(key, value[key])), "")
-        on = next((key for key in layout.date if isinstance(value[key], str | int | float)), "")
+        on = next((key for key in roles.date if isinstance(value[key], str | int | float)), "")
         text = "\n".join(self._text(key, value[key]) for key in bodies if key in value).strip()
         used = {by, on, *bodies, *self._vendor.internal_if_false}
         if by:
@@ -186,7 +186,7 @@ class FlatRecord(Flat):
                 used.remove(by)  # the object may say more of its person
         elif signer:
             author, used = str(signer), used | signer.fields
-        elif not on and _spelled(value, "label"):
+        elif not on and _fields_for(value, "label"):
             return None
         else:
             # A comment without an author would pass for the words of the record's author.
@@ -194,7 +194,9 @@ class FlatRecord(Flat):
         if not text:
             used = set(bodies) if self._vendor is GENERIC else used
         elif author or on:
-            is_turn = not {plain(name), plain(by)}.isdisjoint(USUAL["turn"])
+            is_turn = not {normalised_name(name), normalised_name(by)}.isdisjoint(
+                FIELD_NAMES["turn"]
+            )
             kind = SectionKind.TURN if is_turn else SectionKind.COMMENT
             internal = any(value.get(key) is False for key in self._vendor.internal_if_false)
             self.comments.append(Comment(kind, author, scalar(value.get(on)), text, internal))
@@ -203,7 +205,7 @@ class FlatRecord(Flat):
             self.prose.add(name)
         rest = {key: each for key, each in value.items() if key not in used}
         if self._vendor is not GENERIC:
-            rest = self._without(rest, _COMMENT_PLUMBING)
+            rest = self._without(rest, _COMMENT_TECHNICAL)
         return self._without_ids(rest)
 
     def _author(self, field: str, value: object) -> str:
@@ -211,7 +213,7 @@ class FlatRecord(Flat):
             inner = (each for each in (value, *value.values()) if isinstance(each, dict))
             return str(next(filter(None, (person_in(each, "author") for each in inner)), ""))
         text = "" if isinstance(value, list) else " ".join(scalar(value).split())
-        if text and (is_opaque(text) or plain(field) in USUAL["author_id"]):
+        if text and (is_opaque(text) or normalised_name(field) in FIELD_NAMES["author_id"]):
             return str(self._account(text) or (f"account {text}" if is_opaque(text) else text))
         return text
 
@@ -228,16 +230,16 @@ class FlatRecord(Flat):
         return (person.name or str(person)) if person else f"account {id_}"
 
     def _without(self, value: dict[str, Any], names: frozenset[str]) -> dict[str, Any]:
-        kept = {key: each for key, each in value.items() if plain(key) not in names}
+        kept = {key: each for key, each in value.items() if normalised_name(key) not in names}
         self.left_out = self.left_out or any(value[key] for key in value.keys() - kept.keys())
         return kept
 
     def _without_ids(self, value: dict[str, Any]) -> dict[str, Any]:
-        ids = (key for key in _spelled(value, "account_id") if is_opaque(scalar(value[key])))
-        return self._without(value, frozenset(map(plain, ids)))
+        ids = (key for key in _fields_for(value, "account_id") if is_opaque(scalar(value[key])))
+        return self._without(value, frozenset(map(normalised_name, ids)))
 
 
-def _spelled(value: Raw, part: str) -> list[str]:
+def _fields_for(value: Raw, part: str) -> list[str]:
     """The object's fields that have one of the usual names for a part, best first."""
-    spelled = {plain(key): key for key in value}
-    return [spelled[each] for each in USUAL[part] if each in spelled]
+    spelled = {normalised_name(key): key for key in value}
+    return [spelled[each] for each in FIELD_NAMES[part] if each in spelled]

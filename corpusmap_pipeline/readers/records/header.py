@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from corpusmap_pipeline.readers.records.fields import Layout, layout_of
+from corpusmap_pipeline.readers.records.field_roles import FieldRoles, roles_of
 from corpusmap_pipeline.readers.records.flat import Flat
 from corpusmap_pipeline.readers.records.values import scalar
 from corpusmap_pipeline.settings import Fields
@@ -25,8 +25,8 @@ def is_filled(row: Row) -> bool:
     return any(scalar(each).strip() for each in row)
 
 
-def holds_records(layout: Layout) -> bool:
-    return bool(layout.title or layout.body or layout.listed)
+def holds_records(roles: FieldRoles) -> bool:
+    return bool(roles.title or roles.body or roles.listed)
 
 
 def table_starts(rows: Iterable[Row], fields: Fields) -> list[int]:
@@ -50,29 +50,29 @@ def header_row(top: list[list[str]], fields: Fields) -> int:
     widths = [sum(map(bool, row)) for row in top]
     widest = widths.index(max(widths))
     wide = [at for at in range(widest + 1) if widths[at] * 2 > widths[widest]]
-    layouts = [layout_of(tuple(row), fields) for row in top]
+    row_roles = [roles_of(tuple(row), fields) for row in top]
     named = [
         at
         for at in wide
-        if holds_records(layouts[at])
+        if holds_records(row_roles[at])
         and (at == wide[0] or _is_known_header(top[at], fields) or _only_words(top[at]))
     ]
     usual = (named or wide)[0]
 
     def is_header(at: int) -> bool:
-        """A cell that says "Readers" is more often a column's name than a value, but not always."""
+        """Whether a row with a cell "Readers" is the header. The word may also be a label."""
         if at == usual or _is_known_header(top[at], fields, known=3):
             return True
         if at < usual:
             # A row that opens with that word names the readers of the table below it.
-            return next(filter(None, top[at])) not in layouts[at].readers
+            return next(filter(None, top[at])) not in row_roles[at].readers
         below = _figures(top[at + 1]) if at + 1 < len(top) else []
         heads_figures = any(
             b and a is False for a, b in zip(_figures(top[at]), below, strict=False)
         )
-        return not holds_records(layouts[usual]) and (heads_figures or at == widest)
+        return not holds_records(row_roles[usual]) and (heads_figures or at == widest)
 
-    return next((at for at, each in enumerate(layouts) if each.readers and is_header(at)), usual)
+    return next((at for at, each in enumerate(row_roles) if each.readers and is_header(at)), usual)
 
 
 def _only_words(row: list[str]) -> bool:
@@ -87,7 +87,7 @@ def _is_known_header(row: list[str], fields: Fields, known: int = 2) -> bool:
     """Whether a row has no figures, and so many usual field names that it is no row of data."""
     if any(_figures(row)):
         return False
-    layout = layout_of(tuple(row), fields)
-    parts = (layout.key, layout.title, layout.caption, layout.body, layout.date, layout.author)
-    usual = {name for part in (*parts, layout.row_address, layout.row_id) for name in part}
-    return len(usual) + 2 * bool(layout.readers) >= known and sum(map(bool, row)) > 1
+    roles = roles_of(tuple(row), fields)
+    parts = (roles.key, roles.title, roles.caption, roles.body, roles.date, roles.author)
+    usual = {name for part in (*parts, roles.row_address, roles.row_id) for name in part}
+    return len(usual) + 2 * bool(roles.readers) >= known and sum(map(bool, row)) > 1

@@ -19,7 +19,7 @@ class Inheritance:
     def restriction(self, vendor: Vendor, raw: Raw) -> Readers:
         """The groups that the record's own restriction and all its ancestors' admit."""
         inherited = (self._readers_by_id.get(parent) for parent in vendor.parent_ids(raw))
-        return reduce(access.both, inherited, vendor.restriction(raw))
+        return reduce(access.intersection, inherited, vendor.restriction(raw))
 
     @cached_property
     def _readers_by_id(self) -> dict[str, Readers]:
@@ -35,7 +35,7 @@ class Inheritance:
         found: dict[str, Readers] = {}
         while pending:
             own_id, readers = pending.pop()
-            if (narrowed := access.both(found.get(own_id), readers)) != found.get(own_id):
+            if (narrowed := access.intersection(found.get(own_id), readers)) != found.get(own_id):
                 found[own_id] = narrowed
                 pending += ((child, narrowed) for child in children[own_id])
         return found

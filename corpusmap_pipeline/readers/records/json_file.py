@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 from corpusmap_pipeline.readers import access, restrictions
 from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.chat import slack
-from corpusmap_pipeline.readers.content import Content, Unreadable
-from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.content import TOO_DEEP, Content, Unreadable
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records import jsonl, roster
-from corpusmap_pipeline.readers.records.builder import PLUMBING, Records
-from corpusmap_pipeline.readers.records.fields import USUAL, layout_of, plain
+from corpusmap_pipeline.readers.records.builder import TECHNICAL_FIELDS, Records
+from corpusmap_pipeline.readers.records.field_roles import FIELD_NAMES, normalised_name, roles_of
 from corpusmap_pipeline.readers.records.flat import Flat
 from corpusmap_pipeline.readers.records.inheritance import Inheritance
 from corpusmap_pipeline.readers.records.values import is_prose
@@ -44,7 +43,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
             yield from jsonl.read(content)
             return
         reason = f"not valid JSON at line {error.lineno}, column {error.colno}"
-        yield Skip(reason, damaged=True, readers=access.if_mentioned(text, content.source))
+        yield Skip(reason, damaged=True, readers=access.nobody_if_mentioned(text, content.source))
         return
     from_slack = slack.items(content, value)
     yield from _records(content, value) if from_slack is None else from_slack
@@ -94,8 +93,8 @@ def _inner(value: dict[str, Any], fields: Fields) -> dict[str, Any]:
     inner, *others = value.values()
     if others or not isinstance(inner, dict) or fields != Fields():
         return value
-    layout = layout_of(tuple(inner), fields)
-    return inner if layout.title and layout.body else value
+    roles = roles_of(tuple(inner), fields)
+    return inner if roles.title and roles.body else value
 
 
 def _collection(
@@ -109,7 +108,7 @@ def _collection(
 def _read_parts(
     content: Content, parts: list[_Part], inheritance: Inheritance
 ) -> Iterator[Record | Skip]:
-    """Parts with the same readers explain each other, as a list of users does one of tickets."""
+    """Reads parts with the same readers together, so that users' ids in tickets get names."""
     readers = parts[0].readers
     lists = sorted((part.items for part in parts), key=len)
     objects = [each for items in lists for each in items if isinstance(each, dict)]
@@ -124,23 +123,28 @@ def _read_parts(
                     continue
                 reason = "not a JSON object"
             except RecursionError:
-                reason = f"nested too deeply: the limit is {LIMITS.nesting} levels"
+                reason = TOO_DEEP
             yield Skip(reason, key=f"item {number}", readers=readers)
-        if says := _without_paging(beside):
-            for record in records.read(says):
+        if own_fields := _without_paging(beside):
+            for record in records.read(own_fields):
                 record.title = record.title or content.stem
                 record.key = record.key if record.kind == "row" else f"{path}about"
                 yield record
-        if any(each for name, each in beside.items() if plain(name) in USUAL["paging"]):
-            records.pass_over(PLUMBING, readers)
+        if any(
+            each for name, each in beside.items() if normalised_name(name) in FIELD_NAMES["paging"]
+        ):
+            records.pass_over(TECHNICAL_FIELDS, readers)
     yield from records.skips()
 
 
 def _without_paging(fields: dict[str, Any]) -> dict[str, Any]:
     def says_something(name: str, value: object) -> bool:
         values = Flat({name: value}).values
-        ends = {plain(path.rpartition(".")[2]) for path, text in values.items() if text}
-        return plain(name) not in USUAL["paging"] and not ends <= {"readers", *USUAL["paging"]}
+        ends = {normalised_name(path.rpartition(".")[2]) for path, text in values.items() if text}
+        return normalised_name(name) not in FIELD_NAMES["paging"] and not ends <= {
+            "readers",
+            *FIELD_NAMES["paging"],
+        }
 
     return {name: each for name, each in fields.items() if says_something(name, each)}
 
@@ -151,14 +155,14 @@ def _is_collection(value: object, fields: Fields) -> bool:
         return _holds_objects(value)
     inner = {name for name, each in value.items() if _holds_objects(each)}
     others = {name: each for name, each in value.items() if name not in inner}
-    own = layout_of(tuple(others), fields)
+    own = roles_of(tuple(others), fields)
     if own.id or own.key or own.title or own.caption or own.body or own.channel:
         return False
     if any(isinstance(each, str) and is_prose(each) for each in others.values()):
         return False
-    if others and any(plain(name) in USUAL["addresses"] for name in inner):
+    if others and any(normalised_name(name) in FIELD_NAMES["addresses"] for name in inner):
         return False  # a record, with its attendees or recipients
-    is_usual = any(plain(name) in USUAL["collection"] for name in inner)
+    is_usual = any(normalised_name(name) in FIELD_NAMES["collection"] for name in inner)
     is_alone = len(inner) == 1 and not any(isinstance(each, dict) for each in others.values())
     return (is_usual or is_alone) and all(_is_collection(value[name], fields) for name in inner)
 
@@ -167,15 +171,15 @@ def _parts(value: Any, source: Source, readers: Readers, path: str) -> Iterator[
     if isinstance(value, list):
         yield _Part(path, value, {}, readers)
         return
-    restricting = layout_of(tuple(value), source.fields).readers
+    restricting = roles_of(tuple(value), source.fields).readers
     for name in restricting:
-        readers = access.both(readers, access.groups(value[name]))
-    readers = access.both(readers, GENERIC.restriction(value))
+        readers = access.intersection(readers, access.groups(value[name]))
+    readers = access.intersection(readers, GENERIC.restriction(value))
     inner = {name: each for name, each in value.items() if _holds_objects(each)}
     others = {name: each for name, each in value.items() if name not in inner}
     beside = Flat(others)
     stated = restrictions.stated("\n".join(beside.values.values()), source)
-    readers = [] if beside.restricted_within else access.both(readers, stated)
+    readers = [] if beside.restricted_within else access.intersection(readers, stated)
     for name, each in inner.items():
         yield from _parts(each, source, readers, f"{path}{name}/")
     yield _Part(path, [], {k: v for k, v in others.items() if k not in restricting}, readers)

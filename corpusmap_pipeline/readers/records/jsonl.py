@@ -10,7 +10,7 @@ from typing import IO, Any
 import msgspec
 
 from corpusmap_pipeline.readers import access
-from corpusmap_pipeline.readers.content import Content, encoding_of, too_large
+from corpusmap_pipeline.readers.content import TOO_DEEP, Content, encoding_of, too_large
 from corpusmap_pipeline.readers.limits import LIMITS, MB
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records
@@ -47,8 +47,8 @@ def read(content: Content) -> Iterator[Record | Skip]:
         except ValueError:
             reason, is_cut = "not valid JSON", True
         except RecursionError:
-            reason = f"nested too deeply: the limit is {LIMITS.nesting} levels"
-        readers = access.if_mentioned(line.decode("utf-8", "replace"), content.source)
+            reason = TOO_DEEP
+        readers = access.nobody_if_mentioned(line.decode("utf-8", "replace"), content.source)
         if is_cut and not line.endswith(b"\n"):
             yield Skip(f"cut short in line {number}", damaged=True, readers=readers)
         else:

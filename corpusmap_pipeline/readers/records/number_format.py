@@ -14,7 +14,7 @@ _NOT_APPLIED = re.compile(r"[A-Za-z/\[]")
 
 
 def shown(value: float, code: str) -> str:
-    """Under fractions, exponents and conditions the number stays as it is stored."""
+    """Formats a number. With a fraction, exponent or condition in the code, it stays as stored."""
     sections = _SECTION.findall(code)[:-1] or [""]
     has_sign = value < 0 and len(sections) > 1  # the second section is for negative numbers
     found = _TOKEN.finditer(sections[has_sign])

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from corpusmap_pipeline.readers.records.fields import USUAL, plain
+from corpusmap_pipeline.readers.records.field_roles import FIELD_NAMES, normalised_name
 
-_PERSON_FIELDS = frozenset(USUAL["author"] + USUAL["addresses"] + USUAL["person_field"])
-_ACCOUNT_IDS = frozenset(USUAL["account_id"])
+_PERSON_FIELDS = frozenset(
+    FIELD_NAMES["author"] + FIELD_NAMES["addresses"] + FIELD_NAMES["person_field"]
+)
+_ACCOUNT_IDS = frozenset(FIELD_NAMES["account_id"])
 _OPAQUE = re.compile(r"\d+|(?:\w+:){0,2}[0-9a-f-]{20,}|users/\S+|JIRAUSER\d+", re.IGNORECASE)
 _ADDRESS = re.compile(r"[^\s@<>]+@[^\s@<>]+")
 _LOGIN = re.compile(r"@?[\w.\[\]-]+")
@@ -32,11 +34,13 @@ def is_opaque(value: str) -> bool:
 
 def person_in(value: Mapping[str, Any], field: str = "") -> Person | None:
     """The person, if the object has a login or an address, or a name in a field for people."""
-    spelled = {plain(key): key for key, each in value.items() if each and isinstance(each, str)}
+    spelled = {
+        normalised_name(key): key for key, each in value.items() if each and isinstance(each, str)
+    }
     used: set[str] = set()
 
     def take(part: str, shape: re.Pattern[str] | None = None) -> str:
-        for key in (spelled[each] for each in USUAL[part] if each in spelled):
+        for key in (spelled[each] for each in FIELD_NAMES[part] if each in spelled):
             text = " ".join(value[key].split())
             if key not in used and not is_opaque(text) and (not shape or shape.fullmatch(text)):
                 used.add(key)
@@ -45,7 +49,12 @@ def person_in(value: Mapping[str, Any], field: str = "") -> Person | None:
 
     address, login = take("person_address", _ADDRESS), take("login", _LOGIN)
     name = take("display_name")
-    if not (address or login or plain(field) in _PERSON_FIELDS or (name and "timezone" in spelled)):
+    if not (
+        address
+        or login
+        or normalised_name(field) in _PERSON_FIELDS
+        or (name and "timezone" in spelled)
+    ):
         return None
     name = name or f"{take('first_name')} {take('last_name')}".strip()
     if name:  # beside a display name, "name" is what the person signs in with
@@ -65,10 +74,12 @@ def accounts_in(value: object, field: str = "") -> Iterator[tuple[str, Person]]:
         return
     if field and (person := person_in(value, field)):
         yield from (
-            (str(each), person) for key, each in value.items() if plain(key) in _ACCOUNT_IDS
+            (str(each), person)
+            for key, each in value.items()
+            if normalised_name(key) in _ACCOUNT_IDS
         )
     for key, each in value.items():
-        if (ids := value.get(f"{key} Id")) and plain(key) in _PERSON_FIELDS:
+        if (ids := value.get(f"{key} Id")) and normalised_name(key) in _PERSON_FIELDS:
             for id_, name in zip(_listed(ids), _listed(each), strict=False):
                 yield str(id_), Person(str(name), "", "", frozenset())
         elif isinstance(each, dict | list):

@@ -8,7 +8,7 @@ from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.record import Record, Section, SectionKind
 from corpusmap_pipeline.readers.records import directory
 from corpusmap_pipeline.readers.records.builder import Records
-from corpusmap_pipeline.readers.records.fields import first, layout_of
+from corpusmap_pipeline.readers.records.field_roles import first, roles_of
 from corpusmap_pipeline.readers.records.flat import Flat
 from corpusmap_pipeline.readers.records.vendors import GENERIC
 
@@ -78,16 +78,16 @@ def _entries(content: Content, value: object, format: str) -> list[Entry]:
 
 def _entry(content: Content, key: str, fields: dict[str, Any], format: str) -> Entry:
     values = Flat(fields).values
-    layout = layout_of(tuple(values), content.source.fields)
+    roles = roles_of(tuple(values), content.source.fields)
     if key:  # a mapping's key is the person's name, or else their id
-        is_name = " " in key and not (layout.row_name or layout.last_name)
-        field = "name" if is_name else "entry" if layout.row_id else "id"
+        is_name = " " in key and not (roles.row_name or roles.last_name)
+        field = "name" if is_name else "entry" if roles.row_id else "id"
         values = {field if field not in values else "entry": key} | values
-        layout = layout_of(tuple(values), content.source.fields)
-    has_account = first(values, layout.row_address) or (
-        first(values, layout.login) and directory.is_full_name(first(values, layout.row_name))
+        roles = roles_of(tuple(values), content.source.fields)
+    has_account = first(values, roles.row_address) or (
+        first(values, roles.login) and directory.is_full_name(first(values, roles.row_name))
     )
-    row = directory.row(values, layout) if has_account else None
+    row = directory.row(values, roles) if has_account else None
     if row:
         row.format = format
-    return Entry(row.title if row else first(values, layout.row_name) or key, fields, values, row)
+    return Entry(row.title if row else first(values, roles.row_name) or key, fields, values, row)

@@ -1,4 +1,4 @@
-"""What a record cannot tell alone, looked up among its file's first records when it is needed."""
+"""Looks up, among a file's first records, what one record cannot tell alone."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ import msgspec
 
 from corpusmap_pipeline.readers.access import Readers
 from corpusmap_pipeline.readers.records import directory
-from corpusmap_pipeline.readers.records.fields import Layout, Names, first
+from corpusmap_pipeline.readers.records.field_roles import FieldRoles, Names, first
 from corpusmap_pipeline.readers.records.flat import FlatRecord
 from corpusmap_pipeline.readers.records.people import Person, accounts_in
 from corpusmap_pipeline.readers.records.vendors import GENERIC, Raw, Vendor
@@ -16,7 +16,7 @@ from corpusmap_pipeline.readers.records.vendors import GENERIC, Raw, Vendor
 
 class Parsed(msgspec.Struct, gc=False):
     values: dict[str, str]
-    layout: Layout
+    roles: FieldRoles
     readers: Readers
     vendor: Vendor = GENERIC
     flat: FlatRecord | None = None  # None for a record of plain strings
@@ -29,21 +29,21 @@ class Sample:
     def column(self, field: str) -> Iterator[tuple[str, Readers]]:
         return ((each.values.get(field, ""), each.readers) for _, each in self._records())
 
-    def are_distinct(self, layout: Layout) -> bool:
+    def are_distinct(self, roles: FieldRoles) -> bool:
         """Whether the rows that are named and keyed by these fields are distinct people."""
-        return self._distinct.get(layout.row_id + layout.row_name, True)
+        return self._distinct.get(roles.row_id + roles.row_name, True)
 
     @cached_property
     def _distinct(self) -> dict[Names, bool]:
-        tables: dict[Names, list[tuple[dict[str, str], Layout]]] = {}
+        tables: dict[Names, list[tuple[dict[str, str], FieldRoles]]] = {}
         for _, each in self._records():
-            if (layout := each.layout).directory:
-                tables.setdefault(layout.row_id + layout.row_name, []).append((each.values, layout))
+            if (roles := each.roles).directory:
+                tables.setdefault(roles.row_id + roles.row_name, []).append((each.values, roles))
         return {names: directory.are_distinct(rows) for names, rows in tables.items()}
 
     @cached_property
     def thread_sizes(self) -> Counter[str]:
-        return Counter(first(each.values, each.layout.thread) for _, each in self._records())
+        return Counter(first(each.values, each.roles.thread) for _, each in self._records())
 
     @cached_property
     def accounts(self) -> dict[tuple[str, str], Person]:
@@ -51,15 +51,15 @@ class Sample:
         return {
             (id_, repr(each.readers)): person
             for raw, each in self._records()
-            for id_, person in accounts_in(raw, "user" if each.layout.directory else "")
+            for id_, person in accounts_in(raw, "user" if each.roles.directory else "")
         }
 
 
 class Accounts:
-    """The people behind the account ids in one record.
+    """Finds the people behind the account ids in one record.
 
-    Other records count only if their readers are `allowed`, so that an open map never learns a
-    name from a restricted record.
+    Other records count only if their readers are `allowed`, so that an open map never learns a name
+    from a restricted record.
     """
 
     def __init__(self, raw: Raw, sample: Sample, allowed: list[Readers]) -> None:

@@ -10,26 +10,29 @@ from typing import Any
 import msgspec
 
 from corpusmap_pipeline.readers.access import Readers
-from corpusmap_pipeline.readers.records.fields import USUAL, plain
+from corpusmap_pipeline.readers.records.field_roles import FIELD_NAMES, normalised_name
 
 Raw = Mapping[str, Any]
 # These two of Jira's restrictions hold in any record, for its exports are often reshaped.
 _VISIBILITY = ("visibility.value", "visibility.identifier")
-_LEVEL_COLUMNS = frozenset(USUAL["security_level"])
+_LEVEL_COLUMNS = frozenset(FIELD_NAMES["security_level"])
 # Other tables have columns of these names too, so they count only beside an issue's key.
-_ISSUE_LEVEL_COLUMNS = _LEVEL_COLUMNS.union(USUAL["translated_security_level"])
+_ISSUE_LEVEL_COLUMNS = _LEVEL_COLUMNS.union(FIELD_NAMES["translated_security_level"])
 ISSUE_KEY = re.compile(r"[A-Z][A-Z0-9_]+-\d+")
 
 
 class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
-    """A path is field names joined by ".". A vendor's named objects keep only their names."""
+    """Describes one product's records.
+
+    A path is field names joined by ".". Of a nested object that has a name, only the name is kept.
+    """
 
     name: str = ""
     recognised_by: list[list[str]] = []  # a record fits if it fills all paths of any one list
     move: dict[str, list[str]] = {}  # a field, and the paths that may hold its value, best first
     accounts: dict[str, str] = {}  # a field for a person, and the field with their account's id
-    plumbing: str = ""  # fields that are left out, at any depth
-    plumbing_values: str = ""  # a pattern for values that are left out
+    technical_fields: str = ""  # fields that are left out, at any depth
+    technical_values: str = ""  # a pattern for values that are left out
     wiki_fields: list[str] = []  # fields that hold wiki markup, without the digits that end them
     restricted_by: list[str] = []  # paths that name who alone may read a record or a comment
     id_field: str = ""  # set for a page or conversation, whose restriction others may inherit
@@ -45,7 +48,9 @@ class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
 
     @cached_property
     def left_out(self) -> frozenset[str]:
-        return frozenset([*USUAL["plumbing"], *map(plain, self.plumbing.split())])
+        return frozenset(
+            [*FIELD_NAMES["technical"], *map(normalised_name, self.technical_fields.split())]
+        )
 
     def is_wiki(self, field: str) -> bool:
         return field.rpartition(".")[2].rstrip("0123456789_") in self.wiki_fields
@@ -72,7 +77,7 @@ class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
             found += [value["visibility"], *(at(value, path) for path in _VISIBILITY)]
         if any(at(value, path) in private for path, private in self.private_if.items()):
             found.append(value.get(self.id_field))
-        found += [each for name, each in value.items() if plain(name) in _LEVEL_COLUMNS]
+        found += [each for name, each in value.items() if normalised_name(name) in _LEVEL_COLUMNS]
         return _groups([*found, issue_level(value)])
 
     def parent_ids(self, raw: Raw) -> list[str]:
@@ -84,13 +89,13 @@ class Vendor(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True)
 
 def issue_level(row: Raw) -> Readers:
     """The security level in a row of Jira's CSV, whose columns are in the exporter's language."""
-    levels = [each for name, each in row.items() if plain(name) in _ISSUE_LEVEL_COLUMNS]
+    levels = [each for name, each in row.items() if normalised_name(name) in _ISSUE_LEVEL_COLUMNS]
     is_issue = levels and any(ISSUE_KEY.fullmatch(str(each).strip()) for each in row.values())
     return _groups(levels) if is_issue else None
 
 
 def has_level_column(names: Iterable[str]) -> bool:
-    return not _ISSUE_LEVEL_COLUMNS.isdisjoint(map(plain, names))
+    return not _ISSUE_LEVEL_COLUMNS.isdisjoint(map(normalised_name, names))
 
 
 GENERIC = Vendor()
@@ -104,7 +109,7 @@ def vendor_of(raw: Raw) -> Vendor:
 
 
 @lru_cache(maxsize=4096)
-def may_be_special(names: tuple[str, ...]) -> bool:
+def may_be_vendors(names: tuple[str, ...]) -> bool:
     """Whether a record of strings under these names can be a vendor's, or restricted by one."""
     return bool(_candidates(names)) or has_level_column(names)
 

@@ -20,7 +20,7 @@ from corpusmap_pipeline.readers.office.package import Package
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records import sheet_margins
 from corpusmap_pipeline.readers.records.number_format import shown
-from corpusmap_pipeline.readers.records.tables import read_tables, stated_by_a_row
+from corpusmap_pipeline.readers.records.tables import read_tables, restriction_in_rows
 from corpusmap_pipeline.readers.records.values import scalar
 
 Cells = list[list[Any]]
@@ -57,8 +57,8 @@ def read(content: Content) -> Iterator[Record | Skip]:
                 book, each.name, styled if is_visible else None, merges=not is_open_document
             )
         beside = margins.setdefault(each.name, sheet_margins.Margins())
-        stated[each.name] = access.both(
-            stated_by_a_row(cells, content.source),
+        stated[each.name] = access.intersection(
+            restriction_in_rows(cells, content.source),
             restrictions.anywhere(beside.texts(), content.source),
         )
         if not is_visible:
@@ -69,7 +69,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
         raise Unreadable("holds no text")
     # What a cover or a hidden sheet states holds for each sheet that states nothing itself.
     covers = [*[*sheets][:1], *(name for name in stated if name not in sheets)]
-    inherited = reduce(access.both, (stated[name] for name in covers), None)
+    inherited = reduce(access.intersection, (stated[name] for name in covers), None)
     yield from (replace(each, readers=inherited) for each in hidden)
     several = sum(map(bool, sheets.values())) > 1
     for name, cells in sheets.items():
@@ -93,10 +93,10 @@ def _sheet(
     format, narrowest = suffix_of(content.name), readers
     field = {} if _DEFAULT_NAME.fullmatch(name) else {"sheet": name}
     for item in read_tables(content, partial(iter, cells), format, name * is_named):
-        item.readers = access.both(item.readers, readers)
+        item.readers = access.intersection(item.readers, readers)
         if isinstance(item, Record):
             item.metadata = field | item.metadata
-            narrowest = access.both(narrowest, item.readers)
+            narrowest = access.intersection(narrowest, item.readers)
         yield item
     layout = Layout()
     for cell, text, author, date in margins.notes:
@@ -145,7 +145,7 @@ def _cells(book: CalamineWorkbook, name: str, styled: _Styled | None, *, merges:
 
 
 def _with_strikes(value: object, cell: Any) -> object:
-    """A run with a font of its own is struck out by that font, and any other by the cell's."""
+    """Marks a cell's struck-out text. A run's own font overrides the cell's."""
     if isinstance(cell.value, list):
         runs = [(str(run), bool(getattr(run, "font", cell.font).strike)) for run in cell.value]
     else:

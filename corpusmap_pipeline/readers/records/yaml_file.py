@@ -17,7 +17,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
     documents = yaml_tree.parse(record.text, prose)
     if documents is None:
         # A template, or a slip of the keyboard, is still worth searching as text.
-        record.readers = access.if_mentioned(record.text, content.source)
+        record.readers = access.nobody_if_mentioned(record.text, content.source)
     else:
         records = Records(content.source, "yaml")
         records.annotate(record, _fields(documents))
@@ -36,7 +36,7 @@ def read(content: Content) -> Iterator[Record | Skip]:
 
 
 def _as_roster(record: Record, people: roster.Roster, records: Records) -> None:
-    """The people's fields are their rows' and the text's, and no longer the document's metadata."""
+    """Gives each person a section, and takes their fields out of the document's metadata."""
     readers = record.readers
     record.title = record.author = record.date = record.url = ""
     records.annotate(record, people.beside)

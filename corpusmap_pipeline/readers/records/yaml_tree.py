@@ -10,11 +10,11 @@ import yaml
 
 from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.readers.records.values import is_prose
+from corpusmap_pipeline.readers.text.markup import Span
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 _TYPED_SPACES = str.maketrans("\t\xa0", "  ")  # people type these where YAML wants a space
-Span = tuple[int, int]
 
 
 class Mapping(dict[str, Any]):
@@ -66,7 +66,7 @@ def _parse(text: str, prose: list[Span] | None) -> list[Any] | None:
 
 
 def _mapping(items: list[Any], start: int) -> Mapping:
-    """A key that is given twice keeps both its values."""
+    """Pairs keys with values. A key that is given twice keeps both its values."""
     found: dict[str, list[Any]] = {}
     for key, value in zip(items[::2], items[1::2], strict=True):
         found.setdefault(str(key), []).append(value)

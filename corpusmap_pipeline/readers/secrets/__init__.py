@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from corpusmap_pipeline.readers.secrets import keys, named, private_keys
+from corpusmap_pipeline.readers.secrets.values import Span
 
-Span = tuple[int, int]
 # Given a text and the place of a literal in it, a finder gives the secrets that belong to it.
 Finder = Callable[[str, int, int], Iterable[Span]]
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from corpusmap_pipeline.readers import words
-from corpusmap_pipeline.readers.secrets.values import is_reference, looks_random
+from corpusmap_pipeline.readers.secrets.values import Span, is_reference, looks_random
 
 _WORDS = words.groups("secrets")
 _SHORTEST_BODY = 16
@@ -59,12 +59,12 @@ _CREDENTIAL = re.compile(r" +([\w.~+/-]{12,4096}+=*)", re.ASCII)
 _USER_AND_PASSWORD = re.compile(r"""[ =]["']?[\w.@+-]{1,100}+:([^\s"']{4,200})""")
 
 
-def _prefixed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _prefixed(text: str, start: int, end: int) -> Iterator[Span]:
     if _START.match(text, start) and (last := _token_end(text, end)) - end >= _SHORTEST_BODY:
         yield start, last
 
 
-def _short_prefixed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _short_prefixed(text: str, start: int, end: int) -> Iterator[Span]:
     if not _START.match(text, start):
         return
     body = text[end : _token_end(text, end, _LONGEST_TEST)].partition("/")[0]
@@ -73,9 +73,7 @@ def _short_prefixed(text: str, start: int, end: int) -> Iterator[tuple[int, int]
         yield start, _token_end(text, end)
 
 
-def _shaped(
-    pattern: re.Pattern[str], lead: int, text: str, start: int, end: int
-) -> Iterator[tuple[int, int]]:
+def _shaped(pattern: re.Pattern[str], lead: int, text: str, start: int, end: int) -> Iterator[Span]:
     for first in _START.finditer(text, max(0, start - lead), start):
         match = pattern.match(text, first.start())
         if match and match.end() >= end:
@@ -88,7 +86,7 @@ def _token_end(text: str, start: int, longest: int = 1 << 20) -> int:
     return match.end() if match else start
 
 
-def _in_url(text: str, start: int, _end: int) -> Iterator[tuple[int, int]]:
+def _in_url(text: str, start: int, _end: int) -> Iterator[Span]:
     match = _IN_URL.match(text, start)
     if match and match["password"] and not is_reference(match["password"]):
         yield match.span("password")
@@ -96,21 +94,21 @@ def _in_url(text: str, start: int, _end: int) -> Iterator[tuple[int, int]]:
         yield match.span("token")
 
 
-def _after_scheme(text: str, _start: int, end: int) -> Iterator[tuple[int, int]]:
+def _after_scheme(text: str, _start: int, end: int) -> Iterator[Span]:
     """The credential in an Authorization header."""
     match = _CREDENTIAL.match(text, end)
     if match and (looks_random(match[1]) or match[1].endswith("=")):
         yield match.start(1), match.start(1) + len(match[1].rstrip("."))
 
 
-def _after_user(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _after_user(text: str, start: int, end: int) -> Iterator[Span]:
     """The password in curl's `-u USER:PASSWORD`."""
     match = _USER_AND_PASSWORD.match(text, end)
     if match and "curl" in text[max(0, start - 300) : start] and not is_reference(match[1]):
         yield match.span(1)
 
 
-FINDERS: dict[str, Callable[[str, int, int], Iterator[tuple[int, int]]]] = {
+FINDERS: dict[str, Callable[[str, int, int], Iterator[Span]]] = {
     **dict.fromkeys(_WORDS["prefixes"], _prefixed),
     **dict.fromkeys(_WORDS["short prefixes"], _short_prefixed),
     **{

@@ -6,9 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from corpusmap_pipeline.readers import words
-from corpusmap_pipeline.readers.secrets.values import is_code, is_reference, looks_random
-
-Span = tuple[int, int]
+from corpusmap_pipeline.readers.secrets.values import Span, is_code, is_reference, looks_random
 
 
 class Kind(Enum):
@@ -128,7 +126,7 @@ def _assigned(text: str, start: int, match: re.Match[str]) -> Span | None:
 
 
 def _is_secret_in_prose(kind: Kind, name: str, sign: str, value: str) -> bool:
-    """After "password is", after an option such as --password, or after the name alone."""
+    """Whether a value is a secret after "password is", `--password` or a bare name."""
     is_option = name.rpartition(" ")[2].startswith("--")
     if kind is not Kind.PASSWORD or (sign == " " and not is_option):
         return len(value) >= 20 and value.isalnum() and _is_secret(kind, value, False)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+from corpusmap_pipeline.readers.secrets.values import Span
+
 _MARKER = re.compile(r"-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{4,5}")
 # Runs of base64 with a few characters of any kind between them. The end may be cut off.
 _BODY = re.compile(
@@ -16,7 +18,7 @@ _LONGEST_KEY = 16_384
 _PUTTY = re.compile(r" \d+\s+((?:[A-Za-z0-9+/=]+\r?\n)+)")
 
 
-def _pem(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _pem(text: str, start: int, end: int) -> Iterator[Span]:
     marker = _MARKER.search(text, max(0, start - 32), end + 12)
     if marker and marker[1] == "END":
         yield from _before_end(text, marker.start())
@@ -24,7 +26,7 @@ def _pem(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         yield marker.start(), body.end()
 
 
-def _before_end(text: str, end: int) -> Iterator[tuple[int, int]]:
+def _before_end(text: str, end: int) -> Iterator[Span]:
     """The lines of a key whose first line is missing, as in the hunk of a diff."""
     last = first = text.rfind("\n", max(0, end - 100), end)
     is_last_line = True  # which may be short
@@ -37,12 +39,12 @@ def _before_end(text: str, end: int) -> Iterator[tuple[int, int]]:
         first, is_last_line = above, False
 
 
-def _putty(text: str, _start: int, end: int) -> Iterator[tuple[int, int]]:
+def _putty(text: str, _start: int, end: int) -> Iterator[Span]:
     if match := _PUTTY.match(text, end):
         yield match.span(1)
 
 
-FINDERS: dict[str, Callable[[str, int, int], Iterator[tuple[int, int]]]] = {
+FINDERS: dict[str, Callable[[str, int, int], Iterator[Span]]] = {
     "PRIVATE KEY": _pem,
     "Private-Lines:": _putty,
 }

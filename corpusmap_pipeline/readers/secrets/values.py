@@ -2,6 +2,8 @@
 
 import re
 
+Span = tuple[int, int]  # the start and end of a secret in its text
+
 _PIECE = re.compile(r"[A-Za-z0-9]{8,}")
 # Words in any of the usual cases, with perhaps a number or a version after each.
 _WORDS = re.compile(
@@ -30,7 +32,7 @@ def looks_random(value: str) -> bool:
 
 
 def is_reference(value: str) -> bool:
-    """Whether it stands for a secret that is kept elsewhere, as a variable or a path does."""
+    """Whether the value only refers to a secret, as a variable, path or placeholder does."""
     if value.startswith("/") and looks_random(value):
         return False  # base64 may start with a slash
     return _REFERENCE.fullmatch(value) is not None

@@ -32,7 +32,10 @@ class Comment(NamedTuple):
 
 
 def find(text: str, passed_over: Spans, headings: list[Heading], dating: Dating) -> list[Comment]:
-    """An unusual name counts only after a heading such as "Comments", or as an `@handle`."""
+    """Finds the comments.
+
+    An unusual name needs an `@`, or a heading such as "Comments" above it.
+    """
     opens = next((each.start for each in headings if _COMMENTS.fullmatch(each.text)), len(text))
     return [
         Comment(start, name.removeprefix("@"), date)

@@ -21,25 +21,28 @@ class Dating:
     order: str | None  # the source's `date_order`
 
     def of_document(self, opening: Opening, fields: dict[str, str], title: str, path: str) -> str:
-        """The date that most places give. Minutes often keep a date from those they copy."""
+        """The date on which most of the fields, path, title and opening lines agree.
+
+        Minutes that were copied from earlier ones often keep the old date in one place.
+        """
         labels = {label: set(words_in(label)) for label in fields}
         own = [label for label, words in labels.items() if not words & WORDS["other_event"]]
         changed = [label for label in own if labels[label] & WORDS["changed"]]
         stated = [label for label in own if labels[label] & WORDS["date"] and label not in changed]
-        surest_first = [
+        by_priority = [
             _first(self.of_heading(fields[label]) for label in stated),
             self.of_path(path),
             self.of_heading(title),
             _first(self._standing_alone(line) for line in opening.lines if line != title),
         ]
-        if found := [date for date in surest_first if date]:
+        if found := [date for date in by_priority if date]:
             return max(found, key=found.count)
         edits = [fields[label] for label in changed]
         edits += (line for line in opening.lines if _tells_of_an_edit(line))
         return _first(map(self.of_heading, edits))
 
     def of_heading(self, heading: str) -> str:
-        """Its first date, unless it is a deadline's, another meeting's or the like."""
+        """The heading's first date, unless that belongs to a deadline or another meeting."""
         for found in self._find(heading)[:1]:
             before = words_in(heading[: found.start])
             is_relative = not WORDS["relative"].isdisjoint(before[-1:])
@@ -66,7 +69,7 @@ class Dating:
                 return found.date
         return ""
 
-    def _find(self, line: str) -> list[date_patterns.Found]:
+    def _find(self, line: str) -> list[date_patterns.DateMatch]:
         found = date_patterns.find(line[:_LONGEST], self.language, self.order)
         return [each for each in found if not is_absurd(each.date)]
 
@@ -76,7 +79,7 @@ def _first(dates: Iterable[str]) -> str:
 
 
 def _tells_of_an_edit(line: str) -> bool:
-    """Such as "Last updated 9 March 2026", or a wiki's "mira edited this page on ..."."""
+    """Whether a line is like "Last updated 9 March" or "mira edited this page on ..."."""
     words = words_in(line)
     return not WORDS["changed"].isdisjoint(words) and bool(
         words[0] in WORDS["changed"] or {"last", "zuletzt", "page"} & set(words[:5])

@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from corpusmap_pipeline.readers.limits import LIMITS
-from corpusmap_pipeline.readers.records.fields import USUAL, plain
+from corpusmap_pipeline.readers.records.field_roles import FIELD_NAMES, normalised_name
 from corpusmap_pipeline.readers.text.turns import has_given_name
 
 _FENCE = re.compile(r"\s*(---|\+\+\+)[ \t]*\n")
@@ -20,7 +20,7 @@ _ITEM = re.compile(r"\n[ \t]+[-*] ")
 _TITLE = re.compile(r"\s{0,9}# .{1,300}\n")
 _BLANK = re.compile(r"(?:[ \t]*\n)*")
 _KNOWN = {"readers"}.union(
-    *(USUAL[part] for part in ("key", "title", "date", "author", "addresses", "header"))
+    *(FIELD_NAMES[part] for part in ("key", "title", "date", "author", "addresses", "header"))
 )
 
 
@@ -74,7 +74,7 @@ def _yaml(text: str) -> dict[str, Any] | None:
 
 
 def _block(text: str, start: int) -> Header | None:
-    """A sentence can hold a colon too, so a block needs a name that is usual in headers."""
+    """Reads "Name: value" lines. One name must be usual in headers, since prose has colons too."""
     fields: dict[str, list[str]] = {}
     spans: list[tuple[int, int]] = []
     blank = _BLANK.match(text, start, LIMITS.header_chars)
@@ -82,15 +82,17 @@ def _block(text: str, start: int) -> Header | None:
     while line := _FIELD.match(text, end, LIMITS.header_chars):
         items = (" ".join(item.split()) for item in _ITEM.split(line[2]))
         name, value, end = line[1], "\n".join(filter(None, items)), line.end()
-        if has_given_name(name) and plain(name) not in _KNOWN:  # the first speaker's turn
+        if has_given_name(name) and normalised_name(name) not in _KNOWN:  # the first speaker's turn
             end = line.start()
             break
-        if plain(name) in USUAL["body"]:  # a ticket's "Description:" is its evidence
+        if (
+            normalised_name(name) in FIELD_NAMES["body"]
+        ):  # a ticket's "Description:" is its evidence
             continue
         fields.setdefault(name, []).append(value)
         joined = spans and spans[-1][1] == line.start()
         spans.append((spans.pop()[0] if joined else line.start(), end))
-    if not any(plain(name) in _KNOWN for name in fields):
+    if not any(normalised_name(name) in _KNOWN for name in fields):
         return None
     # A malformed line ends the block early, perhaps before a restriction.
     rest = (

@@ -88,14 +88,14 @@ def find(text: str, syntax: Syntax, passed_over: markup.Spans) -> Iterator[Headi
 
 
 def _is_in_a_comment(text: str, match: re.Match[str]) -> bool:
-    """In plain text, several lines that open with "#" are a script's or a list's comment."""
+    """Whether a "#" line has another beside it, as a comment in a script does."""
     before = text.rfind("\n", 0, max(match.start() - 1, 0)) + 1
     neighbours = (match.end() + 1, before) if match.start() else (match.end() + 1,)
     return match["hashes"] == "#" and any(text.startswith(("# ", "#\n"), at) for at in neighbours)
 
 
 def _is_underlined_heading(text: str, match: re.Match[str]) -> bool:
-    """People also draw a rule under a paragraph's last line, or under a long sentence."""
+    """Whether a rule underlines a heading, and not a paragraph or a long sentence."""
     start, line = match.start(), match["above"].rstrip()
     before = text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start]
     rule = match.end() - match.start("rule")

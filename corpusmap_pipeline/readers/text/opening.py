@@ -41,7 +41,7 @@ def words_in(text: str) -> list[str]:
 
 
 def of(text: str, passed_over: markup.Spans) -> Opening:
-    """The opening ends at the first paragraph, the first speaker or a run of unlabelled lines."""
+    """Reads the opening, which ends at a paragraph, a speaker or a run of unlabelled lines."""
     opening = Opening([], [])
     follows_field = False
     for line in islice(_lines(text, passed_over), _MOST_LINES):
@@ -77,7 +77,7 @@ def title(text: str, headings: list[Heading], passed_over: markup.Spans) -> str:
 
 
 def _is_title(text: str, headings: list[Heading], passed_over: markup.Spans) -> bool:
-    """The first heading is the title, unless it only opens the first of the text's parts."""
+    """Whether the first heading names the whole text, and not only its first part."""
     first = headings[0]
     if first.level > 2 and _ONLY_LINK.fullmatch(text[first.start : first.end].lstrip("# ")):
         return False

@@ -10,7 +10,7 @@ from corpusmap_pipeline.readers.text.turns import Turn
 def sections(
     headings: list[Heading], turns: list[Turn], comments: list[Comment], dating: Dating, title: str
 ) -> list[Section]:
-    """A heading's date holds for all that stands under it. The title's is the document's."""
+    """The sections in order. A date in a heading, except the title, dates all below it."""
     divided: list[Section] = []
     above: list[tuple[Heading, str]] = []
     # A chat log's dated line reads as a comment too, and stays a turn.

@@ -20,8 +20,8 @@ _LONGEST_TITLE = 1_000
 def read(content: Content) -> Iterator[Record | Skip]:
     record = whole_file(content, _MARKUP.get(suffix_of(content.name), "text"))
     if syntax_of(record.format, content.name) and (header := header_of(record.text)):
-        doubt = access.if_mentioned(header.unparsed, content.source)
-        records = Records(content.source, record.format, readers=doubt)
+        unparsed_readers = access.nobody_if_mentioned(header.unparsed, content.source)
+        records = Records(content.source, record.format, readers=unparsed_readers)
         records.annotate(record, header.fields)
         record.title = markup.strip(record.title[:_LONGEST_TITLE])
         record.ignored = header.spans

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from corpusmap_pipeline.readers.record import Record, SectionKind
 from corpusmap_pipeline.readers.text import (
+    boilerplate,
     comments,
-    furniture,
     headings,
     markup,
     opening,
@@ -19,9 +19,9 @@ _LOG_SAMPLE = 20_000  # characters
 
 
 def describe_file(record: Record, syntax: Syntax, dating: Dating, path: str) -> None:
-    """For a document that is a whole file. What its reader has found stays."""
+    """Describes a document that is a whole file. What its reader has found stays."""
     text = record.text
-    skipped = _mark_furniture(record, syntax)
+    skipped = _mark_boilerplate(record, syntax)
     start = opening.of(text, markup.Spans(skipped))
     for label, value, _ in start.fields:
         record.metadata.setdefault(label, value)
@@ -37,29 +37,29 @@ def describe_file(record: Record, syntax: Syntax, dating: Dating, path: str) -> 
 
 
 def describe_log(record: Record, dating: Dating) -> None:
-    """A log has no headings, but may be a chat's."""
+    """Divides a log into turns, if it is a chat's."""
     if turns.find(record.text[:_LOG_SAMPLE], markup.Spans(())):
         _divide(record, [], record.ignored, dating)
         _date_by_first_turn(record)
 
 
 def describe_record(record: Record, dating: Dating) -> None:
-    """For one of a file's many records, which has fields of its own."""
+    """Divides the text of one of a file's many records into sections."""
     if "\n" in record.text:
-        skipped = _mark_furniture(record, Syntax.MARKDOWN)
+        skipped = _mark_boilerplate(record, Syntax.MARKDOWN)
         found = list(headings.find(record.text, Syntax.MARKDOWN, markup.Spans(skipped)))
         _divide(record, found, skipped, dating)
 
 
 def _date_by_first_turn(record: Record) -> None:
-    """A chat's log that opens with a dated line starts on that day."""
+    """Dates a chat's log by its first line, if nothing else has dated it."""
     if not record.date and record.sections and record.sections[0].kind is SectionKind.TURN:
         record.date = record.sections[0].date
 
 
-def _mark_furniture(record: Record, syntax: Syntax) -> list[markup.Span]:
+def _mark_boilerplate(record: Record, syntax: Syntax) -> list[markup.Span]:
     """Adds to `record.ignored`, and returns the spans in which no section starts."""
-    code, ignored = furniture.find(record.text, syntax)
+    code, ignored = boilerplate.find(record.text, syntax)
     if ignored:
         record.ignored = markup.Spans([*record.ignored, *ignored]).merged
     return [*code, *record.ignored]
@@ -68,7 +68,7 @@ def _mark_furniture(record: Record, syntax: Syntax) -> list[markup.Span]:
 def _divide(
     record: Record, found: list[headings.Heading], skipped: list[markup.Span], dating: Dating
 ) -> None:
-    """A reader's own sections stay. If they are comments, the text before them is divided."""
+    """Divides the text into sections. If its reader gave it comments, only what precedes them."""
     own = record.sections
     if own and own[0].kind is not SectionKind.COMMENT:
         return

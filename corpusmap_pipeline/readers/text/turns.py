@@ -1,7 +1,7 @@
 """Speakers' turns in transcripts, minutes and chat logs.
 
 A name that opens a line looks just like a label such as "Risks:". So lines are first gathered
-by their layout, and a layout counts only if most of its lines show a person or spoken words.
+by the style of their label. A style counts only if most of its lines show a person or spoken words.
 """
 
 import re
@@ -46,7 +46,7 @@ _SPEECH_BELOW = re.compile(r"\n\s{0,20}(?:[-*+] )?(?:(?:[^\s(#]{1,30} ){4}|[^\n(
 _HTML_TAG = re.compile(r"br|hr|[abipu]|h\d|li|[ou]l|t[dhr]|div|span|pre|code|details|summary")
 
 
-class Layout(Enum):
+class LabelStyle(Enum):
     NICK = auto()  # <mira> words
     BOLD = auto()  # **Mira** words
     COLON = auto()  # Mira: words
@@ -56,7 +56,7 @@ class Layout(Enum):
 
 
 # Lists of attendees and of roles look the same, but name nobody twice.
-_LIST_LIKE = (Layout.DASH, Layout.ALONE)
+_LIST_LIKE = (LabelStyle.DASH, LabelStyle.ALONE)
 
 
 class Turn(NamedTuple):
@@ -69,7 +69,7 @@ class _Line(NamedTuple):
     start: int
     end: int
     name: str
-    layout: Layout
+    style: LabelStyle
     is_timed: bool
     runs_on: bool  # the name is the subject of a sentence
     day: str
@@ -79,17 +79,17 @@ def find(text: str, passed_over: Spans) -> list[Turn]:
     """The turns in order."""
     written, text = text, text.replace("\xa0", " ")
     lines = [line for line in _lines(text) if line.start not in passed_over]
-    layouts: dict[Layout, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    styles: dict[LabelStyle, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for line, following in pairwise([*lines, None]):
         if line and may_be_name(line.name):
             end = min(line.end + _SAID_CHARS, following.start if following else len(text))
             is_spoken = not line.runs_on and (line.is_timed or _is_spoken(text[line.end : end]))
-            layouts[line.layout][line.name].append(is_spoken)
-    speakers = {layout: _speakers(names, layout) for layout, names in layouts.items()}
+            styles[line.style][line.name].append(is_spoken)
+    speakers = {style: _speakers(names, style) for style, names in styles.items()}
     everyone = set[str]().union(*speakers.values())
     turns: list[Turn] = []
     for line in lines:
-        if line.name in (speakers.get(line.layout, ()) if line.layout in _LIST_LIKE else everyone):
+        if line.name in (speakers.get(line.style, ()) if line.style in _LIST_LIKE else everyone):
             at = text.index(line.name, line.start)
             turns.append(Turn(line.start, written[at : at + len(line.name)], line.day))
         elif turns and turns[-1].speaker and _interrupts(text, line, speakers):
@@ -104,30 +104,30 @@ def _lines(text: str) -> Iterator[_Line]:
         if match["nick"]:
             if _HTML_TAG.fullmatch(match["nick"].lower()):
                 continue
-            layout = Layout.NICK
+            style = LabelStyle.NICK
         elif match["bold"] and match["closed"]:
-            layout = Layout.BOLD
+            style = LabelStyle.BOLD
             runs_on = match["end"] is None and text[match.end() + 1 : match.end() + 2].islower()
             runs_on = runs_on and not (match["inner"] or is_timed)
         elif end == ":" or match["end"] == "\t" or (is_timed and match["end"] is not None):
-            layout = Layout.BULLET if match["bullet"] else Layout.COLON
+            style = LabelStyle.BULLET if match["bullet"] else LabelStyle.COLON
         elif end:
-            layout = Layout.DASH
+            style = LabelStyle.DASH
         elif match["end"] is not None and _SPEECH_BELOW.match(text, match.end()):
-            layout = Layout.ALONE
+            style = LabelStyle.ALONE
         else:
             continue
         name = match["nick"] or match["name"].removesuffix(".")
-        yield _Line(*match.span(), name, layout, is_timed, runs_on, match["day"] or "")
+        yield _Line(*match.span(), name, style, is_timed, runs_on, match["day"] or "")
 
 
-def _speakers(spoken: dict[str, list[bool]], layout: Layout) -> set[str]:
-    """The speakers among one layout's names; `spoken` says which of a name's lines are speech."""
+def _speakers(spoken: dict[str, list[bool]], style: LabelStyle) -> set[str]:
+    """The speakers among one style's names; `spoken` says which of a name's lines are speech."""
     people = {name for name in spoken if has_given_name(name)}
     shown = sum(len(lines) if name in people else sum(lines) for name, lines in spoken.items())
     total = sum(map(len, spoken.values()))
     is_dialogue = len(spoken) > 1 and shown >= max(2, 0.4 * total)
-    if layout in _LIST_LIKE and not (is_dialogue and sum(len(spoken[n]) > 1 for n in people) > 1):
+    if style in _LIST_LIKE and not (is_dialogue and sum(len(spoken[n]) > 1 for n in people) > 1):
         return set()
     # Once each, uncommon words over sentences with "I" are as likely a list of topics.
     if not is_dialogue or not (people or total > len(spoken) or shown == total):
@@ -141,9 +141,9 @@ def _speakers(spoken: dict[str, list[bool]], layout: Layout) -> set[str]:
     }
 
 
-def _interrupts(text: str, line: _Line, speakers: dict[Layout, set[str]]) -> bool:
-    """A minute-taker's "Decision: ..." between turns is not the last speaker's words."""
-    if line.runs_on or line.layout in _LIST_LIKE or not speakers.get(line.layout):
+def _interrupts(text: str, line: _Line, speakers: dict[LabelStyle, set[str]]) -> bool:
+    """Whether a line such as "Decision: ..." is the minute-taker's, and so ends a turn."""
+    if line.runs_on or line.style in _LIST_LIKE or not speakers.get(line.style):
         return False
     return not _WORDS["label"].isdisjoint(_WORD.findall(line.name.lower()))
 

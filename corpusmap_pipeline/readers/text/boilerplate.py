@@ -28,7 +28,7 @@ _LINE_COMMENTS = {
 def find(text: str, syntax: Syntax) -> tuple[list[markup.Span], list[markup.Span]]:
     """The spans of fenced code, and those of comments and tables of contents."""
     is_markdown = syntax in (Syntax.MARKDOWN, Syntax.PLAIN)
-    code, furniture = markup.code_and_comments(text) if is_markdown else ([], [])
+    code, boilerplate = markup.code_and_comments(text) if is_markdown else ([], [])
     patterns = [_LINE_COMMENTS[syntax]] if syntax in _LINE_COMMENTS else []
     if "<style" in text or "TOC" in text:
         patterns.append(_FOR_THE_RENDERER)
@@ -38,5 +38,7 @@ def find(text: str, syntax: Syntax) -> tuple[list[markup.Span], list[markup.Span
         patterns.append(_DOTTED_CONTENTS)
     in_code = markup.Spans(code)
     for pattern in patterns:
-        furniture += (each.span() for each in pattern.finditer(text) if each.start() not in in_code)
-    return code, furniture
+        boilerplate += (
+            each.span() for each in pattern.finditer(text) if each.start() not in in_code
+        )
+    return code, boilerplate
