@@ -72,7 +72,7 @@ def examples(folder, important):
         name, digest = state.names[key], xxh32_hexdigest(key.encode())
         is_a_name, size = digest in names or key in important, np.log1p(name.spread) / 3
         if (is_a_name or digest in others) and 4 * as_a_person[key] <= name.docs:
-            weight = np.clip(size, 0.5, 1.5) if is_a_name else np.clip(size, 1, 1.8)
+            weight = np.clip(size, 0.5, 1.5) if is_a_name else np.clip(name.spread**0.5 / 5, 1, 4)
             weight = 1.5 if is_a_name and labels["is_prose"] else weight
             weight *= WEIGHT_OF_A_KEY_ENTITY if key in important else 1
             yield Example(folder.name, scorer.signals(name), is_a_name, weight)

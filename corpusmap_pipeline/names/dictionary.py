@@ -51,7 +51,14 @@ def is_compound(word: str, language: str = ENGLISH) -> bool:
     )
 
 
-def is_native(word: str, language: str) -> bool:
+def ends_natively(word: str, language: str) -> bool:
+    """Whether a word of the language ends it. English ones there more often name a product."""
+    return language != ENGLISH and any(
+        _is_native(word[cut:], language) for cut in range(len(word) - 3)
+    )
+
+
+def _is_native(word: str, language: str) -> bool:
     """Whether it is an everyday word of the language, and no loan from English."""
     own, english = (_frequencies(each).get(word, 0) for each in (language, ENGLISH))
     return is_everyday(word, language) and own > 2 * english

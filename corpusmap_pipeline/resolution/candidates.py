@@ -32,8 +32,11 @@ _PLAIN_WORD = r"^[^\W\d_][^\W_]{2,24}$"
 class Candidate(Name):
     use: WordUse = UNUSED
     plural_count: int = 0  # of the same words with an s
+    undotted: int = 0  # documents that spell it without its dots
     in_labels: LabelUse = IN_NO_LABEL
     abbreviated: int = 0  # documents that define it as an acronym, or an acronym for it
+    reach: int = 0  # documents that have its words anywhere, also in code or a longer name
+    as_value: int = 0  # documents in which it fills a field
     qualified: int = 0  # documents of the commonest dotted name that ends in it
 
     @property
@@ -102,14 +105,18 @@ def _add_usage(
         if each.form not in (Form.NUMBERED, Form.ADDRESS)
     }
     wanted = {form for each in forms.values() for form in each}
-    uses = corpus.usage.of(wanted | {f"{form}s" for form in wanted if " " not in form})
+    related = (other for form in wanted for other in (f"{form}s", form.replace(".", "")))
+    uses = corpus.usage.of({*wanted, *related})
+    reach, values = corpus.usage.reach(wanted), corpus.usage.field_values()
     labelled = corpus.labels.filter(pl.col("phrase").is_in(list(wanted))).drop("name")
     labels = {phrase: LabelUse(*counts) for phrase, *counts in labelled.iter_rows()}
     for each in candidates:
         if own := forms.get(each.key):
             usual = max(own, key=lambda form: uses.get(form, UNUSED))
             each.use = uses.get(usual, UNUSED)
+            each.reach, each.as_value = reach[usual], values.get(usual, 0)
             each.plural_count = uses.get(f"{usual}s", UNUSED).times
+            each.undotted = uses.get(usual.replace(".", ""), UNUSED).docs
             each.in_labels = max(labels.get(form, IN_NO_LABEL) for form in own)
             is_lower = each.use.lower_docs > TUNING.lower_case_lead * each.confident
             is_known = each.key in gazetteer.well_known()

@@ -16,6 +16,7 @@ from corpusmap_pipeline.resolution.usage import Usage
 from corpusmap_pipeline.storage.tables import NAMES, REGISTRY
 
 KEYNESS = 1.7  # a word that is fifty times as common here as in the language means our thing
+MOSTLY_INSIDE = 5  # times as many documents have it within code, addresses or other names
 USES_TO_TELL = 10
 DOCUMENTS_OF_A_PHRASE = 3  # that show ordinary words to be a name, for lower case to be it too
 SHARE_OF_A_SPELLING = 0.1
@@ -110,6 +111,9 @@ def is_distinctive(name: Candidate, state: Resolution, usage: Usage) -> bool:
     words = words_of(name.name)
     if name.form is Form.NUMBERED or (len(words) > 1 and name.key in state.people):
         return True
+    is_mostly_inside = name.reach > MOSTLY_INSIDE * (name.spread + 2) and "." not in name.name
+    if is_mostly_inside and name.key not in state.declared:
+        return False
     rarest = min((dictionary.zipf(word, usage.language) for word in words), default=0)
     if len(words) > 1:
         is_plain = all(dictionary.is_everyday(word, usage.language) for word in words)

@@ -25,7 +25,7 @@ from corpusmap_pipeline.resolution.state import Resolution
 # No match makes an entity of a name that was rejected for one of these reasons.
 FINAL = {Reason.DATE, Reason.KIND, Reason.FIRST_NAME, Reason.ORDINARY, Reason.SUPPRESSED}
 _NEEDS_A_NAME = {Reason.STATED_ALIAS, Reason.ACRONYM}
-DOUBTFUL = 0.15  # two phrases with less chance than this do not vouch for each other
+DOUBTFUL = 0.3  # two phrases with less chance than this do not vouch for each other
 
 
 def resolve(corpus: Corpus, corrected: Corrected) -> Resolution:
@@ -118,7 +118,8 @@ def _may_match(state: Resolution, match: Match) -> bool:
     ends = [str(match.node), str(match.to)]
     if any(end in state.namesakes or end in state.short_forms for end in ends):
         return False
-    if match.to not in state.names or FINAL.intersection(map(state.rejected.get, ends)):
+    final = FINAL - {Reason.ORDINARY} if match.reason is Reason.PLURAL else FINAL
+    if match.to not in state.names or final.intersection(map(state.rejected.get, ends)):
         return False
     if match.reason is Reason.WELL_KNOWN:
         return True

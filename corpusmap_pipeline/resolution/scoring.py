@@ -5,14 +5,12 @@
 
 import json
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
 from heapq import nlargest
 from importlib.resources import files
 from math import exp, log1p
 
-import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -25,7 +23,7 @@ from corpusmap_pipeline.resolution.corpus import Corpus
 ESTABLISHED_NAMES = 1000
 Signals = dict[str, float]
 _DERIVED = re.compile(r".{3,}(?:[ts]ions?|ments?|ing|ness|ity|ive|ous|ed|ize|[ai]ble|ly|ful|ung)")
-_FILE_OR_HOST = re.compile(r"\.(?!js$)(?:[a-z]{1,3}|yaml|json|html)$")
+_FILE_OR_HOST = re.compile(r"\.(?:[a-z]{1,3}|yaml|json|html)$")
 _SHOWS_A_KIND = (CueKind.HEAD, CueKind.DEFINED_AS, CueKind.FIELD)
 
 
@@ -40,8 +38,6 @@ class Scorer:
         # A capital shows a name in news, reference works and a few notes, but less amid code.
         symbols = sum(name.form in (Form.SYMBOL, Form.NUMBERED) for name in confident)
         self.is_prose = max(0, 1 - 8 * symbols / (len(confident) + 100))
-        common = corpus.usage.words.filter(pl.col("lower_docs") > 1).sort("word")
-        self.vocabulary, self.counts = common["word"].to_list(), common["docs"].to_list()
 
     def chance(self, name: Candidate) -> float:
         total = sum(self.weights.get(each, 0) * value for each, value in self.signals(name).items())
@@ -67,7 +63,6 @@ class Scorer:
         return {
             "base": 1,
             "capitalised": capitalised,
-            "capitalised in prose": capitalised * self.is_prose,
             "confident documents": log1p(min(name.confident, 30)),
             "never in lower case in prose": self.is_prose * (name.docs > 0 == use.lower_docs),
             "stands alone": min(1, (name.docs + 1) / (use.docs - use.lower_docs + 1)),
@@ -92,10 +87,7 @@ class Scorer:
         is_word = spelt.isalpha() and len(words) == 1
         is_everyday = all(dictionary.is_everyday(word, self.language) for word in words)
         capitalised = name.use.docs - name.use.lower_docs
-        is_unknown = is_word and not dictionary.is_word(words[0], self.language)
         return {
-            "acronym": name.form is Form.ACRONYM,
-            "shouted word": spelt.isupper() and (is_everyday or name.form is not Form.ACRONYM),
             "very short": len(name.key) < 3,
             "short": len(name.key) == 3,
             "short with a digit": is_one and len(name.key) < 6 and name.key[-1].isdigit(),
@@ -105,46 +97,20 @@ class Scorer:
             "camelCase": keys.is_camel_case(spelt) and spelt[0].islower(),
             "snake_case": "_" in spelt,
             "long symbol": name.form is Form.SYMBOL and len(words) > 2,
-            "hyphenated": is_one and "-" in spelt,
             "dotted": is_one and "." in spelt,
-            "file or host": bool(_FILE_OR_HOST.search(spelt)),
+            "file or host": bool(_FILE_OR_HOST.search(spelt)) and 20 * name.undotted < name.docs,
             "version": bool(keys.VERSION.search(spelt)),
-            "symbol of everyday words": name.form is Form.SYMBOL and is_everyday,
-            "compound": is_unknown and dictionary.is_compound(words[0], self.language),
             "a language": name.key in gazetteer.languages(),
             "seldom shown": 1 - min(1, 3 * (name.confident + 1) / (capitalised + 1)),
             "a noun with its capital": self.language in dictionary.CAPITALISE_NOUNS
             and dictionary.is_word(words[-1], self.language),
-            "native compound": is_word and self._is_native_compound(words[0]),
-            "clipped": is_word and self._is_clipped(name.key, name.spread),
-            "known but in no dictionary": is_unknown and dictionary.zipf(words[0]) > 2.8,
-            "one of a count": is_one and name.key[-1].isdigit() and name.in_labels.labels > 3,
-            "script": spelt.endswith(".js") and dictionary.is_everyday(spelt[:-3]),
-            "ends in a noun": dictionary.is_noun(words[-1], self.language),
+            "native compound": is_word and dictionary.ends_natively(words[0], self.language),
             "well known": name.key in gazetteer.well_known()
             and not (is_everyday and name.use.lower_docs > 2 * name.confident),
             "given name": is_word and people.is_common_given_name(spelt),
-            "listed given name": is_word and people.is_given_name(spelt),
             "like a commoner name": self._is_near_a_commoner_name(name),
             "generic": is_generic(name),
         }
-
-    def _is_native_compound(self, word: str) -> bool:
-        """Where English is a foreign language, its words more often name a product."""
-        return self.language != dictionary.ENGLISH and any(
-            dictionary.is_native(word[cut:], self.language) for cut in range(len(word) - 3)
-        )
-
-    def _is_clipped(self, word: str, spread: int) -> bool:
-        """Whether a word that is used as much begins with it, as with "config" and "repo"."""
-        first = bisect_right(self.vocabulary, word)
-        longer = range(first, bisect_right(self.vocabulary, f"{word}\uffff", first))
-        return any(
-            2 * self.counts[at] > spread
-            and len(self.vocabulary[at]) > len(word) + 2
-            and self.vocabulary[at].isalpha()
-            for at in longer
-        )
 
     def _is_near_a_commoner_name(self, name: Candidate) -> bool:
         """Typists and transcripts misspell a much used name in the same few ways."""
@@ -159,23 +125,30 @@ class Scorer:
     def _grammar(self, name: Candidate, words: list[str]) -> Signals:
         """One counts and inflects a common noun. A name needs no article, and may have versions."""
         use, last = name.use, words[-1]
-        definite = min(1, 2 * use.definite / (use.times + 2))
-        is_inflected = dictionary.lemma(last, self.language) != last
+        singular = self.names.get(name.key[:-1]) if name.key.endswith("s") else None
+        lemma = dictionary.lemma(last, self.language)
         return {
             "counted": min(1, 10 * use.counted / (use.times + 5)),
-            "definite": definite,
-            "definite, if nouns have capitals": definite
+            "counted, if nouns have capitals": min(1, 20 * use.counted / (use.times + 5))
             * (self.language in dictionary.CAPITALISE_NOUNS),
             "bare": min(1, 5 * use.bare / (use.times + 5)),
+            "a unit": min(1, use.measured / (use.times + 3)),
             "versioned": min(1, 20 * use.versioned / (use.times + 10)),
             "has a plural": min(1, 3 * name.plural_count / (use.times + name.plural_count + 2)),
-            "is a plural": name.key.endswith("s") and name.key[:-1] in self.names,
-            "inflected": is_inflected,
-            "derived": bool(_DERIVED.fullmatch(last)),
+            "is a plural": singular is not None and 2 * singular.confident >= name.confident,
+            "derived": bool(_DERIVED.fullmatch(last)) or self._is_from_a_commoner_word(name),
             "ends in a kind": bool(words[1:])
             and (last in lexicon.heads() or last in lexicon.tails()),
-            "ends in a title": last in people.TITLES and dictionary.is_everyday(last),
+            "ends in a title": lemma in people.TITLES and dictionary.is_everyday(last),
+            "one who acts": lemma.endswith(("er", "or"))
+            and dictionary.is_everyday(lemma)
+            and min(1, 4 * (use.definite + use.counted) / (use.times + 5)),
         }
+
+    def _is_from_a_commoner_word(self, name: Candidate) -> bool:
+        """As "Londoner" is from London."""
+        stem = self.names.get(re.sub(r"(?:er[ns]?|e?n)$", "", name.key))
+        return stem is not None and stem.spread > 2 * name.spread
 
     def _phrase(self, name: Candidate, words: list[str]) -> Signals:
         """A phrase about a thing, such as "Heron Setup", is no further thing."""
@@ -186,17 +159,14 @@ class Scorer:
         )
         return {
             "phrase": 1,
-            "long phrase": len(parts) > 3,
-            "opens with a verb": words[0].endswith(("ing", "ed")),
-            "opens with a common word": dictionary.zipf(words[0], self.language) > 4.7,
             "ends in a generic word": lexicon.singular(words[-1]) in lexicon.GENERIC,
             "ends in a rare word": not ends_plainly,
-            "ends in a rare word in prose": self.is_prose * (not ends_plainly),
+            "ends in a plural": (lexicon.singular(parts[-1]) != parts[-1])
+            * (1 - self.is_prose)
+            / (1 + name.confident / 10),
+            "is a heading": name.in_labels.whole > 0 and name.use.docs <= name.in_labels.labels + 2,
             "ends in a letter": len(parts[-1]) == 1,
-            "ends in a plural": ends_plainly
-            and dictionary.lemma(words[-1], self.language) != words[-1],
             "opens with an acronym": parts[0].isupper() and ends_plainly,
-            "has a place": any(gazetteer.is_place(word) for word in words),
             "holds a commoner name": min(1, log1p(commoner / (name.spread + 1)) / 3)
             * (1 - self.is_prose),
         }
@@ -213,14 +183,15 @@ def _structure(name: Candidate) -> Signals:
     )
     return {
         "labels": log1p(labels.labels),
-        "share in labels": min(1, labels.labels / (spread + 2)),
         "fills a label": log1p(labels.whole),
         "paths": log1p(labels.paths),
         "template heading": min(1, max(0, labels.repeats - 1) / spread),
+        "a state": min(1, 4 * max(0, name.as_value - 2 * cues[CueKind.FIELD]) / (spread + 20)),
+        "mostly inside other names": min(1, max(0, name.reach - 2 * spread) / (3 * spread + 10)),
         "ends a dotted name": log1p(min(name.qualified, spread // 4, 20)),
         "own document": min(1, cues[CueKind.OWN_TITLE]),
         "abbreviated": log1p(min(name.abbreviated, 5)),
-        "field value": min(1, cues[CueKind.FIELD] / spread),
+        "field value": min(1, cues[CueKind.FIELD] / min(spread, 40)),
         "link text": min(1, 2 * cues[CueKind.LINK_TEXT] / spread),
         "set as code": min(1, 2 * cues[CueKind.CODE] / spread),
         "defined": min(1, 4 * cues[CueKind.DEFINED_AS] / spread),

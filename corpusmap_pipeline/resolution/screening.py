@@ -17,15 +17,15 @@ from corpusmap_pipeline.resolution.state import Resolution
 # The chance that a name needs depends on what a mistake would cost.
 USUAL_CHANCE = 0.5
 CHANCE_OF_A_SUBJECT = 0.33  # many titles and headings have it, so its page would be missed
-CHANCE_OF_AN_ASIDE = 0.67  # few documents have it, so its page would add little
-CHANCE_OF_A_COMMONPLACE = 0.75  # it is everywhere, so its page would be a large one of noise
+CHANCE_OF_AN_ASIDE = 0.75  # few documents have it, so its page would add little
+CHANCE_OF_A_COMMONPLACE = 0.8  # it is everywhere, so its page would be a large one of noise
 CHANCE_OF_A_GIVEN_NAME = 0.8  # its page would mix all who are called so
 SERIES_MEMBERS = 3  # "RFC 2119" is of a series; a lone "ABC 7" is not
 _DATE = re.compile(r"(?:[a-z]{3,9}|fy|q\d|h\d)-(?:19|20)\d\d(?:-.*)?")
 
 
 def screen(corpus: Corpus, state: Resolution) -> None:
-    numbered = corpus.counted.filter(pl.col("form") == Form.NUMBERED.value)
+    numbered = corpus.counted.filter(pl.col("key").str.contains(r"^\w+-\d"))
     series = Counter(key.partition("-")[0] for key in numbered["key"])
     scorer = scoring.Scorer(corpus, state.names)
     for key, name in state.names.items():
@@ -42,16 +42,30 @@ def screen(corpus: Corpus, state: Resolution) -> None:
 
 
 def _needed(name: Candidate, corpus: Corpus) -> float:
-    labels = name.in_labels.labels
+    labels, is_everyday = name.in_labels.labels, dictionary.is_everyday(name.key)
+    is_a_subject = labels >= max(4, name.spread / 12)
+    if is_a_subject and _is_foreign(name, corpus.usage.language):
+        return 0
     if name.use.lower_docs > max(100, 2 * name.confident, 20 * name.qualified):
+        return CHANCE_OF_A_COMMONPLACE
+    if name.name.isupper() and name.use.lower_docs > name.confident / 2 and is_everyday:
         return CHANCE_OF_A_COMMONPLACE
     if people.is_common_given_name(name.name):
         return CHANCE_OF_A_GIVEN_NAME
-    if labels >= max(4, name.spread / 12):
+    is_ordinary = 2 * name.use.lower_docs > name.spread and is_everyday
+    if is_a_subject and not is_ordinary:
         return CHANCE_OF_A_SUBJECT
     is_rare = name.spread <= min(5, corpus.usage.documents / 40)
-    is_an_aside = is_rare and labels < 2 and not name.by_kind[CueKind.FIELD]
+    is_an_aside = is_rare and labels < 3 and not name.by_kind[CueKind.FIELD]
     return CHANCE_OF_AN_ASIDE if is_an_aside else USUAL_CHANCE
+
+
+def _is_foreign(name: Candidate, language: str) -> bool:
+    """English jargon is full of coined words. Amid another language, one is a thing's name."""
+    word = name.name.lower()
+    is_coined = re.fullmatch("[a-z]{5,}", word) and dictionary.zipf(word, language) < 1.6
+    is_used = language != dictionary.ENGLISH and name.spread >= 10
+    return bool(is_coined and is_used) and not dictionary.ends_natively(word, language)
 
 
 def _is_a_topic(name: Candidate) -> bool:
@@ -66,7 +80,7 @@ def is_weighed(name: Candidate, series: Counter[str]) -> bool:
     is_decided = name.form in (Form.NUMBERED, Form.ADDRESS) or name.key in lexicon.CALENDAR
     # An abbreviation such as API names a kind, unless this corpus keeps defining it.
     is_kind = is_generic(name) and 30 * (name.abbreviated - 1) < name.docs
-    is_kind |= _is_a_job(name) and not name.subject
+    is_kind |= (_is_a_job(name) and not name.subject) or _is_a_counter(name, series)
     is_kind &= name.key not in gazetteer.well_known()
     return not (is_decided or is_kind or _names_a_series(name, series))
 
@@ -75,6 +89,12 @@ def _is_a_job(name: Candidate) -> bool:
     """Each "Chief Engineer" is someone else."""
     words = name.name.lower().split()
     return len(words) > 1 and people.TITLES.issuperset(words)
+
+
+def _is_a_counter(name: Candidate, series: Counter[str]) -> bool:
+    """Each document has its own "Step1" and "ITEM2"."""
+    word, _, number = name.key.partition("-")
+    return len(number) == 1 and series[word] > SERIES_MEMBERS and dictionary.zipf(word) > 5
 
 
 def _names_a_series(name: Candidate, series: Counter[str]) -> bool:

@@ -1,5 +1,6 @@
 """How the corpus's prose uses words and phrases, counted on a sample of its documents."""
 
+import re
 from collections.abc import Iterable
 from math import log10
 from typing import NamedTuple
@@ -14,7 +15,8 @@ SAMPLE_CHARS = 10_000_000
 DOCUMENT_CHARS = 30_000
 SMALL_CORPUS_WORDS = 300_000  # below which a word's count says little of its frequency
 _ADDRESSES = r"\S*(?:://|@)\S*"
-TOKEN = r"\w+(?:[-.'’/]\w+)*|[^\w\s]"  # a word, or a mark that parts two words
+_MARK = re.compile(r"[\W_]")
+TOKEN = r"\w+(?:[-+.'’/]\w+)*|[^\w\s]"  # a word, or a mark that parts two words
 
 
 class WordUse(NamedTuple):
@@ -26,6 +28,7 @@ class WordUse(NamedTuple):
     counted: int = 0  # times that it stands as "a WORD", with no noun after it
     definite: int = 0  # times that it stands as "the WORD"
     bare: int = 0  # times that it stands as "with WORD", with no noun after it
+    measured: int = 0  # times that it follows a number
     versioned: int = 0  # times that a version number follows it
 
 
@@ -44,13 +47,14 @@ class Usage:
         self.stop_words = lexicon.FUNCTION_WORDS | stop_words(self.language)
         sample = (
             contents.filter(pl.col("fingerprint") % self.scale == 0)
-            .select("fingerprint", pl.col("text").str.head(DOCUMENT_CHARS), "ignored")
+            .select("fingerprint", pl.col("text").str.head(DOCUMENT_CHARS), "ignored", "metadata")
             .collect()
-            .sort("ignored")
+            .sort("ignored", "metadata")
             .unique("fingerprint", keep="first")
-            .drop("fingerprint")
         )
-        prose = [blanking.prose(blanking.evidence(*row)) for row in sample.iter_rows()]
+        evidence = [blanking.evidence(*row) for row in sample.select("text", "ignored").iter_rows()]
+        prose = [*map(blanking.prose, evidence)]
+        self._evidence, self._metadata = pl.Series("text", evidence, pl.String), sample["metadata"]
         self._texts = pl.Series("text", prose, pl.String).str.replace_all(_ADDRESSES, "/")
         self.documents = len(prose) * self.scale
         self.words, self.length = self._count_words()
@@ -69,6 +73,7 @@ class Usage:
                 counted=follows["indefinite"] & ends_phrase.shift(-1),
                 definite=follows["definite"],
                 bare=follows["bare"] & ends_phrase.shift(-1),
+                measured=word.str.contains(r"^\d[\d.]*$").shift(),
                 versioned=word.str.contains(r"^v?\d+\.\d").shift(-1),
             )
             .group_by("word", "doc")
@@ -94,6 +99,23 @@ class Usage:
         words = self.words.filter(pl.col("word").is_in(list(wanted)))
         uses = {word: WordUse(*counts) for word, *counts in words.iter_rows()}
         return uses | self._of_phrases(sorted(each for each in wanted if " " in each))
+
+    def reach(self, spellings: Iterable[str]) -> dict[str, int]:
+        """The documents that have each anywhere: also in code, an address or a longer name."""
+        flat = {each: f" {_MARK.sub(' ', each)} " for each in spellings}
+        texts = self._evidence.str.replace_all(_MARK.pattern, " ").str.to_lowercase()
+        found = texts.str.extract_many(sorted({*flat.values()}) or ["\0"], overlapping=True)
+        docs = self._documents_with(found)
+        return {each: docs.get(pattern, 0) for each, pattern in flat.items()}
+
+    def field_values(self) -> dict[str, int]:
+        """By lower-case word, the documents that have it as the whole value of a field."""
+        values = self._metadata.str.to_lowercase().str.extract_all(r':"\w+"')
+        return self._documents_with(values.list.eval(pl.element().str.strip_chars(':"')))
+
+    def _documents_with(self, found: pl.Series) -> dict[str, int]:
+        counts = found.list.unique().explode().drop_nulls().value_counts()
+        return {each: docs * self.scale for each, docs in counts.iter_rows()}
 
     def _of_phrases(self, phrases: list[str]) -> dict[str, WordUse]:
         if not phrases:

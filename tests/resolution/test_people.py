@@ -62,3 +62,11 @@ def test_rows_with_one_name_are_not_compared_in_pairs(built, monkeypatch):
     made = built({"people.jsonl": rows, "a.md": "We rang E7.", "b.md": "We rang E7 again."})
     assert made.pages["Ada Okoro"]["qualifier"] == "E7"
     assert len(looked_up) < 100 * len(rows)
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_a_nickname_that_alternates_with_a_name_is_one_person(built, together):
+    regulars = ["Ada Okoro", "Kofi Mensah", "Mira Osei", "Ines Duarte", "Paul Brandt"]
+    lists = [["Matti", "Matilda"] if together else [("Matti", "Matilda")[n % 2]] for n in range(24)]
+    made = built([minutes(*regulars, *both, said=f"Item {n}.") for n, both in enumerate(lists)])
+    assert len({"Matti", "Matilda"} & made.pages.keys()) == 1 + together

@@ -8,6 +8,8 @@ import polars as pl
 from corpusmap_pipeline.names.roles import Role
 from corpusmap_pipeline.resolution.corpus import Corpus
 
+LISTS_TO_TELL = 10
+CIRCLE = 10  # people
 _TAKES_PART = [Role.AUTHOR.value, Role.FIELD.value, Role.SPEAKER.value]
 
 
@@ -53,3 +55,18 @@ class Activities:
         """One list names two people. A long run of lists may name one twice by mistake."""
         one, other = self.of(first).listed, self.of(second).listed
         return 4 * len(one & other) > min(len(one), len(other))
+
+    def alternate(self, first: str, second: str) -> bool:
+        """Whether two names are often listed with the same people, but never with each other."""
+        one, other = self.of(first), self.of(second)
+        fewer = min(len(one.listed), len(other.listed))
+        if fewer < LISTS_TO_TELL or 20 * len(one.listed & other.listed) > fewer:
+            return False
+        circles = self._circle(one), self._circle(other)
+        return one.overlaps(other) and 2 * len(circles[0] & circles[1]) >= CIRCLE
+
+    def _circle(self, activity: Activity) -> set[str]:
+        """Those who are most often in the same lists."""
+        lists = self._table.select("key", "listed").explode("listed")
+        shared = lists.filter(pl.col("listed").is_in(list(activity.listed))).group_by("key").len()
+        return set(shared.top_k(CIRCLE, by=["len", "key"])["key"])

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import combinations, groupby, starmap
 
 from corpusmap_pipeline.extraction.spans import ClaimKind, CueKind
 from corpusmap_pipeline.names import dictionary, gazetteer, people
@@ -117,23 +118,34 @@ class ShortForms:
             if state.names[key].by_kind[CueKind.PERSON] > 1 and "@" not in key
         }
         for key, name in active.items():
-            first = name.name.removeprefix("@").split()[0].lower()
-            for length in range(TUNING.shortest_nickname, len(first) - 2):
+            first = _undoubled(name.name.removeprefix("@").split()[0])
+            for length in range(2, len(first)):
                 longer[first[:length]].append(key)
         for key, name in active.items():
-            # A name in its own right, such as Alex, may be anyone's.
-            if (
-                4 * name.as_handle > name.docs
-                or state.clusters.members(key)[1:]
-                or people.is_common_given_name(key)
-            ):
+            if 4 * name.as_handle > name.docs or " " in name.name or not self._is_unnamed(key):
                 continue
-            owner = self._leading(state.roots(longer[key]))
-            if owner and not any(self.activities.are_listed_together(key, k) for k in longer[key]):
+            others = [k for k in longer[_undoubled(key)] if k not in state.clusters.keys(key)]
+            # A name in its own right, such as Alex, may be anyone's.
+            is_telling = len(key) >= TUNING.shortest_nickname and not people.is_common_given_name(
+                key
+            )
+            if not is_telling or any(self.activities.are_listed_together(key, k) for k in others):
+                others = [k for k in others if self.activities.alternate(key, k)]
+            bearers = state.roots(others)
+            if owner := self._leading(bearers):
                 state.clusters.join(Match(key, owner, Reason.SHORT_FORM))
+            elif all(starmap(self.activities.alternate, combinations(others, 2))):
+                for other in others:
+                    state.clusters.join(Match(other, key, Reason.ALTERNATES))
+            elif not (is_telling or state.clusters.members(key)[1:]):
+                state.rejected[key], state.short_forms[key] = Reason.SHARED_SHORT_FORM, bearers
 
     def _leading(self, bearers: list[Node]) -> Node | None:
         """The one who has nearly all their documents. The others are mostly misspellings."""
         docs = {each: self.state.docs(each) for each in bearers}
         enough = TUNING.share_of_one_bearer * sum(docs.values())
         return next((each for each in bearers if docs[each] >= enough), None)
+
+
+def _undoubled(name: str) -> str:
+    return "".join(letter for letter, _ in groupby(name.lower()))
