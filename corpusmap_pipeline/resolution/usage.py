@@ -55,13 +55,13 @@ class Usage:
         evidence = [blanking.evidence(*row) for row in sample.select("text", "ignored").iter_rows()]
         prose = [*map(blanking.prose, evidence)]
         self._evidence, self._metadata = pl.Series("text", evidence, pl.String), sample["metadata"]
-        self._texts = pl.Series("text", prose, pl.String).str.replace_all(_ADDRESSES, "/")
+        self.texts = pl.Series("text", prose, pl.String).str.replace_all(_ADDRESSES, "/")
         self.documents = len(prose) * self.scale
         self.words, self.length = self._count_words()
 
     def _count_words(self) -> tuple[pl.DataFrame, int]:
         token, word = pl.col("text"), pl.col("word")
-        tokens = self._texts.str.extract_all(TOKEN).to_frame().with_row_index("doc").explode("text")
+        tokens = self.texts.str.extract_all(TOKEN).to_frame().with_row_index("doc").explode("text")
         ends_phrase = word.is_in(self.stop_words) | (word.str.len_bytes() == 1)
         grammar = lexicon.mapping("grammar").items()
         follows = {kind: word.is_in(listed.split()).shift() for kind, listed in grammar}
@@ -125,7 +125,7 @@ class Usage:
         )
         phrase = pl.col("text").str.to_lowercase()
         counts = (
-            self._texts.to_frame()
+            self.texts.to_frame()
             .with_row_index("doc")
             .with_columns(found)
             .explode("text")

@@ -113,7 +113,8 @@ def abbreviations(corpus: Corpus, state: Resolution) -> Iterator[Match]:
         if len(state.roots(each.key for each in named)) == 1:
             # A phrase that is used more is the better title, and mere letters never are.
             is_usual = " " in things[key].name and things[key].docs > named[0].docs
-            yield Match(*(named[0].key, key)[:: 1 if is_usual else -1], Reason.ABBREVIATION)
+            other, usual = (named[0].key, key) if is_usual else (key, named[0].key)
+            yield Match(other, usual, Reason.ABBREVIATION)
 
 
 def _abbreviated(words: list[str]) -> Iterable[tuple[str, ...]]:
