@@ -80,7 +80,7 @@ def test_init_then_build_then_status(site: Site, command: Command) -> None:
     site.refresh()
     status = command("status")
     assert "format 2" in status
-    assert "1 documents changed, 1 documents removed, 2 pages removed" in status
+    assert "1 document changed, 1 document removed, 2 pages removed" in status
     assert "1 skipped" in status
 
 

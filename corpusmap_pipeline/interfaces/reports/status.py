@@ -25,9 +25,9 @@ def status(folder: MapFolder) -> list[str]:
 def describe(notes: Notes) -> list[str]:
     """The lines that `build` and `status` share."""
     counts, changes = notes.counts, notes.changes
-    changed = [f"{count:,} {what}" for what, count in changes.items() if count]
+    changed = [_counted(count, what) for what, count in changes.items() if count]
     lines = [
-        ", ".join(f"{counts[what]:,} {what}" for what in ("documents", "entities", "pages")),
+        ", ".join(_counted(counts[what], what) for what in ("documents", "entities", "pages")),
         f"Last run: {', '.join(changed) or 'nothing changed'}",
     ]
     if counts["skipped"]:
@@ -40,3 +40,11 @@ def describe(notes: Notes) -> list[str]:
             f"{counts['repeated ids']:,} documents have repeated ids, now ending in ~ and a digest"
         )
     return lines
+
+
+def _counted(count: int, label: str) -> str:
+    """A label such as "pages added" after its count, in the singular for one."""
+    noun, space, rest = label.partition(" ")
+    if count == 1:
+        noun = "entity" if noun == "entities" else noun.removesuffix("s")
+    return f"{count:,} {noun}{space}{rest}"

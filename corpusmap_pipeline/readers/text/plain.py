@@ -8,7 +8,7 @@ from corpusmap_pipeline.readers.formats import suffix_of
 from corpusmap_pipeline.readers.mail import quotes
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records
-from corpusmap_pipeline.readers.text import markup
+from corpusmap_pipeline.readers.text import markup, xml_exports
 from corpusmap_pipeline.readers.text.headers import header_of
 from corpusmap_pipeline.readers.text.headings import syntax_of
 
@@ -19,7 +19,9 @@ _LONGEST_TITLE = 1_000
 
 def read(content: Content) -> Iterator[Record | Skip]:
     record = whole_file(content, _MARKUP.get(suffix_of(content.name), "text"))
-    if syntax_of(record.format, content.name) and (header := header_of(record.text)):
+    if suffix_of(content.name) == "xml" and xml_exports.holds_restricted_content(record.text):
+        record.readers = []
+    elif syntax_of(record.format, content.name) and (header := header_of(record.text)):
         unparsed_readers = access.nobody_if_mentioned(header.unparsed, content.source)
         records = Records(content.source, record.format, readers=unparsed_readers)
         records.annotate(record, header.fields)
