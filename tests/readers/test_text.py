@@ -3,7 +3,8 @@ import os
 import pytest
 from readers.samples import Folder, evidence
 
-from corpusmap_pipeline.readers import is_plain, read
+from corpusmap_pipeline.readers import read
+from corpusmap_pipeline.readers.formats import is_plain
 from corpusmap_pipeline.readers.record import Skip
 
 NOTE = (
