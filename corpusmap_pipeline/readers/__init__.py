@@ -6,11 +6,11 @@ from pathlib import Path
 from corpusmap_pipeline.readers.chat import google_takeout, slack_export
 from corpusmap_pipeline.readers.completion import Completion
 from corpusmap_pipeline.readers.content import Content
-from corpusmap_pipeline.readers.formats import is_plain, read_content
+from corpusmap_pipeline.readers.formats import read_content
 from corpusmap_pipeline.readers.ranges import pieces
 from corpusmap_pipeline.readers.record import Record, Skip, SourceFile
 
-__all__ = ["companions", "is_plain", "pieces", "read"]
+__all__ = ["companions", "pieces", "read"]
 
 
 def read(file: SourceFile) -> Iterator[Record | Skip]:
