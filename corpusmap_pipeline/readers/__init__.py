@@ -7,15 +7,16 @@ from corpusmap_pipeline.readers.chat import google_takeout, slack_export
 from corpusmap_pipeline.readers.completion import Completion
 from corpusmap_pipeline.readers.content import Content
 from corpusmap_pipeline.readers.formats import read_content
+from corpusmap_pipeline.readers.memo import Memo
 from corpusmap_pipeline.readers.ranges import pieces
 from corpusmap_pipeline.readers.record import Record, Skip, SourceFile
 
 __all__ = ["companions", "pieces", "read"]
 
 
-def read(file: SourceFile) -> Iterator[Record | Skip]:
+def read(file: SourceFile, memo: Memo | None = None) -> Iterator[Record | Skip]:
     """The file's records, and a Skip for whatever cannot be read. A bad file never raises."""
-    content, completion = Content.of(file), Completion(file)
+    content, completion = Content.of(file, memo), Completion(file, memo or Memo())
     for item in read_content(content):
         if isinstance(item, Record):
             completion.complete(item)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from corpusmap_pipeline import language
 from corpusmap_pipeline.readers import access, dates, restrictions
+from corpusmap_pipeline.readers.memo import Memo
 from corpusmap_pipeline.readers.record import Record, SourceFile
 from corpusmap_pipeline.readers.text import structure
 from corpusmap_pipeline.readers.text.dating import Dating
@@ -16,12 +17,13 @@ _SETTLED = 10  # texts that agree
 class Completion:
     """Completes the records of one file, in their order."""
 
-    def __init__(self, file: SourceFile) -> None:
-        self._file = file
+    def __init__(self, file: SourceFile, memo: Memo) -> None:
+        self._file, self._memo = file, memo
         self._source = file.source
         self._setting = language.code_of(file.source.language) if file.source.language else ""
         # By channel and by readers, so that no map derives from records that it may not hold.
         self._languages: dict[tuple[object, ...], Counter[str]] = defaultdict(Counter)
+        self._languages["", True] = memo.languages
 
     def complete(self, record: Record) -> None:
         # Where the settings name a readers field, a document without it is for nobody.
@@ -67,4 +69,6 @@ class Completion:
         found = language.detect(record.text) or language.detect(record.title) or record.language
         if found:
             seen[found] += 1
+        else:
+            self._memo.forget_entry()
         return found or max(seen, key=seen.__getitem__, default="")

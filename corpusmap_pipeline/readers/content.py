@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from corpusmap_pipeline.readers.chat.slack_export import Finder, Place, on_disk, places
 from corpusmap_pipeline.readers.chat.trees import Archive
 from corpusmap_pipeline.readers.limits import LIMITS, MB
+from corpusmap_pipeline.readers.memo import Memo
 from corpusmap_pipeline.readers.record import OcrContext, SourceFile
 from corpusmap_pipeline.settings import Source
 
@@ -52,9 +53,10 @@ class Content(msgspec.Struct, frozen=True):
     ocr: OcrContext = OcrContext()
     archive: Archive | None = None  # the zip file of which it is a member
     exports: Finder | None = None  # finds the Slack exports in that archive
+    memo: Memo | None = None  # only for a file on disk
 
     @classmethod
-    def of(cls, file: SourceFile) -> "Content":
+    def of(cls, file: SourceFile, memo: Memo | None = None) -> "Content":
         return cls(
             file.name,
             file.source,
@@ -62,6 +64,7 @@ class Content(msgspec.Struct, frozen=True):
             file=file,
             format=file.source.format,
             ocr=file.ocr,
+            memo=memo,
         )
 
     @property
@@ -103,7 +106,7 @@ class Content(msgspec.Struct, frozen=True):
     def inner(self, name: str, opener: Callable[[], IO[bytes]]) -> "Content":
         """A member of this archive."""
         member = replace(self, name=name, open=opener, depth=self.depth + 1)
-        return replace(member, file=None, archive=None, exports=None)
+        return replace(member, file=None, archive=None, exports=None, memo=None)
 
     def holding(self, name: str, data: bytes) -> "Content":
         """An attachment of this mail."""

@@ -28,6 +28,8 @@ class SourceFile(msgspec.Struct, frozen=True):
     first_line: int = 1
     known: frozenset[int] = frozenset()  # its documents that the map holds already
     ocr: OcrContext = OcrContext()
+    seed: int = 0  # these two make its `Memo`
+    entries: list[tuple[int, int, str]] = []
 
 
 class SectionKind(StrEnum):

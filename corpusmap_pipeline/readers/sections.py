@@ -1,6 +1,6 @@
 """Completes a record's sections: each gets its end, its line, and what it inherits."""
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import msgspec
 
@@ -56,5 +56,5 @@ def _digest(text: str, start: int, end: int, kind: SectionKind, ignored: Spans) 
     body = start if kind is SectionKind.TEXT else text.find("\n", start, end) + 1 or end
     words = " ".join(text[a:b] for a, b in ignored.gaps(body, end)).split()
     words = words or text[body:end].split()  # a template's hint that nobody has answered
-    prose = sum(len(word) for word in words if word[0].isalpha() and not word[0].isupper())
-    return hash64(" ".join(words)) >> 1 if prose >= _LEAST_PROSE else 0
+    prose = accumulate(len(word) for word in words if word[0].isalpha() and not word[0].isupper())
+    return hash64(" ".join(words)) >> 1 if any(each >= _LEAST_PROSE for each in prose) else 0

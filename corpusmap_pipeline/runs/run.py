@@ -12,9 +12,11 @@ import polars as pl
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.runs.ledger import Ledger
-from corpusmap_pipeline.runs.project import Project, remembered
+from corpusmap_pipeline.runs.project import DEFAULT_MAP, Project, remembered
 from corpusmap_pipeline.runs.workers import Pool
 from corpusmap_pipeline.storage.caching import Cache
+from corpusmap_pipeline.storage.lending import Lender, lenders
+from corpusmap_pipeline.storage.manifest import MapFolder
 from corpusmap_pipeline.storage.replies import Replies
 from corpusmap_pipeline.storage.staging import MODES, Staging, Step
 from corpusmap_pipeline.storage.tables import Table
@@ -96,6 +98,16 @@ class Run:
     def ledger(self) -> Ledger:
         """What this run has asked of models."""
         return Ledger(Replies(self.project.folder))
+
+    def lenders(self) -> list[Lender]:
+        """The other audiences' maps, as they are now. A forced run copies nothing from them."""
+        if self.options.force or not self.project.settings.audiences:
+            return []
+        everybody = MapFolder((self.project.home / DEFAULT_MAP).resolve())
+        folders = dict.fromkeys(
+            [everybody, *(each.folder for each in self.project.with_audiences())]
+        )
+        return lenders(self.staging, (each for each in folders if each != self.project.folder))
 
     @property
     def is_partial(self) -> bool:

@@ -10,12 +10,12 @@ from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.stages.entity_pages.writing import Files
 from corpusmap_pipeline.storage.manifest import Entry
 from corpusmap_pipeline.storage.parts import Parts
+from corpusmap_pipeline.storage.recovery import READ_FROM_SOURCES
 from corpusmap_pipeline.storage.staging import MODES, Staging
 from corpusmap_pipeline.storage.tables import (
     CONTENTS,
     DOCUMENTS,
     EXTRACTED,
-    FILES,
     MENTIONS,
     PAGES,
     PASSED_OVER,
@@ -95,7 +95,7 @@ def withdraw(run: Run) -> None:
     run.project.folder.published.unlink(missing_ok=True)
     Files(staging).finish(WRITTEN.empty(), [])
     present = staging.scan(CONTENTS).select("doc").collect().to_series()
-    kept = {table.name for table in (CONTENTS, FILES, SKIPPED, PASSED_OVER, MENTIONS, EXTRACTED)}
+    kept = {table.name for table in (*READ_FROM_SOURCES, MENTIONS, EXTRACTED)}
     manifest.files = {
         k: files for k, files in manifest.files.items() if Entry.parse(k).name in kept
     }

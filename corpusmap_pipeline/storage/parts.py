@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.batching import batched, on_threads
-from corpusmap_pipeline.storage.staging import Staging, entry
+from corpusmap_pipeline.storage.staging import Staging, Tables, entry
 from corpusmap_pipeline.storage.tables import Table
 
 PART_BYTES = 24 << 20
@@ -53,6 +53,12 @@ class Parts:
             self.names.append(self.staging.put_part(self.table, pl.concat(self._pending)))
         self._pending, self._pending_bytes = [], 0
 
+    def close(self) -> None:
+        """Like `flush`, but a table without rows gets an empty part, which gives its columns."""
+        self.flush()
+        if not self.names:
+            self.names.append(self.staging.put_part(self.table, self.table.empty()))
+
     def clear(self) -> None:
         self.names.clear()
 
@@ -71,8 +77,7 @@ class Parts:
         groups = batched([n for n in self.names if n in due], self._size, 2 * SMALL_PART_BYTES)
         new = on_threads(rewritten, groups, threads=2)
         self.names[:] = [*(name for name in self.names if name not in due), *filter(None, new)]
-        if not self.names:  # readers need a file for the table's columns
-            self.names.append(self.staging.put_part(self.table, self.table.empty()))
+        self.close()
 
     def _path(self, name: str) -> Path:
         return self.staging.folder.data / name
@@ -99,8 +104,8 @@ class DocSet:
 class Lookup:
     """Reads some documents' rows, from only the stretches of the parts that hold them."""
 
-    def __init__(self, staging: Staging, table: Table, source: str | None = None) -> None:
-        self._table, self._paths = table, staging.paths(entry(table, source))
+    def __init__(self, tables: Tables, table: Table, source: str | None = None) -> None:
+        self._table, self._paths = table, tables.paths(entry(table, source))
         schema = {"doc": pl.UInt64, "part": pl.UInt32, "start": pl.UInt32, "end": pl.UInt32}
         places = (_places(path, number) for number, path in enumerate(self._paths))
         self._places = pl.concat([pl.DataFrame(schema=schema), *places]).sort("doc").rechunk()

@@ -17,6 +17,7 @@ from corpusmap_pipeline.storage.tables import (
     CATALOG,
     CONTENTS,
     DOCUMENTS,
+    ENTRIES,
     EXTRACTED,
     FILES,
     MENTIONS,
@@ -32,7 +33,7 @@ from corpusmap_pipeline.storage.tables import (
 if TYPE_CHECKING:
     from corpusmap_pipeline.storage.staging import Staging
 
-READ_FROM_SOURCES = (CONTENTS, FILES, SKIPPED, PASSED_OVER)
+READ_FROM_SOURCES = (CONTENTS, FILES, ENTRIES, SKIPPED, PASSED_OVER)
 # What a build cannot derive again: the last documents, which the guards compare with, the frozen
 # catalog, the entities' ids, and which files in the map's folder are its own.
 CARRIED_OVER = (*READ_FROM_SOURCES, CATALOG, BASIS, REGISTRY, NAMES, WRITTEN)

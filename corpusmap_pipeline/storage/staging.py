@@ -50,10 +50,34 @@ def claim(folder: MapFolder) -> None:
     folder.data.mkdir(parents=True, exist_ok=True)
 
 
-class Staging:
+class Tables:
+    """Reads the tables of one state of a map."""
+
+    def __init__(self, folder: MapFolder, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+
+    @property
+    def notes(self) -> Notes:
+        return self.manifest.notes
+
+    def paths(self, name: str) -> list[Path]:
+        return self.folder.paths(self.manifest, name)
+
+    def scan(self, table: Table, source: str | None = None) -> pl.LazyFrame:
+        paths = self.paths(entry(table, source))
+        return pl.scan_parquet(paths, glob=False) if paths else table.empty().lazy()
+
+    def read(self, table: Table, source: str | None = None) -> pl.DataFrame:
+        return self.scan(table, source).collect()
+
+    def parts(self, table: Table, source: str | None = None) -> Iterator[pl.LazyFrame]:
+        """The table a file at a time, for work in bounded memory."""
+        return (pl.scan_parquet(path, glob=False) for path in self.paths(entry(table, source)))
+
+
+class Staging(Tables):
     def __init__(self, folder: MapFolder) -> None:
-        self.folder = folder
-        self.manifest = folder.latest() or Manifest()
+        super().__init__(folder, folder.latest() or Manifest())
         self.scratch = folder.internal / "scratch"
         # Files reach the disk while the stage works on, and before any manifest lists them.
         self._flusher = ThreadPoolExecutor(1)
@@ -105,29 +129,11 @@ class Staging:
             if not is_whole:
                 path.unlink()
 
-    @property
-    def notes(self) -> Notes:
-        return self.manifest.notes
-
-    def paths(self, name: str) -> list[Path]:
-        return self.folder.paths(self.manifest, name)
-
-    def scan(self, table: Table, source: str | None = None) -> pl.LazyFrame:
-        paths = self.paths(entry(table, source))
-        return pl.scan_parquet(paths, glob=False) if paths else table.empty().lazy()
-
-    def read(self, table: Table, source: str | None = None) -> pl.DataFrame:
-        return self.scan(table, source).collect()
-
     def published(self, table: Table) -> pl.LazyFrame:
         """A table as readers see it now, in their format and without its lost files."""
         manifest = read_manifest(self.folder.published) or Manifest()
         paths = [path for path in self.folder.paths(manifest, table.name) if path.exists()]
         return pl.scan_parquet(paths, glob=False) if paths else table.empty().lazy()
-
-    def parts(self, table: Table, source: str | None = None) -> Iterator[pl.LazyFrame]:
-        """The table a file at a time, for work in bounded memory."""
-        return (pl.scan_parquet(path, glob=False) for path in self.paths(entry(table, source)))
 
     def put(self, stem: str, suffix: str, content: bytes | memoryview) -> str:
         """Store bytes under a name of their own, and return it. No entry lists it yet."""

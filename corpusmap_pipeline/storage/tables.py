@@ -57,9 +57,24 @@ FILES = Table(
     ("file",),
     {
         "file": (String, "Path within the corpus."),
-        "digest": (String, "Digest of its bytes, the readers' code and the source's settings."),
-        "content": (String, "Digest of its bytes alone."),
+        "digest": (
+            String,
+            "Digest of the readers' code, the source's settings and its companions.",
+        ),
+        "content": (String, "Digest of its bytes."),
         "stamp": (UInt64, "Digest of its size, inode and times; 0 if it must be hashed again."),
+        "groups": (String, "Digest of the audience's groups, if some part of it is restricted."),
+    },
+)
+ENTRIES = Table(
+    "entries",
+    "One row per document of a JSON line or a mail that need not be parsed again.",
+    (),
+    {
+        "entry": (UInt64, "Digest of the line's or mail's bytes, and of its file's setup."),
+        "doc": DOC,
+        "language": (String, "The document's language."),
+        "start": (UInt64, "The first byte of the piece of its file that held it."),
     },
 )
 CONTENTS = Table(

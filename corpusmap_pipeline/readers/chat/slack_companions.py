@@ -1,10 +1,30 @@
 """Tells from names alone which files a chat export's reader may open besides the one it reads."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from corpusmap_pipeline.readers.chat import google_takeout
 from corpusmap_pipeline.readers.chat.slack_export import TEXT_FOLDERS, on_disk
 from corpusmap_pipeline.readers.chat.slack_listings import CHANNEL_LISTINGS, UPLOADS
+
+
+def export_test() -> Callable[[str], bool]:
+    """A test of whether a folder may lie in an export. If not, its files have no companions.
+
+    It looks at each folder once, so make a new one for each listing.
+    """
+
+    @cache
+    def in_slack_export(parts: tuple[str, ...]) -> bool:
+        return bool(parts) and (on_disk(parts, True) is not None or in_slack_export(parts[:-1]))
+
+    @cache
+    def in_export(folder: str) -> bool:
+        path = Path(folder)
+        return in_slack_export(path.parts) or bool(google_takeout.companions(path))
+
+    return in_export
 
 
 def possible_companions(folder: Path, top: Path) -> list[Path]:

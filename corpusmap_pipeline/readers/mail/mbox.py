@@ -21,6 +21,8 @@ def read(content: Content) -> Iterator[Record | Skip]:
     line = 0
     reason = discarded.by_path(content, is_mailbox=True)
     for line, data in _messages(content):
+        if content.memo and not reason and content.memo.recalls(data):
+            continue
         items = [Skip(reason, by_rule=True)] if reason else guarded("a mail", _parse(content, data))
         for item in items:
             item.key = item.key or f"line {line}"

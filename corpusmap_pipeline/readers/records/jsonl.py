@@ -12,6 +12,7 @@ import msgspec
 from corpusmap_pipeline.readers import access
 from corpusmap_pipeline.readers.content import TOO_DEEP, Content, encoding_of, too_large
 from corpusmap_pipeline.readers.limits import LIMITS, MB
+from corpusmap_pipeline.readers.memo import Memo
 from corpusmap_pipeline.readers.record import Record, Skip
 from corpusmap_pipeline.readers.records.builder import Records
 from corpusmap_pipeline.readers.records.vendors import Raw, vendor_of
@@ -27,7 +28,13 @@ def read(content: Content) -> Iterator[Record | Skip]:
 
         yield from json_file.read(content)
         return
-    records = Records(content.source, "jsonl", lambda: _objects(content), folder=content.folder(1))
+    memo = content.memo or Memo()
+
+    def again() -> Iterator[Raw]:
+        memo.forget_all()
+        return _objects(content)
+
+    records = Records(content.source, "jsonl", again, folder=content.folder(1))
     file = content.file
     start, end, first_line = (file.start, file.end, file.first_line) if file else (0, None, 1)
     blank = True
@@ -35,6 +42,8 @@ def read(content: Content) -> Iterator[Record | Skip]:
         if line.isspace():
             continue
         blank = is_cut = False
+        if content.memo and memo.recalls(line):
+            continue
         try:
             value = loads(line)
             if type(value) is dict and value:
@@ -55,7 +64,9 @@ def read(content: Content) -> Iterator[Record | Skip]:
             yield Skip(reason, key=f"line {number}", readers=readers)
     if blank and start == 0 and end is None:
         yield Skip("empty file")
-    yield from records.skips()
+    for skip in records.skips():
+        memo.forget_all()
+        yield skip
 
 
 def loads(data: bytes | str) -> Any:

@@ -1,39 +1,42 @@
 """Hands a source's changed files to the readers, and stages the documents that are new."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
 import polars as pl
 
-from corpusmap_pipeline import digests, readers
+from corpusmap_pipeline import digests
 from corpusmap_pipeline.batching import batched
 from corpusmap_pipeline.readers import archives, office
 from corpusmap_pipeline.readers.formats import format_of, is_plain, needs_own_process
-from corpusmap_pipeline.readers.record import OcrContext, Skip, SourceFile
+from corpusmap_pipeline.readers.record import Skip, SourceFile
 from corpusmap_pipeline.runs.access import Gate
 from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.runs.workers import Pool
+from corpusmap_pipeline.stages.documents import borrowing
 from corpusmap_pipeline.stages.documents.mirror import Mirror
 from corpusmap_pipeline.stages.documents.outcome import Outcome
 from corpusmap_pipeline.stages.documents.rows import Reading, failed, read_batch
+from corpusmap_pipeline.stages.documents.source_files import SourceFiles
 from corpusmap_pipeline.stages.documents.versions import Version
 from corpusmap_pipeline.storage.parts import PART_BYTES, Parts
-from corpusmap_pipeline.storage.tables import CONTENTS
+from corpusmap_pipeline.storage.staging import Tables
+from corpusmap_pipeline.storage.tables import CONTENTS, ENTRIES
 
 BATCH_BYTES = 2 << 20
 DOWNLOAD_BYTES = 256 << 20  # on disk at once, besides the object that passes this
-MOST_KNOWN = 50_000  # a longer list of a file's documents costs more to send than it saves
 FILE_COST_BYTES = 4 << 10  # opening a file costs about as much as parsing this much
 
 
 def read_files(
-    run: Run, outcome: Outcome, gate: Gate, names: list[str], cached: Mapping[str, Version]
+    run: Run, outcome: Outcome, gate: Gate, names: list[str], files: SourceFiles
 ) -> Iterator[Reading]:
     """Read the files in batches, on the workers if they are large or might hang."""
     source = outcome.source
@@ -42,8 +45,8 @@ def read_files(
     def cost(file: SourceFile) -> int:
         return (file.end or sizes[file.name]) - file.start + FILE_COST_BYTES
 
-    whole = list(_source_files(run, outcome, gate, names, cached))
-    batches = batched((each for file in whole for each in readers.pieces(file)), cost, BATCH_BYTES)
+    batches = batched(files.pieces(names), cost, BATCH_BYTES)
+    whole = (SourceFile(Path(outcome.listing.readable[name]), name, gate.source) for name in names)
     total = sum(sizes.values())
     if run.pool.worth_it(total) or any(map(needs_own_process, whole)):
         work = partial(read_batch, source, gate, run.project.settings.workers)
@@ -65,7 +68,7 @@ def read_objects(
     outcome: Outcome,
     gate: Gate,
     names: list[str],
-    cached: Mapping[str, Version],
+    files: SourceFiles,
     mirror: Mirror,
 ) -> Iterator[Reading]:
     """Download the objects and read them, some at a time."""
@@ -82,7 +85,7 @@ def read_objects(
                 missed = {name: problems[paths[name]] for name in batch if paths[name] in problems}
                 yield from _not_downloaded(outcome, missed, mirror)
                 whole = [name for name in batch if name not in missed]
-                yield from read_files(here, outcome, gate, whole, cached)
+                yield from read_files(here, outcome, gate, whole, files)
             done += sum(sizes[name] for name in batch)
 
 
@@ -104,45 +107,12 @@ def _size(path: str) -> int:
         return 0  # its reader reports why
 
 
-def _source_files(
-    run: Run, outcome: Outcome, gate: Gate, names: list[str], cached: Mapping[str, Version]
-) -> Iterator[SourceFile]:
-    """Each file with what the map holds of it, so that its reader need not do that again."""
-    if not names:
-        return
-    by_file = outcome.before.filter(pl.col("file").is_in(names)).group_by("file").agg("doc")
-    known = {name: frozenset(docs) for name, docs in by_file.iter_rows() if len(docs) < MOST_KNOWN}
-    # A file that was moved is known by its bytes.
-    names_before = {version.content: name for name, version in cached.items() if version.content}
-    origins = {
-        name: name if name in cached else names_before.get(outcome.files[name].content, "")
-        for name in names
-    }
-    ocr = _ocr_texts(run, outcome.source, origins.values())
-    for name in names:
-        yield SourceFile(
-            Path(outcome.listing.readable[name]),
-            name,
-            gate.source,
-            known=known.get(name, frozenset()),
-            ocr=OcrContext(ocr.get(origins[name], {})),
-        )
-
-
-def _ocr_texts(run: Run, source: str, names: Iterable[str]) -> dict[str, dict[str, str]]:
-    """By file, what OCR gave for its documents in the map."""
-    wanted = (pl.col("ocr") != "") & pl.col("file").is_in(list(names))
-    rows = run.staging.scan(CONTENTS, source).select("file", "ocr").filter(wanted).collect()
-    texts: dict[str, dict[str, str]] = defaultdict(dict)
-    for name, pages in rows.iter_rows():
-        texts[name] |= msgspec.json.decode(pages)
-    return texts
-
-
-def take_in(run: Run, outcome: Outcome, readings: Iterator[Reading], store: bool) -> None:
+def take_in(
+    run: Run, outcome: Outcome, readings: Iterator[Reading], holders: Sequence[Tables], store: bool
+) -> None:
     """Note what the readers found, and stage the documents that are new."""
     parts = Parts(run.staging, CONTENTS, outcome.source)
-    for new in _new_documents(run, outcome, readings):
+    for new in chain(_new_documents(outcome, readings), borrowing.copies(outcome, holders)):
         outcome.restricts |= bool(new["restricted"].any())
         outcome.arrivals.append(new.select("file", "given_id"))
         if store:
@@ -150,41 +120,46 @@ def take_in(run: Run, outcome: Outcome, readings: Iterator[Reading], store: bool
     parts.flush()
 
 
-def _new_documents(
-    run: Run, outcome: Outcome, readings: Iterator[Reading]
-) -> Iterator[pl.DataFrame]:
+def _new_documents(outcome: Outcome, readings: Iterator[Reading]) -> Iterator[pl.DataFrame]:
     """The rows that the map lacks. Records alike in every way are all kept, each with a number."""
     known = set(outcome.before["doc"])
-    stored = run.staging.scan(CONTENTS, outcome.source)
-    repeats: Counter[object] = Counter()
     docs: list[object] = []
-    copies: list[tuple[object, object]] = []  # new repeats of a document that the map holds
+    copies: list[tuple[object, object]] = []
 
     def rows() -> Iterator[tuple[object, ...]]:
-        for reading in readings:
-            _note_omissions(outcome, reading)
-            for row in reading.rows:
-                first, number = row[0], repeats.get(row[0], 0)
-                repeats[first] = number + 1
-                docs.append(doc := digests.hash64(first, number) if number else first)
-                if doc in known:
-                    continue
-                if len(row) > 1:
-                    yield doc, *row[1:]
-                else:
-                    copies.append((first, doc))
+        # A `doc` digests its file's name, so only one file's records can be alike.
+        for _, pieces in groupby(readings, attrgetter("file")):
+            repeats: dict[object, int] = {}
+            for reading in pieces:
+                _note_reading(outcome, reading)
+                for row in reading.rows:
+                    first, number = row[0], repeats.get(row[0], 0)
+                    repeats[first] = number + 1
+                    docs.append(doc := digests.hash64(first, number) if number else first)
+                    if doc in known:
+                        continue
+                    if len(row) > 1:
+                        yield doc, *row[1:]
+                    else:
+                        copies.append((first, doc))
 
     for batch in batched(rows(), lambda row: len(str(row[-1])) + 500, PART_BYTES // 4):
         yield CONTENTS.of(batch)
     if copies:
-        pairs = pl.LazyFrame(copies, {"doc": pl.UInt64, "copy": pl.UInt64}, orient="row")
-        yield CONTENTS.conform(stored.join(pairs, on="doc").with_columns(doc="copy").collect())
+        outcome.copies.append(
+            pl.DataFrame(copies, dict.fromkeys(("doc", "copy"), pl.UInt64), orient="row")
+        )
     outcome.docs.append(pl.Series("doc", docs, pl.UInt64))
 
 
-def _note_omissions(outcome: Outcome, reading: Reading) -> None:
-    """Note what the file's reader withheld, passed over or could not read."""
+def _note_reading(outcome: Outcome, reading: Reading) -> None:
+    """Note what the file's reader recalled, withheld, passed over or could not read."""
     name = reading.file
+    outcome.reused += reading.recalled
+    if reading.entries:
+        outcome.entries.append(ENTRIES.of(reading.entries))
+    if reading.is_restricted:
+        outcome.restricted.add(name)
     if reading.withheld:
         outcome.withheld.setdefault(name, []).extend(reading.withheld)
     is_closed = bool(reading.withheld) and not reading.rows

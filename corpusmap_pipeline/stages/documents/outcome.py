@@ -39,7 +39,17 @@ class Outcome:
     withheld: dict[str, list[int]] = field(default_factory=dict)  # fingerprints, by file
     unread: set[str] = field(default_factory=set)  # files that could not be read to their end
     stale: set[str] = field(default_factory=set)  # those of them whose earlier text is kept
-    reused: int = 0  # documents of the files that were not read again
+    reused: int = 0  # documents that were not read again
+    entries: list[pl.DataFrame] = field(default_factory=list)  # rows of that table
+    # Documents that were not read, each a `copy` of a `doc` that this map or a lender holds.
+    copies: list[pl.DataFrame] = field(default_factory=list)
+    restricted: set[str] = field(default_factory=set)  # files of which some part is restricted
+
+    def reuse(self, docs: pl.Series, passed_over: pl.DataFrame) -> None:
+        """Take over what an earlier reading of some files gave."""
+        self.docs.append(docs)
+        self.reused += docs.len()
+        self.passed_over.update({(file, why): n for file, why, n in passed_over.iter_rows()})
 
     def kept(self) -> pl.Series:
         return pl.concat([self.before["doc"].clear(), *self.docs])

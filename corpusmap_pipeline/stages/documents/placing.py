@@ -9,7 +9,7 @@ import polars as pl
 from corpusmap_pipeline.names.filenames import make_unique, slug
 from corpusmap_pipeline.stages.documents import sections, threads, titles
 from corpusmap_pipeline.storage.staging import Staging
-from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, SECTIONS
+from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS
 
 PAUSE_MINUTES = 30
 LONGEST_RUN = 200  # messages; a channel that never pauses is still cut into readable files
@@ -29,7 +29,7 @@ def write(staging: Staging, locations: dict[str, Location]) -> None:
     """Stage the tables `documents` and `sections`."""
     documents = place(staging.scan(CONTENTS), locations)
     staging.write(DOCUMENTS, documents)
-    staging.write(SECTIONS, sections.of_documents(staging.scan(CONTENTS), documents))
+    sections.write(staging, documents)
 
 
 def place(contents: pl.LazyFrame, locations: dict[str, Location]) -> pl.DataFrame:

@@ -1,12 +1,7 @@
 """Reads a batch of files into rows of `contents`. This is what a worker runs."""
 
-import faulthandler
-import os
 import re
-import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cache, partial
 from operator import attrgetter
@@ -17,10 +12,12 @@ from msgspec.structs import replace
 from corpusmap_pipeline import readers
 from corpusmap_pipeline.digests import hash64, of_code, of_source
 from corpusmap_pipeline.readers import secrets, sections, words
+from corpusmap_pipeline.readers.memo import Memo
 from corpusmap_pipeline.readers.record import Record, Skip, SourceFile
 from corpusmap_pipeline.readers.secrets import mask
 from corpusmap_pipeline.runs.access import Gate, admits
 from corpusmap_pipeline.settings import Workers
+from corpusmap_pipeline.stages.documents.limiting import limited
 from corpusmap_pipeline.stages.documents.walking import Rule
 
 OPENING_CHARS = 90
@@ -28,7 +25,6 @@ OPENING_CHARS = 90
 _PROSE = re.compile(r"^[^\S\n]*(?=\w)(?:\S{1,60} +){5}\S", re.MULTILINE)
 _LABELS = ("id", "key", "title", "author", "url", "channel", "channel_id", "thread", "message_id")
 _labels_of = attrgetter(*_LABELS)
-_ONE_READER_AT_A_TIME = threading.Lock()
 
 
 @dataclass
@@ -36,24 +32,28 @@ class Reading:
     """What came of one file, or one piece of it."""
 
     file: str
-    # The row of a document that the map holds already is only its `doc`.
+    # The row of a document that a map holds already is only its `doc`.
     rows: list[tuple[object, ...]] = field(default_factory=list)
     skips: list[Skip] = field(default_factory=list)
     withheld: list[int] = field(default_factory=list)  # the `fingerprint` of each record
+    is_restricted: bool = False  # whether another audience's reading may differ
+    entries: list[tuple[object, ...]] = field(default_factory=list)  # rows of that table
+    recalled: int = 0  # how many of the rows come from entries that were not parsed again
 
 
 def read_batch(
     source: str, gate: Gate, limits: Workers | None, files: list[SourceFile]
 ) -> list[Reading]:
     readings = []
-    for file in files:
-        try:
-            with _limited(limits) if limits else nullcontext() as heartbeat:
-                if heartbeat:
-                    file = replace(file, ocr=replace(file.ocr, heartbeat=heartbeat))
+    with limited(limits) if limits else nullcontext() as heartbeat:
+        for file in files:
+            if heartbeat:
+                heartbeat()
+                file = replace(file, ocr=replace(file.ocr, heartbeat=heartbeat))
+            try:
                 readings.append(_read(source, gate, file))
-        except MemoryError:
-            readings.append(failed(file, "reading it needs more memory than workers.memory_gb"))
+            except MemoryError:
+                readings.append(failed(file, "reading it needs more memory than workers.memory_gb"))
     return readings
 
 
@@ -67,12 +67,18 @@ def fingerprint(date: str, text: str) -> int:
 
 
 def _read(source: str, gate: Gate, file: SourceFile) -> Reading:
-    reading, known = Reading(file.name), set(file.known)
+    reading, memo = Reading(file.name), Memo(file.seed, file.entries)
     excluded: set[str] = set()
-    for found in readers.read(file):
+    for found in readers.read(file, memo):
+        is_restricted = found.readers is not None or bool(found.member and gate.parent_sources)
+        is_excluded = bool(found.member) and gate.excludes(file.name, found.member)
+        reading.is_restricted |= is_restricted
+        # A chat message's language depends on the messages before it.
+        if is_restricted or is_excluded or isinstance(found, Skip) or found.channel:
+            memo.forget_entry()
         is_open = not found.member or gate.opens(file.name, found.member)
         is_open = is_open and admits(found.readers, gate.groups)
-        if found.member and gate.excludes(file.name, found.member):
+        if is_excluded:
             if is_open and found.member not in excluded:
                 excluded.add(found.member)
                 reading.skips.append(Skip(Rule.EXCLUDED.value, by_rule=True, readers=found.readers))
@@ -82,11 +88,12 @@ def _read(source: str, gate: Gate, file: SourceFile) -> Reading:
         elif isinstance(found, Skip):
             found.key = mask(found.key)
             reading.skips.append(found)
-        elif (doc := _doc(gate, file, found)) in known:
-            known.remove(doc)
-            reading.rows.append((doc,))
         else:
-            reading.rows.append(_row(doc, source, file, found))
+            memo.note(doc := _doc(gate, file, found), found.language)
+            reading.rows.append((doc,) if doc in file.known else _row(doc, source, file, found))
+    reading.rows += [(each.doc,) for each in memo.recalled]
+    reading.recalled = len(memo.recalled)
+    reading.entries = [(*each, file.start) for each in memo.remembered()]
     return reading
 
 
@@ -179,36 +186,3 @@ def _head(record: Record) -> str:
     lines = [f"{'##' if record.kind == 'message' else '#'} {record.title}"] if record.title else []
     lines += [f"{name}: {value.replace(chr(10), ', ')}" for name, value in record.metadata.items()]
     return "".join(f"{line}\n" for line in lines) + "\n" if lines else ""
-
-
-@contextmanager
-def _limited(limits: Workers) -> Iterator[Callable[[], None]]:
-    """End this process if the reader hangs, even in native code, and cap its memory.
-
-    It gives a function that starts the time limit again.
-    """
-    with _ONE_READER_AT_A_TIME, open(os.devnull, "w") as nowhere, _memory_cap(limits.memory_gb):
-        restart = partial(
-            faulthandler.dump_traceback_later, limits.seconds_per_file, exit=True, file=nowhere
-        )
-        restart()
-        try:
-            yield restart
-        finally:
-            faulthandler.cancel_dump_traceback_later()
-
-
-@contextmanager
-def _memory_cap(gigabytes: float) -> Iterator[None]:
-    if sys.platform != "linux":
-        yield
-        return
-    import resource
-
-    before = resource.getrlimit(resource.RLIMIT_DATA)
-    caps = [int(gigabytes * 2**30), *(each for each in before if each != resource.RLIM_INFINITY)]
-    resource.setrlimit(resource.RLIMIT_DATA, (min(caps), before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_DATA, before)

@@ -1,36 +1,61 @@
 """Brings one source's `contents` up to date, reading only the files that changed."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
+from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.runs.access import Gate
 from corpusmap_pipeline.runs.run import Options, Run
-from corpusmap_pipeline.stages.documents import versions
+from corpusmap_pipeline.stages.documents import borrowing, versions
 from corpusmap_pipeline.stages.documents.intake import read_files, read_objects, take_in
 from corpusmap_pipeline.stages.documents.listing import list_source
 from corpusmap_pipeline.stages.documents.mirror import Mirror
 from corpusmap_pipeline.stages.documents.outcome import Outcome, Skipped
+from corpusmap_pipeline.stages.documents.source_files import SourceFiles
 from corpusmap_pipeline.stages.documents.versions import Version
+from corpusmap_pipeline.storage import lending
+from corpusmap_pipeline.storage.staging import Tables, entry
 from corpusmap_pipeline.storage.tables import CONTENTS, FILES, PASSED_OVER, SKIPPED
 
 
 def read_source(run: Run, source: str, gate: Gate, mirror: Mirror, store: bool) -> Outcome:
     """Read the source's changed files. Without `store`, new documents are noted but not staged."""
+    if lenders := run.lenders():
+        parts = run.staging.manifest.files.get(entry(CONTENTS, source), []).copy()
+        try:
+            return _read(run, source, gate, mirror, store, lenders)
+        except lending.FAILURES:
+            run.staging.manifest.files[entry(CONTENTS, source)] = parts
+    return _read(run, source, gate, mirror, store, [])
+
+
+def _read(
+    run: Run, source: str, gate: Gate, mirror: Mirror, store: bool, lenders: Sequence[Tables]
+) -> Outcome:
     options = run.options if store else Options()
     outcome = _start(run, source, gate, mirror, options)
     if not (store or outcome.before.height or outcome.recorded):
         return outcome
     _note_listing(outcome, gate)
-    cached = _cached(outcome, options)
-    paths = outcome.listing.readable
+    cached, paths, groups = _cached(outcome, options), outcome.listing.readable, digest(gate.groups)
     if outcome.listing.mirror:
         outcome.files = versions.of_objects(gate, paths, mirror.version, mirror.companions)
-        changed = _reuse_unchanged(run, outcome, cached)
-        take_in(run, outcome, read_objects(run, outcome, gate, changed, cached, mirror), store)
     else:
         outcome.files = versions.current(gate, paths, cached)
-        changed = _reuse_unchanged(run, outcome, cached)
-        take_in(run, outcome, read_files(run, outcome, gate, changed, cached), store)
+    changed = borrowing.whole_files(
+        outcome, _reuse_unchanged(run, outcome, cached, groups), lenders
+    )
+    holders = [run.staging, *lenders]
+    files = SourceFiles(outcome, gate.source, cached, run.staging, [] if options.force else holders)
+    if outcome.listing.mirror:
+        readings = read_objects(run, outcome, gate, changed, files, mirror)
+        take_in(run, outcome, readings, holders, store)
+    else:
+        take_in(run, outcome, read_files(run, outcome, gate, changed, files), holders, store)
         _distrust_rewritten(outcome, gate, changed)
+    for name in outcome.restricted:
+        outcome.files[name] = outcome.files[name]._replace(groups=groups)
     outcome.restricts |= bool(outcome.withheld)
     # The earlier text may have been restricted since, so such a source does without it.
     if not outcome.restricts:
@@ -74,21 +99,22 @@ def _cached(outcome: Outcome, options: Options) -> dict[str, Version]:
     return {name: version for name, version in outcome.recorded.items() if name not in forced}
 
 
-def _reuse_unchanged(run: Run, outcome: Outcome, cached: dict[str, Version]) -> list[str]:
-    """Carry over what came of the files whose digests are as cached, and return the others."""
+def _reuse_unchanged(
+    run: Run, outcome: Outcome, cached: dict[str, Version], groups: str
+) -> list[str]:
+    """Carry over what came of the files whose versions are as cached, and return the others."""
     same = {
         name
         for name, now in outcome.files.items()
-        if now.digest and name in cached and cached[name].digest == now.digest
+        if (then := cached.get(name)) and now.reads_like(then) and then.groups in ("", groups)
     }
     is_same = pl.col("file").is_in(pl.Series(list(same), dtype=pl.String).implode())
     skipped, passed_over = (
         run.staging.read(table, outcome.source).filter(is_same) for table in (SKIPPED, PASSED_OVER)
     )
-    outcome.docs.append(reused := outcome.before.filter(is_same)["doc"])
-    outcome.reused += reused.len()
+    outcome.reuse(outcome.before.filter(is_same)["doc"], passed_over)
     outcome.skipped += map(Skipped._make, skipped.iter_rows())
-    outcome.passed_over.update({(file, why): n for file, why, n in passed_over.iter_rows()})
+    outcome.restricted.update(name for name in same if cached[name].groups)
     return sorted(outcome.files.keys() - same)
 
 

@@ -23,19 +23,22 @@ from corpusmap_pipeline.stages.documents.listing import gate_of, idle_restrictio
 from corpusmap_pipeline.stages.documents.mirror import Mirror
 from corpusmap_pipeline.stages.documents.outcome import Outcome
 from corpusmap_pipeline.stages.documents.source import read_source
+from corpusmap_pipeline.stages.documents.source_files import complete
 from corpusmap_pipeline.stages.documents.versions import Version
 from corpusmap_pipeline.storage.manifest import Revocation
 from corpusmap_pipeline.storage.parts import Parts
-from corpusmap_pipeline.storage.tables import CONTENTS, FILES, PASSED_OVER, SKIPPED
+from corpusmap_pipeline.storage.tables import CONTENTS, ENTRIES, FILES, PASSED_OVER, SKIPPED
 
 
 def refresh(run: Run, chosen: Collection[str]) -> Report:
     """Stage `contents` for the chosen sources, and `documents` and `sections` for all."""
     with Mirror.open(run.project) as mirror:
-        return _refresh(run, chosen, mirror)
+        report = _read_sources(run, chosen, mirror)
+    _place(run)
+    return report
 
 
-def _refresh(run: Run, chosen: Collection[str], mirror: Mirror) -> Report:
+def _read_sources(run: Run, chosen: Collection[str], mirror: Mirror) -> Report:
     chosen = {*chosen, *_rearranged(run), *_outdated(run)}
     _check_formats(run)
     gates = {name: gate_of(run.project, name) for name in run.project.sources}
@@ -57,7 +60,6 @@ def _refresh(run: Run, chosen: Collection[str], mirror: Mirror) -> Report:
 
     _store_sources(run, outcomes, chosen, revoked)
     _note_settings(run, gates, chosen)
-    _place(run)
     run.warnings += [str(error) for name, error in mirror.failures.items() if name not in chosen]
     run.warnings += guard.warnings(run, wanted)
     return {"files skipped": sum(len(each.skipped) for each in wanted)}
@@ -126,6 +128,7 @@ def _store_sources(
         if each.source in chosen and not notes.failure:
             skipped = SKIPPED.of(sorted(set(each.skipped)))
             _store(run, each.source, each.kept(), each.files, skipped, each.passed_over)
+            _store_entries(run, each.source, each.kept(), each.entries)
             run.processed["documents", each.source] = each.kept().n_unique() - each.reused
         elif each.source in notes.access or each.source in chosen:
             _keep_as_it_was(run, each, revoked[each.source])
@@ -179,7 +182,19 @@ def _keep_as_it_was(run: Run, outcome: Outcome, revoked: pl.Series) -> None:
     skipped = staging.read(SKIPPED, source).filter(~pl.col("path").is_in(lost["path"].implode()))
     counted = staging.read(PASSED_OVER, source).filter(~pl.col("file").is_in(list(closed)))
     passed_over = Counter({(file, reason): n for file, reason, n in counted.iter_rows()})
-    _store(run, source, outcome.before.filter(~is_revoked)["doc"], files, skipped, passed_over)
+    docs = outcome.before.filter(~is_revoked)["doc"]
+    _store(run, source, docs, files, skipped, passed_over)
+    _store_entries(run, source, docs, [])
+
+
+def _store_entries(run: Run, source: str, docs: pl.Series, new: list[pl.DataFrame]) -> None:
+    """Stage the new entries, and those of the earlier ones whose documents have no new entry."""
+    fresh, earlier = pl.concat([ENTRIES.empty(), *new]), run.staging.read(ENTRIES, source)
+    standing = complete(earlier, docs.filter(~docs.is_in(fresh["doc"].implode())))
+    rows = pl.concat([standing, complete(fresh, docs)]).unique(
+        ["entry", "doc"], maintain_order=True
+    )
+    run.staging.write(ENTRIES, rows.rechunk(), source)
 
 
 def _store(

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from corpusmap_pipeline import digests, readers
 from corpusmap_pipeline.batching import on_threads
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.readers.chat.slack_companions import export_test
 from corpusmap_pipeline.readers.content import Content, Unreadable
 from corpusmap_pipeline.readers.formats import recognise
 from corpusmap_pipeline.readers.limits import LIMITS
@@ -31,9 +32,13 @@ SETTLING_NS = 3 * 10**9
 class Version(NamedTuple):
     """A file's row of the table `files`. The default matches no file, so it forces a reading."""
 
-    digest: str = ""  # of its bytes and all else that its reading depends on
-    content: str = ""  # of its bytes alone
+    digest: str = ""  # of all that its reading depends on, besides its bytes and the audience
+    content: str = ""  # of its bytes
     stamp: int = 0  # of its size, inode and times; 0 if they cannot vouch for its bytes
+    groups: str = ""  # of the audience's groups, if some part of the file is restricted
+
+    def reads_like(self, other: "Version") -> bool:
+        return bool(self.digest) and (self.digest, self.content) == (other.digest, other.content)
 
 
 def current(
@@ -47,12 +52,12 @@ def current(
     def content_of(name: str) -> tuple[str, int]:
         return _hash(paths[name], gate.source, recorded.get(name))
 
-    versions = {}
+    versions, in_export = {}, export_test()
     for (name, path), (content, stamp) in zip(
         paths.items(), on_threads(content_of, paths), strict=True
     ):
-        rest = shared(tuple(readers.companions(Path(path))))
-        versions[name] = Version(f"{content}.{rest}", content, stamp) if content else Version()
+        others = readers.companions(Path(path)) if in_export(path.rpartition(os.sep)[0]) else ()
+        versions[name] = Version(shared(tuple(others)), content, stamp) if content else Version()
     return versions
 
 
@@ -70,7 +75,7 @@ def of_objects(
         if (folder := os.path.dirname(path)) not in shared:
             others = [(each.name, content_of(each)) for each in companions(path)]
             shared[folder] = digests.digest(setup, others)
-        versions[name] = Version(f"{content_of(path)}.{shared[folder]}", content_of(path))
+        versions[name] = Version(shared[folder], content_of(path))
     return versions
 
 
@@ -80,7 +85,7 @@ def rewritten(
     """Those of the named files that have changed since `versions` were taken."""
     chosen = {name: paths[name] for name in names if versions[name].digest}
     now = current(gate, chosen, versions) if chosen else {}
-    return [name for name, version in now.items() if version.digest != versions[name].digest]
+    return [name for name, version in now.items() if not version.reads_like(versions[name])]
 
 
 def content_digest(path: str, source: Source) -> str:
@@ -122,9 +127,7 @@ def _setup(gate: Gate) -> str:
     )
     rules = [(each.readers, each.restrict, subpath) for each, subpath in gate.parent_sources]
     code = digests.of_code("readers", "language", "names", "stages.documents")
-    return digests.digest(
-        code, _libraries(), tessdata.fingerprint(), settings, rules, gate.groups, gate.salt
-    )
+    return digests.digest(code, _libraries(), tessdata.fingerprint(), settings, rules, gate.salt)
 
 
 @cache

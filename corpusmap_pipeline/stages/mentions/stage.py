@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 
 import polars as pl
@@ -13,9 +14,11 @@ from corpusmap_pipeline.extraction.batch import Document, Extracted, extract
 from corpusmap_pipeline.extraction.spans import Extractor, Metered, Placement, Type
 from corpusmap_pipeline.models import extractors
 from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.storage import caching, lending
 from corpusmap_pipeline.storage.caching import with_digest
 from corpusmap_pipeline.storage.frames import of_objects
-from corpusmap_pipeline.storage.parts import Parts, among
+from corpusmap_pipeline.storage.lending import Lender
+from corpusmap_pipeline.storage.parts import Lookup, Parts, among
 from corpusmap_pipeline.storage.staging import entry
 from corpusmap_pipeline.storage.tables import CATALOG, CONTENTS, DOCUMENTS, EXTRACTED, MENTIONS
 
@@ -77,6 +80,9 @@ def _bring_up_to_date(
     todo = present.filter(~pl.col("doc").is_in(done.implode()))
     mentions.keep(done)
     extracted.keep(done)
+    for lender in run.lenders() if todo.height else ():
+        if lender.notes.extractors.get(source) == version:
+            todo = todo.filter(~among(_borrow(lender, source, todo, mentions, extracted)))
 
     failures: Counter[str] = Counter()
     saved_at, count = time.monotonic(), 0
@@ -98,6 +104,27 @@ def _bring_up_to_date(
     report["documents extracted"] += count - failures.total()
     run.processed["mentions", source] = count
     return failures
+
+
+def _borrow(
+    lender: Lender, source: str, todo: pl.DataFrame, mentions: Parts, extracted: Parts
+) -> pl.Series:
+    """Copy the mentions that another audience's map has of these documents, and say of which."""
+    copied = [todo["doc"].clear()]
+    with suppress(*lending.FAILURES):
+        lent = todo.join(lender.read(EXTRACTED, source), on=["doc", "title"], maintain_order="left")
+        if lent.is_empty():
+            return copied[0]
+        theirs = Lookup(lender, MENTIONS, source)
+        for batch in caching.batches(lent):
+            mentions.hold(theirs.rows(batch["doc"]))
+            extracted.hold(batch)
+            copied.append(batch["doc"])
+            if mentions.is_full:
+                mentions.flush()
+    mentions.flush()
+    extracted.flush()
+    return pl.concat(copied)
 
 
 def _results(

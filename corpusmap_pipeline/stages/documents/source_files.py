@@ -1,0 +1,91 @@
+"""Each file to read, with what is known of it already, which its reader need not do again."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+import polars as pl
+from msgspec.structs import replace
+
+from corpusmap_pipeline import readers
+from corpusmap_pipeline.digests import hash64
+from corpusmap_pipeline.readers.limits import LIMITS
+from corpusmap_pipeline.readers.record import OcrContext, SourceFile
+from corpusmap_pipeline.settings import Source
+from corpusmap_pipeline.stages.documents.outcome import Outcome
+from corpusmap_pipeline.stages.documents.versions import Version
+from corpusmap_pipeline.storage.parts import among
+from corpusmap_pipeline.storage.staging import Tables
+from corpusmap_pipeline.storage.tables import CONTENTS, ENTRIES
+
+MOST_KNOWN = 50_000  # a longer list of a file's documents costs more to send than it saves
+NEARBY_PIECES = 2  # how far an entry may have moved within its file, and still be recalled
+
+
+class SourceFiles:
+    def __init__(
+        self,
+        outcome: Outcome,
+        source: Source,
+        cached: Mapping[str, Version],
+        own: Tables,
+        holders: Sequence[Tables],
+    ) -> None:
+        """`holders` are the maps whose entries may be recalled."""
+        self._outcome, self._source, self._cached = outcome, source, cached
+        self._own, self._holders = own, holders
+
+    def pieces(self, names: list[str]) -> Iterator[SourceFile]:
+        if not names:
+            return
+        outcome, is_named = self._outcome, pl.col("file").is_in(pl.Series(names).implode())
+        by_file = outcome.before.filter(is_named).group_by("file").agg("doc")
+        known = dict(by_file.filter(pl.col("doc").list.len() < MOST_KNOWN).iter_rows())
+        ocr, entries = self._ocr_texts(names), self._entries(is_named)
+        for name in names:
+            file = SourceFile(
+                Path(outcome.listing.readable[name]),
+                name,
+                self._source,
+                known=frozenset(known.get(name, ())),
+                ocr=OcrContext(ocr.get(name, {})),
+                seed=hash64(name, outcome.files[name].digest),
+            )
+            for piece in readers.pieces(file):
+                yield _with_entries(piece, entries[name]) if name in entries else piece
+
+    def _entries(self, is_named: pl.Expr) -> dict[str, pl.DataFrame]:
+        """By file, the entries that it had, each as the first map that knows it has it."""
+        source, found = self._outcome.source, ENTRIES.empty().with_columns(file=pl.lit(""))
+        for holder in self._holders:
+            files = holder.scan(CONTENTS, source).filter(is_named).select("doc", "file").collect()
+            rows = complete(holder.read(ENTRIES, source), files["doc"])
+            new = rows.filter(~pl.col("entry").is_in(found["entry"].implode()))
+            found = pl.concat([found, new.join(files, on="doc", maintain_order="left")])
+        return {name: rows for (name,), rows in found.partition_by("file", as_dict=True).items()}
+
+    def _ocr_texts(self, names: Iterable[str]) -> dict[str, dict[str, str]]:
+        """By file, what OCR gave for it before. A file that was moved is known by its bytes."""
+        rows = self._own.scan(CONTENTS, self._outcome.source).select("file", "ocr")
+        texts: dict[str, dict[str, str]] = defaultdict(dict)
+        for name, pages in rows.filter(pl.col("ocr") != "").collect().iter_rows():
+            texts[name] |= msgspec.json.decode(pages)
+        cached = {name: self._cached[name] for name in texts if name in self._cached}
+        by_content = {each.content: texts[name] for name, each in cached.items() if each.content}
+        return {
+            name: texts[name] if name in cached else by_content[content]
+            for name in names
+            if (content := self._outcome.files[name].content) in by_content or name in cached
+        }
+
+
+def complete(entries: pl.DataFrame, docs: pl.Series) -> pl.DataFrame:
+    """The entries that gave no documents but these."""
+    return entries.filter(among(docs).all().over("entry"))
+
+
+def _with_entries(piece: SourceFile, entries: pl.DataFrame) -> SourceFile:
+    distance = (pl.col("start").cast(pl.Int64) - piece.start).abs()
+    near = entries.filter(distance < (NEARBY_PIECES + 0.5) * LIMITS.piece_bytes)
+    return replace(piece, entries=near.select("entry", "doc", "language").rows())
