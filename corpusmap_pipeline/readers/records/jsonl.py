@@ -30,11 +30,11 @@ def read(content: Content) -> Iterator[Record | Skip]:
         return
     memo = content.memo or Memo()
 
-    def again() -> Iterator[Raw]:
+    def reread() -> Iterator[Raw]:
         memo.forget_all()
         return _objects(content)
 
-    records = Records(content.source, "jsonl", again, folder=content.folder(1))
+    records = Records(content.source, "jsonl", reread, folder=content.folder(1))
     file = content.file
     start, end, first_line = (file.start, file.end, file.first_line) if file else (0, None, 1)
     blank = True
