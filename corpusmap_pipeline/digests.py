@@ -1,6 +1,9 @@
 """Digests, which name files and tell when work must be done again."""
 
+import os
 import re
+import sys
+import time
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -8,6 +11,8 @@ from pathlib import Path
 import msgspec
 import xxhash
 
+# A file that changed this recently can change again within the same tick of its disk's clock.
+SETTLING_NS = 3 * 10**9
 # Python's docstrings, comments and empty lines. Strings are matched too, so as to be kept whole.
 _COMMENTARY = re.compile(
     # A docstring opens the module or a block. A closing bracket or operator shows a mere value.
@@ -34,6 +39,14 @@ def of_file(path: str | Path) -> str:
         while block := file.read(1 << 16):
             total.update(block)
     return total.hexdigest()
+
+
+def stamp(status: os.stat_result) -> int:
+    """A digest of a file's size, inode and times, or 0 if they cannot vouch for its bytes."""
+    # On Windows, st_ctime is the time of creation.
+    if time.time_ns() - status.st_ctime_ns <= SETTLING_NS or sys.platform == "win32":
+        return 0
+    return hash64(f"{status.st_size} {status.st_ino} {status.st_ctime_ns} {status.st_mtime_ns}")
 
 
 def of_source(path: str | Path) -> str:

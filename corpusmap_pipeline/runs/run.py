@@ -147,7 +147,7 @@ def open_run(
         owner = f'audience "{origin.audience}"' if origin.audience else "everybody"
         raise CorpusMapError(f"{project.folder.root} is the map for {owner}; use another folder")
     with ExitStack() as stack:
-        staging = stack.enter_context(Staging.open(project.folder, wait))
+        staging = stack.enter_context(Staging.open(project.folder, wait, thorough=options.force))
         # A changed setting closes the folder. Publishing opens it again.
         if staging.notes.readable_by != project.readable_by:
             project.folder.root.chmod(MODES["owner"])

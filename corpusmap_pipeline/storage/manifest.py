@@ -127,6 +127,11 @@ class MapFolder:
         """A copy of the manifest that was saved last, staged or published."""
         return self.internal / "backup.json"
 
+    @property
+    def checked(self) -> Path:
+        """Says when the stored files were last checked for damage."""
+        return self.internal / "checked.json"
+
     def needs_build(self, problem: str) -> CorpusMapError:
         """The error for a problem that the next build mends."""
         return CorpusMapError(f"{problem}; run corpusmap build --map {shlex.quote(str(self.root))}")

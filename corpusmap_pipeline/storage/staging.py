@@ -15,7 +15,6 @@ import filelock
 import msgspec
 import polars as pl
 
-from corpusmap_pipeline.batching import on_threads
 from corpusmap_pipeline.digests import digest
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.storage import integrity, recovery
@@ -79,13 +78,17 @@ class Staging(Tables):
     def __init__(self, folder: MapFolder) -> None:
         super().__init__(folder, folder.latest() or Manifest())
         self.scratch = folder.internal / "scratch"
+        self._checks = integrity.Checks(folder)
         # Files reach the disk while the stage works on, and before any manifest lists them.
         self._flusher = ThreadPoolExecutor(1)
         self._flushes: list[Future[None]] = []
 
     @classmethod
     @contextmanager
-    def open(cls, folder: MapFolder, wait: bool = False) -> Iterator["Staging"]:
+    def open(
+        cls, folder: MapFolder, wait: bool = False, thorough: bool = False
+    ) -> Iterator["Staging"]:
+        """With `wait`, let another writer finish first. With `thorough`, check every file."""
         claim(folder)
         lock = filelock.FileLock(folder.internal / "lock", blocking=wait)
         try:
@@ -101,7 +104,7 @@ class Staging(Tables):
             staging._restore_manifests()
             staging.sweep()
             try:
-                staging._remove_damaged_files()
+                staging._checks.remove_damaged_files(thorough)
                 recovery.repair(staging)
                 recovery.upgrade(staging)
                 yield staging
@@ -123,12 +126,6 @@ class Staging(Tables):
         if folder.backup.exists() and not home.exists():
             write_durably(home, msgspec.json.encode(self.manifest))
 
-    def _remove_damaged_files(self) -> None:
-        paths = list(self.folder.data.iterdir())
-        for path, is_whole in zip(paths, on_threads(integrity.is_whole, paths), strict=True):
-            if not is_whole:
-                path.unlink()
-
     def published(self, table: Table) -> pl.LazyFrame:
         """A table as readers see it now, in their format and without its lost files."""
         manifest = read_manifest(self.folder.published) or Manifest()
@@ -142,6 +139,7 @@ class Staging(Tables):
             draft = self.scratch / f"{name}.{threading.get_ident()}"
             draft.write_bytes(content)
             draft.replace(path)
+            self._checks.trust(path)
             self._flushes.append(self._flusher.submit(_flush, path))
         return name
 
@@ -205,6 +203,7 @@ class Staging(Tables):
         self.manifest = state
         self.folder.staged.unlink(missing_ok=True)
         self.sweep()
+        self._checks.save()
 
     def sweep(self) -> None:
         """Remove the files that no saved state lists."""

@@ -11,7 +11,6 @@ from sites import NOTES, Site, jsonl, state
 from corpusmap_pipeline import build, digests, open_map
 from corpusmap_pipeline.interfaces.reports.status import status
 from corpusmap_pipeline.readers.limits import LIMITS
-from corpusmap_pipeline.stages.documents import versions
 from corpusmap_pipeline.stages.documents.walking import Rule
 from corpusmap_pipeline.storage.manifest import MapFolder
 
@@ -192,7 +191,7 @@ def test_a_reading_depends_on_the_sources_language_and_format(site, setting, col
 
 
 def test_a_settled_file_is_hashed_only_when_it_changes(site, hashed, monkeypatch):
-    monkeypatch.setattr(versions, "SETTLING_NS", 0)
+    monkeypatch.setattr(digests, "SETTLING_NS", 0)
     time.sleep(0.02)  # a tick of the disk's clock
     site.refresh()
     hashed.clear()
@@ -209,7 +208,7 @@ def test_a_settled_file_is_hashed_only_when_it_changes(site, hashed, monkeypatch
 def test_an_edit_within_one_tick_of_the_clock_is_seen(site, monkeypatch):
     path, real = site.corpus / "notes/loan.md", os.stat
     frozen = path.stat()
-    monkeypatch.setattr(versions, "SETTLING_NS", 3600 * 10**9)
+    monkeypatch.setattr(digests, "SETTLING_NS", 3600 * 10**9)
     monkeypatch.setattr(os, "stat", lambda p, **more: frozen if p == str(path) else real(p, **more))
     site.refresh()
     path.write_text(path.read_text().replace("approved", "rejected"))

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from sites import NOTES, Site, holding, jsonl, state
 
-from corpusmap_pipeline import CorpusMapError, build, open_map
+from corpusmap_pipeline import CorpusMapError, build, digests, open_map
 from corpusmap_pipeline.interfaces.cli import main
+from corpusmap_pipeline.storage import integrity
 from corpusmap_pipeline.storage.manifest import MapFolder
 
 SOURCES = '[sources.notes]\npath = "notes"\n[sources.rest]\npath = "rest"\n'
@@ -149,3 +150,24 @@ def test_a_reader_says_in_one_line_what_to_run(
     harm(files(site, entry)[0] if entry else MapFolder(site.map).published)
     assert main([*command, "--map", str(site.map)]) == 1
     assert re.fullmatch(r".*(damaged|missing).*run corpusmap build.*\n", capsys.readouterr().err)
+
+
+def test_untouched_files_are_read_only_when_forced_or_after_a_week(
+    site: Site, whole: Site, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(digests, "SETTLING_NS", 0)
+    site.refresh()
+    read = []
+    monkeypatch.setattr(
+        integrity, "of_file", lambda path: read.append(path) or digests.of_file(path)
+    )
+    site.refresh()
+    assert read == []
+    alter(altered := files(site, "links")[-1])
+    site.refresh()
+    assert (read, state(site.map)) == ([altered], state(whole.map))
+    site.refresh(force=True)
+    assert (forced := len(read)) > 20
+    monkeypatch.setattr(integrity, "RECHECK_SECONDS", 0)
+    site.refresh()
+    assert len(read) > forced + 20

@@ -2,8 +2,6 @@
 
 import os
 import re
-import sys
-import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -24,9 +22,6 @@ from corpusmap_pipeline.readers.office import tessdata
 from corpusmap_pipeline.readers.record import SourceFile
 from corpusmap_pipeline.runs.access import Gate
 from corpusmap_pipeline.settings import Source
-
-# A file that changed this recently can change again within the same tick of its disk's clock.
-SETTLING_NS = 3 * 10**9
 
 
 class Version(NamedTuple):
@@ -96,16 +91,12 @@ def content_digest(path: str, source: Source) -> str:
 def _hash(path: str, source: Source, recorded: Version | None = None) -> tuple[str, int]:
     """The file's `content` and `stamp`. The stamp is taken first, so a later write changes it."""
     try:
-        now, status = time.time_ns(), os.stat(path)
-        facts = f"{status.st_size} {status.st_ino} {status.st_ctime_ns} {status.st_mtime_ns}"
-        stamp = digests.hash64(facts)
-        if recorded and recorded.stamp == stamp:
+        status = os.stat(path)
+        if (stamp := digests.stamp(status)) and recorded and recorded.stamp == stamp:
             return recorded.content, stamp
         if is_refused(path, source, status.st_size):
-            return digests.digest(facts), 0
-        # On Windows, st_ctime is the time of creation.
-        is_settled = now - status.st_ctime_ns > SETTLING_NS and sys.platform != "win32"
-        return digests.of_file(path), stamp if is_settled else 0
+            return digests.digest(status.st_size, status.st_ino, str(status.st_ctime_ns)), 0
+        return digests.of_file(path), stamp
     except OSError:
         return "", 0
 
