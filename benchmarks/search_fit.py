@@ -8,6 +8,7 @@ many as a question needs, with --r-precision), the second by the evidence that a
 """
 
 import argparse
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,11 +18,13 @@ import search_passages as passages
 import search_units as units
 
 from corpusmap_pipeline.interfaces.api import Map
+from corpusmap_pipeline.search.evidence import scoring
 from corpusmap_pipeline.search.ranking.weights import FITTED, FITTED_FILE
 from corpusmap_pipeline.search.store.arrays import Array
 
 # Judgements of whole documents say little about passages, so they count for less in that fit.
 JUDGED_QUESTIONS, JUDGED_SHARE = 30, 0.15
+Weights = dict[str, float]
 
 
 @dataclass
@@ -35,9 +38,9 @@ class Labelled:
     def has_quotes(self) -> bool:
         return bool(self.asked[0].quotes)
 
-    def examples(self) -> list[passages.Example]:
+    def examples(self, is_second: bool) -> list[passages.Example]:
         step = 1 if self.has_quotes else max(1, len(self.asked) // JUDGED_QUESTIONS)
-        return list(passages.examples(self.opened.index, self.asked[::step]))
+        return list(passages.examples(self.opened.index, self.asked[::step], is_second))
 
     def figure(self) -> float:
         """By the weights now in force."""
@@ -59,7 +62,7 @@ def load(args: argparse.Namespace, name: str) -> Labelled:
     if (folder / "queries.jsonl").is_file():
         asked = passages.judged(opened.index, folder)
     else:
-        asked = passages.quoted(opened.index, folder / "questions.jsonl", args.hold_out)
+        asked = passages.quoted(opened.index, folder / "questions.jsonl")
     cut = None if name in args.r_precision else 5
     return Labelled(name, opened, asked, units.gather(opened.index, asked, cut))
 
@@ -68,9 +71,17 @@ def fit(sets: list[Labelled], start: Array, with_passages: bool = True) -> None:
     """Puts the fitted weights in force. The passages' signals depend on the units' weights."""
     fitted = units.fit([each.unit_signals for each in sets], start)
     FITTED.units = dict(zip(units.NAMES, fitted.round(2).tolist(), strict=True))
-    if with_passages:
-        shares = [1 if each.has_quotes else JUDGED_SHARE for each in sets]
-        FITTED.passages = passages.fit([each.examples() for each in sets], shares)
+    if not with_passages:
+        return
+    shares = [1 if each.has_quotes else JUDGED_SHARE for each in sets]
+
+    def fitted_round(signals: Sequence[Callable[..., Array]], before: Weights) -> Weights:
+        examples = [each.examples(signals is scoring.SECOND) for each in sets]
+        start = {each.__name__: before.get(each.__name__, 0.0) for each in signals}
+        return passages.fit(examples, shares, start)
+
+    FITTED.first_round = fitted_round(scoring.FIRST, FITTED.first_round)
+    FITTED.passages = fitted_round(scoring.SECOND, FITTED.passages)
 
 
 def report(label: str, figures: list[float]) -> None:
@@ -85,7 +96,6 @@ def main() -> None:
     add("maps", type=Path)
     add("data", type=Path)
     add("--r-precision", nargs="*", default=[], metavar="SET")
-    add("--hold-out", type=int, default=3, metavar="N", help="skip every Nth quoted question")
     add("--write", action="store_true", help=f"keep the fitted weights in {FITTED_FILE.name}")
     add("--leave-out", action="store_true", help="score each set by the others' fit")
     args = parser.parse_args()

@@ -6,7 +6,7 @@ quotations with a `path`; or BEIR's files, where any passage of a gold document 
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,21 +15,15 @@ from search_optimizer import minimize
 
 from corpusmap_pipeline.interfaces.api import Map
 from corpusmap_pipeline.interfaces.evaluation import questions
-from corpusmap_pipeline.search.evidence import candidates, scoring, signals
+from corpusmap_pipeline.search.evidence import scoring
 from corpusmap_pipeline.search.filters import Filters
-from corpusmap_pipeline.search.ranking import weights
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.segment import TEXT
 from corpusmap_pipeline.search.wordings import Wording
 
-NAMES = [signal.__name__ for signal in signals.ALL]
 ENOUGH_TRIGRAMS = 40
-# Labelled questions are whole sentences, and so cannot show what a few keywords need.
-CHOSEN = ["every_word"]
-SHRINKAGE = 2e-3
-# Below 1, evidence that nothing could find pulls on the weights less than it does in a likelihood.
-PATIENCE = 0.15
+SHRINKAGE = 1e-3
 Trigrams = set[tuple[str, ...]]
 
 
@@ -49,17 +43,14 @@ def shows(text: Trigrams, quotes: list[Trigrams], share: float = 0.5) -> bool:
     return any(len(quote & text) >= min(len(quote) * share, ENOUGH_TRIGRAMS) for quote in quotes)
 
 
-def quoted(index: Index, file: Path, held_out: int) -> list[Asked]:
-    """With `held_out` = 3, every third question is left unread."""
-    lines = file.read_text("utf-8").splitlines()
-    kept = [line for at, line in enumerate(lines, 1) if not held_out or at % held_out]
+def quoted(index: Index, file: Path) -> list[Asked]:
     return [
         Asked(
             row["text"],
             [[trigrams(each["quote"]) for each in piece] for piece in row["evidence"]],
             [_docs_with(index, piece) for piece in row["evidence"]],
         )
-        for row in map(json.loads, kept)
+        for row in map(json.loads, file.read_text("utf-8").splitlines())
     ]
 
 
@@ -98,21 +89,24 @@ class Example:
     needed: int
 
 
-def examples(index: Index, asked: Iterable[Asked]) -> Iterator[Example]:
+def examples(index: Index, asked: Iterable[Asked], is_second: bool) -> Iterator[Example]:
+    """The candidates of the first round or of the second, by the weights now in force."""
     allowed = Filters().allowed(index)
     for each in asked:
-        wording = Wording(index, each.text, allowed, "map")
-        found = candidates.choose(wording.query, wording.units, allowed.sections)
-        if not len(found):
+        first = scoring.first_round(Wording(index, each.text, allowed, "map").search)
+        if not len(first.found):
             continue
+        found, table = scoring.second_round(first) if is_second else first
         if each.quotes:
-            texts = [*map(trigrams, index.texts(found.passages))]
-            rows = [[shows(text, piece, 0.4) for text in texts] for piece in each.quotes]
+            rows = np.zeros((len(each.quotes), len(found)), bool)
+            needed = {run for piece in each.quotes for quote in piece for run in quote}
+            for at, text in enumerate(found.texts):
+                if not needed.isdisjoint(said := trigrams(text)):
+                    rows[:, at] = [shows(said, piece, 0.4) for piece in each.quotes]
         else:
-            rows = [np.isin(found.doc, docs) for docs in each.docs]
-        is_gold = np.array(rows, bool).reshape(len(rows), -1)
-        is_gold &= index.passages.kind[found.passages] == TEXT  # a quoted repeat is no evidence
-        yield Example(scoring.table(found), is_gold[is_gold.any(axis=1)], len(rows))
+            rows = np.array([np.isin(found.doc, docs) for docs in each.docs])
+        rows &= index.passages.kind[found.passages] == TEXT  # a quoted repeat is no evidence
+        yield Example(table, rows[rows.any(axis=1)], len(rows))
 
 
 def loss(examples: Sequence[Example], x: Array) -> tuple[float, Array]:
@@ -124,23 +118,23 @@ def loss(examples: Sequence[Example], x: Array) -> tuple[float, Array]:
         right, wrong = odds * each.is_gold, odds * ~each.is_gold.any(axis=0)
         rights = right.sum(axis=1)
         chances = rights / (rights + wrong.sum())
-        value += (1 - chances**PATIENCE).sum() / PATIENCE / each.needed
-        pulls = chances**PATIENCE / each.needed
-        slope = (pulls / (rights + wrong.sum())).sum() * wrong
-        gradient += each.signals @ (slope - (pulls * (1 - chances) / rights) @ right)
+        value -= np.log(chances).sum() / each.needed
+        slope = (1 / (rights + wrong.sum())).sum() * wrong - ((1 - chances) / rights) @ right
+        gradient += each.signals @ slope / each.needed
     return value / len(examples), gradient / len(examples)
 
 
-def fit(sets: Sequence[Sequence[Example]], shares: Sequence[float]) -> dict[str, float]:
-    """A signal that no example gives keeps its weight."""
-    start = weights.of(signals.ALL, weights.FITTED.passages)
+def fit(
+    sets: Sequence[Sequence[Example]], shares: Sequence[float], start: Mapping[str, float]
+) -> dict[str, float]:
+    """`start` has a weight for each signal. One that no example gives keeps it."""
     free = np.any([each.signals.any(axis=1) for examples in sets for each in examples], axis=0)
-    free &= ~np.isin(NAMES, CHOSEN)
 
     def objective(x: Array) -> tuple[float, Array]:
         values, gradients = zip(*(loss(each, x) for each in sets), strict=True)
         gradient = np.average(gradients, axis=0, weights=shares) + 2 * SHRINKAGE * x
         return np.average(values, weights=shares) + SHRINKAGE * x @ x, gradient * free
 
-    x = minimize(objective, start * ~free, np.ones(len(NAMES)), rounds=80)
-    return dict(zip(NAMES, x.round(2).tolist(), strict=True))
+    x = np.array(list(start.values())) * ~free
+    x = minimize(objective, x, np.full(len(x), 10.0), rounds=60)
+    return dict(zip(start, x.round(2).tolist(), strict=True))

@@ -6,17 +6,17 @@ from functools import cache
 import numpy as np
 from msgspec.structs import replace
 
-from corpusmap_pipeline.search import fields, listing, page_lines
-from corpusmap_pipeline.search.evidence import candidates, scoring
+from corpusmap_pipeline.search import advice, fields, page_lines
+from corpusmap_pipeline.search.evidence import candidates
 from corpusmap_pipeline.search.evidence.scoring import Scored
-from corpusmap_pipeline.search.evidence.selection import Choice, Selection
+from corpusmap_pipeline.search.evidence.selection import Choice, Selection, least_worth
 from corpusmap_pipeline.search.filters import Allowed
 from corpusmap_pipeline.search.quoting import Quoter
 from corpusmap_pipeline.search.request import Request
 from corpusmap_pipeline.search.results import Hit, Results
 from corpusmap_pipeline.search.store.arrays import Array, highest, ranges
 from corpusmap_pipeline.search.store.index import Index
-from corpusmap_pipeline.search.wordings import Wording
+from corpusmap_pipeline.search.wordings import Wording, evidence
 
 BASELINE_HITS = 10
 COUNT_CHARS = 60  # kept free for the line that counts the hits
@@ -39,16 +39,20 @@ def fill(
     @cache
     def telling(passage: int) -> dict[str, str]:
         excerpt, doc = quoter.excerpt(passage, passage + 1), int(index.doc_of(np.array(passage)))
-        shown = f"{index.title[index.doc_unit[doc]]} {excerpt.author} {excerpt.date} {excerpt.text}"
-        is_message = index.is_conversation[index.doc_unit[doc]]
-        return {} if is_message else fields.telling(index, doc, questions, shown)
+        unit = index.doc_unit[doc]
+        shown = index.path[unit], index.title[unit], excerpt.author, excerpt.date, excerpt.text
+        is_message = index.is_conversation[unit]
+        return {} if is_message else fields.telling(index, doc, questions, " ".join(shown))
 
     def hit(choice: Choice) -> Hit:
+        found = quoter.hit(choice.rank, choice.score, choice.passages)
+        quoted = " ".join(each.text for each in found.excerpts)
+        is_a_hop = choice.unit in bridges and not any(each.places(quoted) for each in questions)
         return replace(
-            quoter.hit(choice.rank, choice.score, choice.passages),
-            fields=telling(choice.passages[0]),
+            found,
+            fields=fields.not_in(telling(choice.passages[0]), quoted),
             copies=[index.path[unit] for unit in choice.copies],
-            bridge=index.name[bridges[choice.unit]] if choice.unit in bridges else "",
+            bridge=index.name[bridges[choice.unit]] if is_a_hop else "",
         )
 
     def completed(choice: Choice) -> Hit:
@@ -62,13 +66,22 @@ def fill(
         return replace(found, doc_ids=doc_ids, via=via, bridge=found.bridge * is_shown)
 
     if request.strategy == "map":
-        scored, k = scoring.together([each.passages for each in wordings]), request.k
-        scored = scoring.with_sequels(scored, index.passages.section)
-        hint = listing.hint(index, request, allowed, wordings[0])
+        scored, k = evidence(wordings), request.k
+        hint = (
+            advice.how_to_list(index, request, allowed, wordings[0]) if len(wordings) == 1 else ""
+        )
     else:  # a baseline's order is its own
         scored, k, hint = Scored(np.empty(0, int), np.empty(0)), request.k or BASELINE_HITS, ""
     room = request.room - len(str(results)) - len(hint) - COUNT_CHARS
-    selection = Selection(index, lambda choice: len(str(hit(choice))) + 1, room, k, request.offset)
+    least = least_worth(request.room, sum(len(each.terms) for each in questions))
+    selection = Selection(
+        index,
+        lambda choice: len(str(hit(choice))) + 1,
+        room,
+        k,
+        request.offset,
+        least,
+    )
     chosen = selection.fill(scored, _by_unit(index, allowed, wordings))
     hits = [*map(completed, chosen)]
     shown = f"{hits[0].rank} to {hits[-1].rank}" if request.offset and hits else len(hits)

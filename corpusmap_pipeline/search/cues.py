@@ -1,4 +1,4 @@
-"""Finds the words of a question that say what kind of answer it wants."""
+"""Finds the words that say what kind of answer a question wants, or what a passage is like."""
 
 import re
 from enum import StrEnum
@@ -20,6 +20,7 @@ class Cue(StrEnum):
     UNTIL = "until"
     STATE = "state"  # the name of a field that says how a record stands
     CONCLUSION = "conclusion"  # the label of what a discussion came to
+    SELF = "self"  # a writer's word for themselves
 
 
 @cache
@@ -30,6 +31,11 @@ def _cues_by_phrase() -> dict[str, set[Cue]]:
         for phrase in listed.replace("|", " ").split():
             found.setdefault(phrase, set()).add(Cue(cue))
     return found
+
+
+@cache
+def words_of(cue: Cue) -> frozenset[str]:
+    return frozenset(phrase for phrase, cues in _cues_by_phrase().items() if cue in cues)
 
 
 def found_in(text: str) -> frozenset[Cue]:

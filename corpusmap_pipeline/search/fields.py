@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
-from corpusmap_pipeline.names.keys import fold
+from corpusmap_pipeline.names.keys import fold, key
 from corpusmap_pipeline.search import cues, describing, periods
 from corpusmap_pipeline.search.cues import Cue
 from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.results import clipped
+from corpusmap_pipeline.search.store.arrays import Array, values_at
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.segment import TITLE
 
@@ -24,9 +27,15 @@ def _key(name: str) -> str:
 
 def _matching(name: str, names: Iterable[str]) -> list[str]:
     """In any case and spelling. Failing that, the last part of a dotted name will do."""
-    key, names = _key(name), list(names)
-    exact = [each for each in names if _key(each) == key]
-    return exact or [each for each in names if _key(each).endswith(f".{key}")]
+    wanted, names = _key(name), list(names)
+    exact = [each for each in names if _key(each) == wanted]
+    return exact or [each for each in names if _key(each).endswith(f".{wanted}")]
+
+
+def records(index: Index, docs: Array) -> Array:
+    """For each document, the one with its fields: itself, or the settings file beside a README."""
+    sidecars = values_at(index.readmes, index.sidecars + 1, docs)
+    return np.where(sidecars, sidecars - 1, docs)
 
 
 def value(index: Index, doc: int, name: str) -> str:
@@ -60,9 +69,20 @@ def check(index: Index, name: str) -> None:
         raise CorpusMapError(f'no document has the field "{name}"; {did_you_mean(name, known)}')
 
 
+def is_free_text(index: Index, name: str) -> bool:
+    """Whether the field is no path, date or category, so that a text may give its value too."""
+    categories = [each.name for each in index.summary.fields if each.is_category]
+    return name == "title" or not _matching(name, [*BUILT_IN, *categories])
+
+
 def usual_values(index: Index, name: str) -> list[str]:
     fields = {each.name: each.values for each in index.summary.fields}
     return [value for each in _matching(name, fields) for value in fields[each]]
+
+
+def not_in(fields: dict[str, str], quoted: str) -> dict[str, str]:
+    """Less those that a quotation of the record gives by name."""
+    return {name: text for name, text in fields.items() if f"{name.split('.')[-1]}: " not in quoted}
 
 
 def one_line(text: str) -> str:
@@ -70,24 +90,36 @@ def one_line(text: str) -> str:
 
 
 def telling(index: Index, doc: int, questions: Sequence[Question], shown: str) -> dict[str, str]:
-    """The fields that a question names or matches, and the record's state. None repeats `shown`."""
+    """The fields that a question names or matches, the record's state, and its links to others.
+
+    None repeats `shown`, or another of them.
+    """
     scores, shown = {}, fold(shown)
     for name, text in index.metadata(doc).items():
-        if len(text) > 3 * LONGEST_TELLING or fold(text.partition(" <")[0]) in shown:
+        if len(text) > 3 * LONGEST_TELLING or fold(_ACCOUNT.sub("", text)) in shown:
             continue
         label = _HUMP.sub(" ", name)
         score = (
             2 * any(each.places(label) for each in questions)
             + (Cue.STATE in cues.found_in(label) and " " not in label.replace(".", " "))
             + max(_share_asked(each, text) for each in questions)
+            + _names_a_record(index, text)
         )
         if score > 0.5:
+            shown += f" {fold(text)}"
             scores[name] = score, clipped(one_line(text), LONGEST_TELLING)
     best = sorted(scores, key=lambda name: -scores[name][0])[:MOST_TELLING]
     return {name: text for name, (_, text) in scores.items() if name in best}
 
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_ACCOUNT = re.compile(r" (?:<|\(@).*")
+_RECORD_ID = re.compile(r"[A-Z]\w*-\d+$", re.MULTILINE)
+
+
+def _names_a_record(index: Index, text: str) -> bool:
+    found = _RECORD_ID.match(text)
+    return bool(found and len(index.entity_by_key[key(found[0])]))
 
 
 def _share_asked(question: Question, text: str) -> float:

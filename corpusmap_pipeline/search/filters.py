@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,20 @@ _PERSON_PARTS = re.compile(r"[()<>]")
 
 def as_list(given: OneOrMore) -> list[str]:
     return [given] if isinstance(given, str) else list(given or ())
+
+
+class Condition(NamedTuple):
+    field: str
+    operator: str  # =, != or ~
+    value: str
+
+    @classmethod
+    def parsed(cls, text: str) -> "Condition":
+        if not (parts := _CONDITION.fullmatch(text.strip())):
+            raise CorpusMapError(
+                f'"{text}" is no condition; write FIELD=VALUE, FIELD!=VALUE or FIELD~PART'
+            )
+        return cls(*parts.groups())
 
 
 @dataclass
@@ -43,6 +58,10 @@ class Filters:
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
+    @property
+    def conditions(self) -> list[Condition]:
+        return [*map(Condition.parsed, as_list(self.where))]
+
     def allowed(self, index: Index) -> Allowed:
         units = np.ones(index.units, bool)
         notes: list[str] = []
@@ -59,7 +78,7 @@ class Filters:
             sections &= np.any([_written_by(index, n, notes) for n in as_list(self.by)], axis=0)
         if self.where:
             docs = np.unique(index.sections.doc[sections])
-            sections &= np.isin(index.sections.doc, _where(index, docs, as_list(self.where), notes))
+            sections &= np.isin(index.sections.doc, _where(index, docs, self.conditions, notes))
         if self.since or self.until:
             day = index.sections.day
             dated = np.bincount(unit[sections & (day > 0)], minlength=index.units)
@@ -107,15 +126,11 @@ def _written_by(index: Index, name: str, notes: list[str]) -> Array:
     return found
 
 
-def _where(index: Index, docs: Array, conditions: list[str], notes: list[str]) -> list[int]:
+def _where(index: Index, docs: Array, conditions: list[Condition], notes: list[str]) -> list[int]:
     grouped: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for condition in conditions:
-        if not (parts := _CONDITION.fullmatch(condition.strip())):
-            raise CorpusMapError(
-                f'"{condition}" is no condition; write FIELD=VALUE, FIELD!=VALUE or FIELD~PART'
-            )
-        fields.check(index, parts[1])
-        grouped[parts[1], parts[2]].append(parts[3])
+    for name, operator, value in conditions:
+        fields.check(index, name)
+        grouped[name, operator].append(value)
     kept: list[int] = docs.tolist()
     for (name, operator), wanted in grouped.items():
         holds, before = _test(index, operator, wanted), kept

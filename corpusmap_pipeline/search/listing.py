@@ -1,29 +1,30 @@
 """Lists and histories: one line for each record, message or section that matches."""
 
-import re
-import shlex
+import posixpath
 
 import numpy as np
 from msgspec.structs import replace
 
-from corpusmap_pipeline.search import fields, rows
-from corpusmap_pipeline.search.cues import Cue
-from corpusmap_pipeline.search.evidence.candidates import Candidates
-from corpusmap_pipeline.search.filters import Allowed, as_list, counted
+from corpusmap_pipeline.search import advice, fields, quoting, rows
+from corpusmap_pipeline.search.filters import Allowed
+from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.quoting import Quoter
+from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.request import Request
-from corpusmap_pipeline.search.results import Hit, Results, clipped
+from corpusmap_pipeline.search.results import Hit, Results, Table, clipped
 from corpusmap_pipeline.search.rows import Grain, Matcher, Rows
-from corpusmap_pipeline.search.store.arrays import Array, highest
+from corpusmap_pipeline.search.store.arrays import Array, among, highest
 from corpusmap_pipeline.search.store.index import Index
-from corpusmap_pipeline.search.wordings import Wording
+from corpusmap_pipeline.search.store.segment import TEXT
+from corpusmap_pipeline.search.wordings import Wording, evidence
 
 ADVICE_CHARS = 100  # kept free for the last line
 LONGEST_VALUE = 300  # characters of a field
 OPENING_CHARS = 160  # of a row's quotation, where no words were asked for
-LENGTHENED = 3  # rows, and the passages that the best of them gains
-SAMPLED, HINT_TERMS = 6, 2  # the best passages, and how many of the terms that they share are used
-_LISTING_CUES = {Cue.ALL, Cue.COUNT, Cue.LATEST, Cue.HISTORY}
+NEAREST_FIRST = 3  # rows that come before any is lengthened, where none has every word
+SHORTEST_ROW = 20  # characters
+MOST_FURTHER = 30  # passages that are added to rows
+FEW_ROWS, SHORT_FOLDER = 2, 5  # with no more rows or characters, a heading would save nothing
 
 
 def fill(
@@ -36,19 +37,33 @@ def fill(
     matcher = Matcher(index, allowed, grain)
     matching = matcher.with_every_word(asked)
     is_exact = bool(matching.any()) or not asked
-    found = matcher.rows(matching, asked) if is_exact else rows.nearest(index, asked)
+    found = (
+        matcher.rows(matching, asked, not request.fields)
+        if is_exact
+        else rows.nearest(matcher, asked)
+    )
+    if grain != Grain.SECTION:
+        found = rows.one_to_a_record(index, found)
     day = index.sections.day[index.passages.section[found.passages]].astype(np.int64)
     # Undated rows come last in either order.
     by_date = np.where(day > 0, day, 2**31) if request.sort == "date" else -day
     order = _by_relevance(index, found) if asked else np.argsort(by_date, kind="stable")
+    wanted = order[request.offset :][: request.k][: request.room // SHORTEST_ROW]
 
-    room = request.room - len(str(results)) - ADVICE_CHARS
-    hits = _fitting(Quoter(index), request, found, order[request.offset :][: request.k], room)
+    results = replace(results, table=_table(index, request, found.passages[wanted]))
+    caveat = advice.in_text_only(index, request.filters, index.doc_of(found.passages))
+    room = request.room - len(str(results)) - ADVICE_CHARS - len(caveat)
+    lines = _Lines(Quoter(index), request, [each.question for each in asked], results.table, found)
+    further = _further(matcher, found, asked) if asked and not request.fields else []
+    lines.fill(wanted[: None if is_exact else NEAREST_FIRST].tolist(), further, room)
+    lines.add_rows(wanted[len(lines.hits) :].tolist())
+
+    hits = lines.hits
     shown = sorted(hits, key=lambda row: (by_date[row], row)) if request.sort else list(hits)
     ranked = [replace(hits[row], rank=n) for n, row in enumerate(shown, request.offset + 1)]
     is_complete = is_exact and len(ranked) == len(order)
     results = replace(results, hits=ranked, total=len(order), is_complete=is_complete)
-    return replace(results, advice=_advice(request, results, grain, is_exact))
+    return replace(results, advice=advice.of_list(request, results, grain, is_exact) + caveat)
 
 
 def _grain(request: Request) -> Grain:
@@ -67,74 +82,83 @@ def _by_relevance(index: Index, found: Rows) -> Array:
     return np.lexsort((-found.scores, nth > 0))
 
 
-def _fitting(
-    quoter: Quoter, request: Request, found: Rows, order: Array, room: int
-) -> dict[int, Hit]:
-    hits: dict[int, Hit] = {}
-    for row in order.tolist():
-        hit = _hit(quoter, request, found, row, passages=1)
-        if len(hit.row()) >= room and hits:
-            break
-        hits[row], room = hit, room - len(hit.row()) - 1
-    # What somebody said on a matter often takes more than a sentence.
-    is_a_history = request.sort and len(hits) > LENGTHENED
-    best = list(hits)[: LENGTHENED * (request.is_asked and not is_a_history)]
-    for nth, row in enumerate(best):
-        longer = _hit(quoter, request, found, row, passages=1 + LENGTHENED - nth)
-        if (left := room - len(longer.row()) + len(hits[row].row())) >= 0:
-            hits[row], room = longer, left
-    return hits
+def _table(index: Index, request: Request, passages: Array) -> Table:
+    columns = list(dict.fromkeys(request.fields))
+    if len(passages) <= FEW_ROWS:
+        return Table(columns=columns)
+    units = index.passages.unit[passages]
+    folder = posixpath.commonpath([*map(posixpath.dirname, index.path.take(units))])
+    return Table(f"{folder}/" * (len(folder) > SHORT_FOLDER), columns, len(columns) > 1)
 
 
-def _hit(quoter: Quoter, request: Request, found: Rows, row: int, passages: int) -> Hit:
-    index, first = quoter.index, int(found.passages[row])
-    section = index.passages.section[first]
-    end, doc = min(first + passages, index.sections.spans.end[section]), index.sections.doc[section]
-    hit = quoter.hit(0, found.scores[row], range(first, end))
-    # A condition that does not give its field's value has it printed.
-    tested = (re.match(r"([^=~!]+?)\s*(?:!=|~)", each) for each in as_list(request.filters.where))
-    names = request.fields or [each[1].strip() for each in tested if each]
-    values = {name: fields.one_line(fields.value(index, doc, name)) for name in names}
-    (excerpt,) = hit.excerpts
-    text = excerpt.text if request.is_asked else clipped(excerpt.text, OPENING_CHARS)
-    return replace(
-        hit,
-        doc_ids=[index.doc_id[doc]],
-        excerpts=[replace(excerpt, text="" if request.fields else text)],
-        fields={name: clipped(value, LONGEST_VALUE) or "-" for name, value in values.items()},
-    )
+def _further(matcher: Matcher, found: Rows, asked: list[Wording]) -> list[tuple[int, int]]:
+    """Likely passages that no row starts with, the best first, each after its row's place."""
+    passages, chances = evidence(asked)
+    own, listed = matcher.row_of(passages), matcher.row_of(found.passages)
+    is_new = among(listed, own) & ~np.isin(passages, found.passages)
+    is_new &= matcher.index.passages.kind[passages] == TEXT
+    best = highest((chances - TUNING.least_further) * is_new, MOST_FURTHER)
+    return list(zip(listed.searchsorted(own[best]).tolist(), passages[best].tolist(), strict=True))
 
 
-def _advice(request: Request, results: Results, noun: Grain, is_exact: bool) -> str:
-    shown, total = len(results.hits), counted(results.total, noun)
-    if not results.total:
-        return "Nothing matches."
-    if not is_exact:
-        return f"Incomplete: no {noun} has every word, so these are the nearest. Use fewer words."
-    if results.is_complete:
-        return f"Complete: {total}{' with every word' * request.is_asked}."
-    which, more = "most relevant " * request.is_asked, request.offset + shown
-    rest = f" Narrow it, or go on with --offset {more}." if more < results.total else ""
-    return f"Incomplete: {shown} {which}of {total}.{rest}"
+class _Lines:
+    """A list's lines by row, in the order in which they were added."""
 
+    def __init__(
+        self, quoter: Quoter, request: Request, questions: list[Question], table: Table, found: Rows
+    ) -> None:
+        self.quoter, self.request, self.questions = quoter, request, questions
+        self.table, self.found, self.room = table, found, 0
+        self.hits: dict[int, Hit] = {}
+        self._passages: dict[int, list[int]] = {}  # of the rows that are no longer brief
 
-def hint(index: Index, request: Request, allowed: Allowed, wording: Wording) -> str:
-    """For a question that wants all, a count or the latest: the matches' count and command."""
-    asked, (passages, chances) = wording.question, wording.passages
-    if not (asked.cues & _LISTING_CUES and len(passages)):
-        return ""
-    best = Candidates(wording.query, np.sort(passages[highest(chances, SAMPLED)]), wording.units)
-    shares = (best.in_context | best.in_fields).mean(axis=1)
-    terms = np.sort(highest(best.weights * shares * (shares >= 0.5), HINT_TERMS)).tolist()
-    if not terms:
-        return ""
-    only, words = request.filters, " ".join(asked.terms[term] for term in terms)
-    shorter = Wording(index, words, allowed, request.strategy)
-    matcher = Matcher(index, allowed, Grain.SECTION)
-    if not (count := matcher.count(shorter)):
-        return ""
-    given = ((name, each) for name, values in vars(only).items() for each in as_list(values))
-    options = [part for name, value in given for part in (f"--{name}", value)]
-    order = "newest" if Cue.LATEST in asked.cues else "date"
-    command = shlex.join(["corpusmap", "search", words, *options, "--sort", order])
-    return f"To list all {counted(count, 'section')} with these words: {command}"
+    def fill(self, rows: list[int], further: list[tuple[int, int]], room: int) -> None:
+        """Many rows get a brief line. The room that is left goes to the best, in whole passages."""
+        self.room = room
+        if not self.add_rows(rows) and further:
+            while self.room < room * (1 - TUNING.brief_share) and len(self.hits) > 1:
+                self.room += len(self.hits.popitem()[1].row(self.table)) + 1
+        whole = [(row, int(self.found.passages[row])) for row in self.hits]
+        for row, passage in (
+            [*whole, *further] if self.questions and not self.request.fields else ()
+        ):
+            if row in self.hits and self._put(
+                row, passages := [*self._passages.get(row, ()), passage]
+            ):
+                self._passages[row] = passages
+
+    def add_rows(self, rows: list[int]) -> bool:
+        """Stops at the first that does not fit, so that `--offset` can go on from there."""
+        return all(self._put(row, []) for row in rows)
+
+    def _put(self, row: int, passages: list[int]) -> bool:
+        """Gives the row a line with these passages, or a brief one, if there is room."""
+        hit = self._hit(row, passages)
+        had = len(self.hits[row].row(self.table)) if row in self.hits else -1
+        if (needed := len(hit.row(self.table)) - had) > self.room and self.hits:
+            return False
+        self.hits[row], self.room = hit, self.room - needed
+        return True
+
+    def _hit(self, row: int, passages: list[int]) -> Hit:
+        index, request, best = self.quoter.index, self.request, int(self.found.passages[row])
+        hit = self.quoter.hit(0, self.found.scores[row], passages or [best])
+        doc = int(index.doc_of(np.array(best)))
+        # A condition that does not give its field's value has it printed.
+        tested = [each.field for each in request.filters.conditions if each.operator != "="]
+        names = request.fields or [name for name in tested if name not in ("path", "title", "date")]
+        values = {name: fields.one_line(fields.value(index, doc, name)) for name in names}
+        brief = replace(hit.excerpts[0], text=self._brief(hit.snippet, " ".join(values.values())))
+        return replace(
+            hit,
+            doc_ids=[index.doc_id[doc]],
+            excerpts=hit.excerpts if passages else [brief],
+            fields={name: clipped(value, LONGEST_VALUE) or "-" for name, value in values.items()},
+        )
+
+    def _brief(self, text: str, values: str) -> str:
+        """Fields stand in place of a quotation, unless that alone shows why the row matches."""
+        if not self.questions:
+            return "" if self.request.fields else clipped(text, OPENING_CHARS)
+        is_shown = all({*each.places(text)} <= {*each.places(values)} for each in self.questions)
+        return "" if self.request.fields and is_shown else quoting.around(text, self.questions)

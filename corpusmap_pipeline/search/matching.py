@@ -72,3 +72,9 @@ def weighted(weights: Array, table: Array) -> Array:
     """`weights @ table`, without waking BLAS's threads, which takes longer than the sums."""
     scores: Array = np.einsum("...t,tp->...p", weights, table)
     return scores
+
+
+def scaled(scores: Array) -> Array:
+    """As a share of the best, so that one weight serves any question."""
+    shares: Array = scores / max(scores.max(initial=0), 1e-9)
+    return shares

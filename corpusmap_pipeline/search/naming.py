@@ -34,11 +34,12 @@ def document(index: Index, name: str) -> tuple[int, int | None] | None:
 
 
 def cited(index: Index, label: str) -> int | None:
-    """The one unit whose path ends as a citation on a page shows it."""
+    """The one unit whose path ends as a list, or a citation on a page, shows it."""
     if not re.search(r"\w\.\w+$", label):
         return None
     ending = label[1:] if label.startswith("…") else f"/{label}"
-    units = [unit for unit in range(index.units) if index.path[unit].endswith(ending)]
+    possible = index.path.containing(re.compile(re.escape(ending.encode(errors="replace"))))
+    units = [unit for unit in possible.tolist() if index.path[unit].endswith(ending)]
     return units[0] if len(units) == 1 else None
 
 

@@ -1,5 +1,6 @@
 """A document's sections at a line each, and a mail thread without its headers and quotations."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -14,6 +15,7 @@ from corpusmap_pipeline.search.store.segment import IGNORED
 
 OPENING_CHARS, CONCLUSION_CHARS = 80, 200
 MOST_SPEAKERS = 4
+_QUOTATION = re.compile(r"^>.*(?:\n>.*)+", re.MULTILINE)
 
 
 def outline(index: Index, name: str) -> str:
@@ -76,8 +78,21 @@ def thread(index: Index, unit: int) -> str:
             passages = list(run)
             text = index.text(passages[0], passages[-1] + 1).strip("\n")
             if kind == IGNORED and (count := text.count("\n")):
-                start = describing.line(index, passages[0])
-                lines.append(f"[lines {start}-{start + count} are quoted or repeated text]")
+                lines.append(_left_out(describing.line(index, passages[0]), count))
             elif text.strip():
                 lines.append(text)
     return "\n".join(lines)
+
+
+def unquoted(text: str, first: int) -> str:
+    """Some lines of a thread, from line `first`, without what they quote unless that is all."""
+
+    def counted(quotation: re.Match[str]) -> str:
+        start = first + text.count("\n", 0, quotation.start())
+        return _left_out(start, quotation[0].count("\n"))
+
+    return _QUOTATION.sub(counted, text) if _QUOTATION.sub("", text).strip() else text
+
+
+def _left_out(start: int, count: int) -> str:
+    return f"[lines {start}-{start + count} are quoted or repeated text]"

@@ -14,7 +14,7 @@ from corpusmap_pipeline.search.results import Hit, Reading, clipped
 PAGE_BYTES = 12_000  # the facts come first, and the list of documents after them
 LONGEST_LINE = 300  # characters
 OPENING_LINES = 4  # for a question that is only the name
-LEAST_SHARE = 0.5  # of the weight of the question's other terms
+LEAST_SHARE = 0.7  # of the weight of the question's other terms
 _DOCUMENTS = re.compile(r"^## Documents\b", re.MULTILINE)
 _CITED = re.compile(r"\[([^\[\]]*):(\d+)(?:-\d+)?\]")
 _CITATION = re.compile(r",? ?\[[^\[\]]*:(\d+(?:-\d+)?)(?:, [^\[\]]*)?\]\(([^()\s]*)\)")
@@ -27,6 +27,8 @@ def answering(query: QueryFeatures, name: Name) -> list[str]:
     page = query.index.page[name.entities[0]]
     if len(set(question.places(name.surface))) == len(question.terms):
         return [_shown(page, line) for line in lines[:OPENING_LINES]]
+    if len(query.names) > 1:
+        return []
     # A page names many other entities, so only the words that say what is asked count.
     weights = query.passage_weights.copy()
     weights[[term for each in query.names for term in each.terms]] = 0

@@ -6,28 +6,54 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from corpusmap_pipeline.search import describing, periods
+from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.results import Excerpt, Hit, clipped
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.outline import COMMENT, TURN, UNDER_HEADING
 
-LONGEST_WORD = 140  # characters of an address or of encoded data
+BRIEF = 20  # words of a list's line, where there is no room for a whole passage
+LONGEST_WORD = 100  # characters of an address or of encoded data
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*\)")
 _MARKUP = re.compile(
     r"\*\*+|```\w*|</?(?:a|b|i|p|br|em|li|td|th|tr|ul|div|img|span|table|strong)\b[^<>]*>"
-    r"|^[ \t>]*(?:#+ |>)|^[-=|:~_ ]{3,}$|<!--|-->|\]\(http\S*\)",
+    r"|^[ \t>]*(?:#+ |>)|^[-=|:~_ ]{3,}$|<!--|-->|\]\(http\S*\)|^\[[^\]\n]+\]: \S+$",
     re.MULTILINE,
 )
+# A mail program writes a link's target after its text, even if the two are the same.
+_ADDRESS_TWICE = re.compile(r"(\S{8,})\s+<(?:mailto:)?\1>")
+_EMPTY_CELLS = re.compile(r"\|(?: ?\|)+")
 # A time or a colon, or nothing before a role in brackets, which is kept.
-_AFTER_SPEAKER = r"[*_ \]]*(?:[\[(]?\d+:\d\d(?::\d\d)?[\])]?[*:]*|[:\n]\**|(?=\([^()]{1,40}\)\**:))"
+_TIME = r"[\[(]?\d+:\d\d(?::\d\d)?[\])]?(?: ?\(http\S*\))?[*:]*"
+_AFTER_SPEAKER = rf"[*_ \]]*(?:{_TIME}|[:\n]\**|(?=\([^()]{{1,40}}\)\**:))"
 # The rest of a comment's label, up to its colon or else to the end of its line.
 _AFTER_AUTHOR = r"(?:(?:[^\n:]|:(?=\d)){0,60}:[*_]{0,2}(?=\s)|[^\n]{0,90}\n)"
+_QUOTATION = re.compile(r"^>.*(?:\n>.*)*", re.MULTILINE)
+_FIGURES = re.compile(r"[\W\d]+")
 _HEADING_LINE = re.compile(r"\s*#+ [^\n]*\n|[^\n]+\n[-=~]{3,}\n")
 
 
 def plain(text: str) -> str:
     """On one line, and without emphasis, rules, tags or the targets of links."""
     said = _MARKUP.sub(" ", _LINK.sub(r"\1", text.replace("**", ""))).split()
-    return " ".join(clipped(word, LONGEST_WORD) if word.isascii() else word for word in said)
+    line = " ".join(clipped(word, LONGEST_WORD) if word.isascii() else word for word in said)
+    return _EMPTY_CELLS.sub("|", _ADDRESS_TWICE.sub(r"\1", line) if " <" in line else line)
+
+
+def around(text: str, questions: Sequence[Question]) -> str:
+    """The run of a few words that has the most of the questions' terms."""
+    said = text.split(" ")
+    if len(said) <= BRIEF + BRIEF // 4:
+        return text
+    terms = [{(n, at) for n, q in enumerate(questions) for at in q.places(word)} for word in said]
+    counts = [len(set().union(*terms[at : at + BRIEF])) for at in range(len(said) - BRIEF + 1)]
+    best = [at for at, count in enumerate(counts) if count == max(counts)]
+    run = [at for nth, at in enumerate(best) if at == best[0] + nth]
+    first = run[0] and run[2 * len(run) // 3]
+    return (
+        "…" * (first > 0)
+        + " ".join(said[first : first + BRIEF])
+        + "…" * (first + BRIEF < len(said))
+    )
 
 
 class Quoter:
@@ -42,6 +68,7 @@ class Quoter:
         index, unit = self.index, self.index.passages.unit[passages[0]]
         runs = list(self._runs(sorted(passages)))
         best = self.excerpt(*next(run for run in runs if passages[0] in range(*run)))
+        excerpts = [self.excerpt(*run) for run in runs]
         return Hit(
             rank=rank,
             score=float(f"{score:.4g}"),
@@ -53,8 +80,15 @@ class Quoter:
             source=index.sources[index.unit_source[unit]],
             snippet=best.text,
             via=[],
-            excerpts=[self.excerpt(*run) for run in runs],
+            excerpts=[each for each in excerpts if each.text] or [best],
+            is_in_series=self._is_in_series(unit),
         )
+
+    def _is_in_series(self, unit: int) -> bool:
+        """Whether the titles of the units beside it differ from its own only in their figures."""
+        index, near = self.index, range(max(0, unit - 2), min(self.index.units, unit + 3))
+        titles = [_FIGURES.sub("", index.title[each]) for each in near]
+        return titles.count(titles[unit - near.start]) > 2 and not index.is_conversation[unit]
 
     def _runs(self, passages: list[int]) -> Iterator[tuple[int, int]]:
         section, first = self.index.passages.section, passages[0]
@@ -76,6 +110,8 @@ class Quoter:
         lines = start + blank, start + text.rstrip().count("\n")
         if first == index.sections.spans.first[section]:
             text = self._without_label(text, section)
+        if index.is_conversation[index.passages.unit[first]]:  # so that it is not read as their own
+            text = _QUOTATION.sub(lambda quotation: f"[quoting:\n{quotation[0]}]", text)
         entities = mentioned.values[mentioned.at[first] : mentioned.at[end]]
         return Excerpt(
             lines,

@@ -1,13 +1,16 @@
 """What a search returns, and how it is printed."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 MOST_MEANINGS = 5  # of one name, in print
 MOST_NAMES = 3  # in print
 SPELT = 30  # letters of a title that, in the path, make it needless
 LONGEST_LABEL = 90  # characters of a title or a heading, in print
+_LIST_TAG = re.compile(r"^\[[^\W\d][^\W\d_]*(?:-[^\W\d]+)+\] *")  # "[dev-team]"
 # Control characters, and the marks that reorder text on a screen.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -90,41 +93,52 @@ class Hit(Struct, frozen=True):
     fields: dict[str, str] = {}  # those asked for, or those that bear on the question
     copies: list[str] = []  # the paths of other files that say the same
     bridge: str = ""  # the entity that leads to it from another hit
+    is_in_series: bool = False  # other documents have its title, with other figures
 
     def __str__(self) -> str:
-        first = self.excerpts[0]
-        labels = self._labels(first.date, self._title(), self.bridge and f"via {self.bridge}")
-        lines = [f"{self.rank} {labels}{self._copies()}", self._fields()]
-        for before, each in zip([None, *self.excerpts], self.excerpts, strict=False):
-            parts = (
-                before and _span(each.lines),
-                before and each.date != before.date and each.date,
-                each.heading != (before.heading if before else "") and _bracketed(each.heading),
-                each.author and (not before or each.author != before.author) and f"{each.author}:",
-                each.text,
-            )
-            lines.append(" ".join(part for part in parts if part))
+        place = self._place("", self._title(), self.bridge and f"via {self.bridge}")
+        lines = [f"{self.rank} {place}{self._copies()}", self._fields(), *self._quotations(2)]
         return "\n  ".join(filter(None, lines))
 
-    def row(self) -> str:
+    def row(self, table: "Table") -> str:
         """The hit as one line of a list."""
-        first = self.excerpts[0]
-        if not first.text and self.fields:
-            return self._labels(first.date, self._fields())
-        said = _bracketed(first.heading), first.author and f"{first.author}:", first.text
-        quoted = " ".join(filter(None, said))
-        return self._labels(first.date, self._title(), self._fields(), quoted) + self._copies()
+        folder = table.folder
+        if table.columns:
+            values = " | ".join(self.fields.values()) if table.has_heading else self._fields()
+            text = self.excerpts[0].text
+            return self._place(folder, values, text and f'"{text}"')
+        quoted = " ".join(self._quotations(1))
+        return self._place(folder, self._title(), self._fields(), quoted) + self._copies()
 
-    def _labels(self, date: str, *labels: str) -> str:
-        place, date = self.path + _span(self.excerpts[0].lines), date * (date not in self.path)
-        return "  ".join(filter(None, (place, date, *labels))).replace("\n", " ")
+    def _quotations(self, levels: int) -> Iterator[str]:
+        """Each excerpt, with those of its labels that the one before it does not share."""
+        before = replace(self.excerpts[0], heading="", author="")
+        for nth, each in enumerate(self.excerpts):
+            parts = (
+                nth and _span(each.lines),
+                each.date != before.date and each.date,
+                _bracketed(each.heading, before.heading, levels),
+                each.author and each.author != before.author and f"{each.author}:",
+                each.text,
+            )
+            yield " ".join(part for part in parts if part)
+            before = each
+
+    def _place(self, folder: str, *labels: str) -> str:
+        first, path = self.excerpts[0], self.path.removeprefix(folder)
+        is_dated = first.date in re.sub("[_.]", "-", path) or "date" in self.fields
+        parts = path + _span(first.lines), "" if is_dated else first.date, *labels
+        return "  ".join(filter(None, parts)).replace("\n", " ")
 
     def _title(self) -> str:
-        """Nothing, where the path spells most of it, or is its number in a series."""
-        title, stem = _letters(self.title), _letters(self.path.rpartition("/")[2].partition(".")[0])
-        is_spelt = title[: max(SPELT, 3 * len(title) // 4)] in _letters(self.path)
-        is_numbered = re.fullmatch(r"[^\W\d]{4,}\d+", stem) and title.endswith(stem)
-        return "" if is_spelt or is_numbered else clipped(self.title, LONGEST_LABEL)
+        """Nothing, where the path spells most of it, or the path and date tell it from a series."""
+        title = _LIST_TAG.sub("", self.title)
+        letters, path = _letters(title), _letters(self.path)
+        stem = _letters(self.path.rpartition("/")[2].partition(".")[0])
+        is_spelt = letters[: max(SPELT, 3 * len(letters) // 4)] in path
+        is_numbered = re.fullmatch(r"[^\W\d]{4,}\d+", stem) and letters.endswith(stem)
+        is_dated = self.is_in_series and _figures(title) <= _figures(f"{self.path} {self.date}")
+        return "" if is_spelt or is_numbered or is_dated else clipped(title, LONGEST_LABEL)
 
     def _fields(self) -> str:
         return "; ".join(
@@ -136,10 +150,30 @@ class Hit(Struct, frozen=True):
         return f"  (also in {self.copies[0]}{more})" if self.copies else ""
 
 
-def _bracketed(heading: str) -> str:
-    """The last two levels of a heading path, which say the most."""
-    levels = [clipped(each, LONGEST_LABEL * 2 // 3) for each in heading.split(" > ")[-2:]]
-    return heading and f"[{' > '.join(levels)}]"
+def _figures(text: str) -> set[str]:
+    return {each.lstrip("0") for each in re.findall(r"\d+", text)}
+
+
+def _bracketed(heading: str, before: str, levels: int) -> str:
+    """The last levels of a heading path, which say the most, less those just given."""
+    if not heading or heading == before:
+        return ""
+    *above, own = heading.split(" > ")[-levels:]
+    new = [each for each in above if each not in before.split(" > ")]
+    return f"[{' > '.join(clipped(each, LONGEST_LABEL * 2 // 3) for each in [*new, own])}]"
+
+
+class Table(Struct, frozen=True):
+    """What the lines of a list have in common, and so is said once above them."""
+
+    folder: str = ""
+    columns: list[str] = []  # the fields that were asked for
+    has_heading: bool = False  # which names them, so that no line need
+
+    def __str__(self) -> str:
+        folder = self.folder and f"Paths are in {self.folder}"
+        columns = f"Fields: {' | '.join(self.columns)}" if self.has_heading else ""
+        return f"{folder}\n{columns}".strip()
 
 
 class Results(Struct, frozen=True):
@@ -153,10 +187,11 @@ class Results(Struct, frozen=True):
     is_list: bool = False
     is_complete: bool = False  # it is a list, and holds every match
     advice: str = ""  # how much is left out, and how to get it
+    table: Table = Table()
 
     def __str__(self) -> str:
-        hits = [hit.row() if self.is_list else str(hit) for hit in self.hits]
-        lines = [*self.notes, self._names(), *hits, self.advice]
+        hits = [hit.row(self.table) if self.is_list else str(hit) for hit in self.hits]
+        lines = [*self.notes, self._names(), str(self.table), *hits, self.advice]
         return clipped(printable("\n".join(filter(None, lines))), self.budget - 1)
 
     def paths(self) -> str:
@@ -170,8 +205,8 @@ class Results(Struct, frozen=True):
         most = self.budget // (2 if [self.question] == [name.text for name in self.names] else 5)
 
         def is_new(name: Reading) -> bool:
-            is_alias = _letters(name.text) != _letters(name.entities[0].name)
-            is_only = len(self.names) == 1 and name.entities[0].page and not self.is_list
+            is_alias = not _letters(name.entities[0].name).endswith(_letters(name.text))
+            is_only = name.text == self.question and name.entities[0].page and not self.is_list
             return bool(name.count > 1 or is_alias or name.page_lines or is_only)
 
         lines = "\n".join([str(name) for name in self.names if is_new(name)][:MOST_NAMES])

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpusmap_pipeline.search import phrases
-from corpusmap_pipeline.search.evidence import candidates, scoring
+from corpusmap_pipeline.search import fields, phrases
+from corpusmap_pipeline.search.evidence import candidates
 from corpusmap_pipeline.search.filters import Allowed
 from corpusmap_pipeline.search.store.arrays import Array, among, highest, ranges
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.segment import FRONT_MATTER, HEADING, IGNORED, TEXT
-from corpusmap_pipeline.search.wordings import Wording
+from corpusmap_pipeline.search.wordings import Wording, evidence
 
 OPENING_PASSAGES = 4  # of a section, among which a row that no word chooses finds its quotation
 NEAREST = 12  # rows, where nothing has every word
@@ -42,6 +42,10 @@ class Matcher:
         self.unit = index.doc_unit[sections.doc]
         by_grain = {Grain.SECTION: sections.topic, Grain.DOCUMENT: sections.doc}
         self._row = by_grain.get(grain, self.unit)
+
+    def row_of(self, passages: Array) -> Array:
+        rows: Array = self._row[self.index.passages.section[passages]]
+        return rows
 
     def _holding(self, passages: Array) -> Array:
         """The rows that have one of these passages. A title or a field serves all of its rows."""
@@ -85,9 +89,12 @@ class Matcher:
 
     def count(self, wording: Wording) -> int:
         """How many rows a list of this wording has."""
-        return len(self.rows(self.with_every_word([wording]), [wording], ranked=False).passages)
+        return len(
+            self.rows(self.with_every_word([wording]), [wording], as_evidence=False).passages
+        )
 
-    def rows(self, matching: Array, asked: list[Wording], ranked: bool = True) -> Rows:
+    def rows(self, matching: Array, asked: list[Wording], as_evidence: bool) -> Rows:
+        """Passages are scored by their chance of being evidence, or else by their words alone."""
         index, sections, entities = self.index, self.index.sections, self.allowed.entities
         chosen = np.flatnonzero(matching)
         first, end = sections.spans.take(chosen)
@@ -100,8 +107,12 @@ class Matcher:
         is_own = np.full(len(passages), not asked)
         for each in asked:
             is_own |= each.query.passage_scores[passages] > 0
-        if asked and ranked:
-            scores += _relevance(asked, passages)
+        if asked:
+            scores += np.max([candidates.rough_scores(w.query, passages) for w in asked], axis=0)
+        if asked and as_evidence:
+            likely, chances = evidence(asked)
+            places = np.flatnonzero(among(likely, passages))
+            scores[places] = RANKED + np.log(chances[likely.searchsorted(passages[places])])
         for meant in entities:
             has = among(self._mentions(meant), passages) | sections.written_by(meant)[section]
             scores, is_own = scores + has, is_own & (has | bool(asked))
@@ -115,23 +126,24 @@ class Matcher:
         return _best_of_each(passages, row, scores)
 
 
-def _relevance(asked: list[Wording], passages: Array) -> Array:
-    scores: Array = np.max([candidates.rough_scores(w.query, passages) for w in asked], axis=0)
-    likely, chances = scoring.together([each.passages for each in asked])
-    places = np.flatnonzero(among(likely, passages))
-    scores[places] = RANKED + np.log(chances[likely.searchsorted(passages[places])])
-    return scores
-
-
 def _best_of_each(passages: Array, row: Array, scores: Array) -> Rows:
     order = np.lexsort((-scores, row))
     best = order[np.diff(row[order], prepend=-1) > 0]
     return Rows(passages[best], scores[best])
 
 
-def nearest(index: Index, asked: list[Wording]) -> Rows:
+def one_to_a_record(index: Index, found: Rows) -> Rows:
+    """A README and the file with its fields make one row. The better match stands for both."""
+    docs = index.doc_of(found.passages)
+    records = fields.records(index, docs)
+    rows = _best_of_each(found.passages, records, found.scores + 1e-3 * (records == docs))
+    order = np.argsort(rows.passages)
+    return Rows(rows.passages[order], rows.scores[order])
+
+
+def nearest(matcher: Matcher, asked: list[Wording]) -> Rows:
     """The rows that the default reply would quote."""
-    passages, chances = scoring.together([each.passages for each in asked])
-    rows = _best_of_each(passages, index.sections.topic[index.passages.section[passages]], chances)
-    best = np.sort(highest(rows.scores, NEAREST))
-    return Rows(rows.passages[best], rows.scores[best])
+    passages, chances = evidence(asked)
+    rows = _best_of_each(passages, matcher.row_of(passages), np.log(chances))
+    best = np.sort(highest(np.exp(rows.scores), NEAREST))
+    return Rows(rows.passages[best], RANKED + rows.scores[best])

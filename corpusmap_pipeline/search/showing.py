@@ -88,8 +88,8 @@ def _document(index: Index, unit: int, lines: tuple[int, int] | None) -> str:
     heading, text = _cut(path, stored, lines)
     if index.in_place[unit] and (change := _change(index.root / path, stored)):
         heading += f"\n[This file {change} since the build. Below is the text that it had then.]"
-    if index.is_mail(unit) and not lines:
-        text = outlines.thread(index, unit)
+    if index.is_mail(unit):
+        text = outlines.unquoted(text, lines[0]) if lines else outlines.thread(index, unit)
     pages = [] if lines else [each.page for each in entities_of(index, path) if each.page]
     more = f" and {len(pages) - MOST_PAGES} more" * (len(pages) > MOST_PAGES)
     footer = f"\nPages: {', '.join(pages[:MOST_PAGES])}{more}" if pages else ""

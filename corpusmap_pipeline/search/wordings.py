@@ -6,6 +6,7 @@ from functools import cached_property
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.search import baselines, phrases, question
 from corpusmap_pipeline.search.evidence import scoring
+from corpusmap_pipeline.search.evidence.candidates import Search
 from corpusmap_pipeline.search.evidence.scoring import Scored
 from corpusmap_pipeline.search.filters import Allowed
 from corpusmap_pipeline.search.matching import Scores
@@ -57,5 +58,15 @@ class Wording:
         return self._strategy(self.query, self.allowed_units)
 
     @cached_property
+    def search(self) -> Search:
+        return Search(self.query, self.units.of_units, self._sections)
+
+    @cached_property
     def passages(self) -> Scored:
-        return scoring.score(self.query, self.units, self._sections)
+        return scoring.score(self.search)
+
+
+def evidence(wordings: list[Wording]) -> Scored:
+    """The passages that may answer any of the wordings, with their chances."""
+    scored = scoring.together([(each.search, each.passages) for each in wordings])
+    return scoring.with_sequels(scored, wordings[0].index)

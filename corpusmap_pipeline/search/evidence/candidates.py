@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from corpusmap_pipeline.search.matching import Scores
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.store.arrays import Array, among, distinct, highest, ranges
@@ -15,16 +14,57 @@ from corpusmap_pipeline.search.store.outline import NONE, Spans
 from corpusmap_pipeline.search.store.segment import HEAD, PLACE, TEXT
 
 MOST_READ = 200_000  # passages that get a rough score
-OPENING = 3  # passages of each of the best units' documents that are candidates in any case
+OPENING = 3  # passages at the start of a document
+WIDE = 5  # passages
 UNRANKED = 1000  # the rank of any unit beyond the best
 
 
-def unit_ranks(unit_scores: Array) -> Array:
-    """Each unit's rank, from 1."""
-    best = highest(unit_scores, UNRANKED - 1)
-    ranks = np.full(len(unit_scores), UNRANKED)
-    ranks[best] = np.arange(1, len(best) + 1)
-    return ranks
+class Search:
+    """One wording, the ranks that it gives the units, and the sections that may be quoted."""
+
+    def __init__(self, query: QueryFeatures, unit_scores: Array, sections: Array) -> None:
+        self.query, self.index, self._sections = query, query.index, sections
+        self._unit_scores = unit_scores
+        best = highest(unit_scores, UNRANKED - 1)
+        self.unit_rank = np.full(len(unit_scores), UNRANKED, np.int16)
+        self.unit_rank[best] = np.arange(1, len(best) + 1)
+        self._best_units = best[: TUNING.read_units]
+
+    def quotable(self, passages: Array) -> Array:
+        """Those that are text, of a matching unit and an allowed section, in rising order."""
+        index = self.index
+        passages = distinct(passages[(passages >= 0) & (passages < len(index.passages))])
+        text = index.doc_text.take(index.doc_of(passages))
+        return passages[
+            (passages >= text.first)
+            & (passages < text.end)
+            & self._sections[index.passages.section[passages]]
+            & (self._unit_scores[index.passages.unit[passages]] > 0)
+        ]
+
+    def best(self, passages: Array, count: int) -> Array:
+        """By a score that is cheap enough for many passages. In rising order."""
+        index, query = self.index, self.query
+        day = index.sections.day[index.passages.section[passages]]
+        rank = self.unit_rank[index.passages.unit[passages]]
+        scores = rough_scores(query, passages) + 0.3 * query.in_period(day, day)
+        scores += 10 - 0.15 * np.log(rank)
+        return np.sort(passages[highest(scores + self.is_sure(passages), count)])
+
+    def is_sure(self, passages: Array) -> Array:
+        """Whether each opens a document of the very best units, and so is a candidate anyway."""
+        is_best = self.unit_rank[self.index.passages.unit[passages]] <= TUNING.sure_units
+        return is_best & (self.index.passages.nth[passages] < OPENING)
+
+    def first_candidates(self) -> "Candidates":
+        """From the best units, and from those that have the best passages."""
+        index, held = self.index, self.query.passage_scores
+        matching = index.passages.unit[highest(held, TUNING.passages)]
+        docs, _ = index.docs_of(distinct(np.concatenate([self._best_units, matching])))
+        passages, _ = ranges(*index.doc_text.take(docs))
+        if len(passages) > MOST_READ:
+            passages = passages[highest(held[passages] + 1, MOST_READ)]
+        return Candidates(self, self.best(self.quotable(passages), TUNING.first_passages))
 
 
 def rough_scores(query: QueryFeatures, passages: Array) -> Array:
@@ -45,52 +85,28 @@ def rough_scores(query: QueryFeatures, passages: Array) -> Array:
     )
 
 
-def choose(query: QueryFeatures, units: Scores, allowed: Array) -> "Candidates":
-    """`allowed` says which sections may be quoted."""
-    index, ranks = query.index, unit_ranks(unit_scores := units.of_units)
-    matching = index.passages.unit[highest(query.passage_scores, TUNING.passages)]
-    read = distinct(np.concatenate([highest(unit_scores, TUNING.read_units), matching]))
-    docs, _ = index.docs_of(read[unit_scores[read] > 0])
-    passages, _ = ranges(*index.doc_text.take(docs))
-    passages = passages[allowed[index.passages.section[passages]]]
-    if len(passages) > MOST_READ:
-        passages = np.sort(passages[highest(query.passage_scores[passages] + 1, MOST_READ)])
-    section = index.passages.section[passages]
-    day = index.sections.day[section]
-    scores = rough_scores(query, passages) + 0.3 * query.in_period(day, day)
-    rank = ranks[index.passages.unit[passages]]
-    scores += 10 - 0.15 * np.log(rank)
-    scores += (rank <= TUNING.sure_units) & (index.passages.nth[passages] < OPENING)
-    return Candidates(query, np.sort(passages[highest(scores, TUNING.passages)]), units)
-
-
 class Candidates:
-    """Each table is by term and candidate."""
+    """Passages in rising order. Each table is by term and candidate."""
 
-    def __init__(self, query: QueryFeatures, passages: Array, units: Scores) -> None:
-        self.query, self.index, self.passages = query, query.index, passages
-        self.weights, self.units = query.passage_weights, units
-        self.unit = self.index.passages.unit[passages]
-        self.section = self.index.passages.section[passages]
-        self.doc = self.index.sections.doc[self.section]
-        self.topic = self.index.sections.topic[self.section]
+    def __init__(self, search: Search, passages: Array) -> None:
+        self.search, self.passages = search, passages
+        self.query, self.index = query, index = search.query, search.index
+        self.weights = query.passage_weights
+        self.unit, self.section = index.passages.unit[passages], index.passages.section[passages]
+        self.doc, self.topic = index.sections.doc[self.section], index.sections.topic[self.section]
         self.spans = Spans(passages, passages + 1)
-        self.topics = self.index.sections.topics.take(self.topic)
-        self.docs = self.index.doc_text.take(self.doc)
+        self.topics = index.sections.topics.take(self.topic)
+        self.docs = index.doc_text.take(self.doc)
         self.counts = query.counts.at(passages)
-        title = self.index.doc_passage[self.doc]
+        title = index.doc_passage[self.doc]
         self.in_title = query.counts.at(title) > 0
         for each in query.names:  # a record is as good as titled with its own name or id
             self.in_title[each.terms] |= among(each.subjects, self.unit)
         self.in_fields = query.counts.within(Spans(title + PLACE, title + HEAD + 1)) > 0
-        self.in_heading = query.counts.at(self.index.sections.heading[self.topic]) > 0
+        self.in_heading = query.counts.at(index.sections.heading[self.topic]) > 0
 
     def __len__(self) -> int:
         return len(self.passages)
-
-    @cached_property
-    def unit_rank(self) -> Array:
-        return unit_ranks(self.units.of_units)[self.unit]
 
     @cached_property
     def in_byline(self) -> Array:
@@ -98,23 +114,30 @@ class Candidates:
         sections, query = self.index.sections, self.query
         bylines, which = np.unique(sections.byline[self.section], return_inverse=True)
         table = np.zeros((len(self.weights), len(bylines)), bool)
-        for column, byline in enumerate(bylines.tolist()):
-            for term in query.question.places(sections.bylines[byline]):
+        for column, byline in enumerate(sections.bylines.take(bylines)):
+            for term in query.question.places(byline):
                 table[term, column] = True
         table = table[:, which]
         for each in query.names:
             table[each.terms] |= sections.written_by(each.name.entities)[self.section]
         return table
 
-    @cached_property
-    def in_context(self) -> Array:
-        """Whether the passage, a neighbour, or what a reply prints above them has the term."""
+    def _within(self, reach: int, bounds: Spans) -> Array:
+        """Whether a passage within reach, or what a reply prints above them, has the term."""
         around = Spans(
-            np.maximum(self.passages - 1, self.topics.first),
-            np.minimum(self.passages + 2, self.topics.end),
+            np.maximum(self.passages - reach, bounds.first),
+            np.minimum(self.passages + reach + 1, bounds.end),
         )
         nearby = self.query.counts.within(around) > 0
         return nearby | self.in_title | self.in_heading | self.in_byline
+
+    @cached_property
+    def in_context(self) -> Array:
+        return self._within(1, self.topics)
+
+    @cached_property
+    def in_wide_context(self) -> Array:
+        return self._within(WIDE, self.docs)
 
     @cached_property
     def texts(self) -> list[str]:

@@ -15,6 +15,7 @@ from corpusmap_pipeline.search.store.segment import TEXT
 CHARS_PER_TERM = 9
 USUAL_HIT = 450  # characters that are kept free for each hit still to come
 SHORTEST_REPEAT = 8  # terms; documents share shorter passages without being copies
+LOOK_UP = 2  # terms
 LEAST_ROOM = 80  # characters
 MOST_MISFITS = 30  # passages that are tried in vain once no further hit fits
 
@@ -58,6 +59,12 @@ class Repeats:
         return holders[len(holders) // 2] if is_repeat else None
 
 
+def least_worth(budget: int, terms: int) -> float:
+    """A small budget asks for only the likeliest evidence, and so does a look-up of a few words."""
+    least = TUNING.least_worth * min(1, TUNING.small_budget / budget) ** 3
+    return max(least, TUNING.least_in_look_up * (terms <= LOOK_UP))
+
+
 @dataclass
 class Selection:
     index: Index
@@ -65,6 +72,7 @@ class Selection:
     room: int
     k: int | None  # with None, as many units as deserve a place
     offset: int
+    least_worth: float
 
     def __post_init__(self) -> None:
         self._chosen: dict[int, Choice] = {}
@@ -92,7 +100,7 @@ class Selection:
         sizes = CHARS_PER_TERM * self.index.passages.length(Spans(passages, passages + 1))
         worths = chances * TUNING.overhead / (TUNING.overhead + sizes)
         # The surer the best passage is, the more the others must offer.
-        least, misfits = TUNING.least_worth * np.sqrt(chances.max(initial=0)), 0
+        least, misfits = self.least_worth * np.sqrt(chances.max(initial=0)), 0
         for at in highest(worths, len(worths)).tolist():
             is_new = self.index.passages.unit[passages[at]] not in self._chosen
             is_wanted = worths[at] >= least and self.room > LEAST_ROOM and misfits < MOST_MISFITS

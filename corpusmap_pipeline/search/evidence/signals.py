@@ -10,30 +10,17 @@ import numpy as np
 from corpusmap_pipeline.search import cues
 from corpusmap_pipeline.search.cues import Cue
 from corpusmap_pipeline.search.evidence.candidates import Candidates
-from corpusmap_pipeline.search.matching import bm25_tf, weighted
-from corpusmap_pipeline.search.store.arrays import Array, distinct
-from corpusmap_pipeline.search.store.outline import NONE, TURN, Spans
+from corpusmap_pipeline.search.matching import bm25_tf, scaled, weighted
+from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.outline import TURN, Spans
 from corpusmap_pipeline.search.store.segment import TEXT
 
-USUAL_PASSAGE, USUAL_TOPIC = 20, 200  # terms
-NEAR = 3  # passages
-COMMON = 3.0  # the idf below which a word that two passages share means nothing
+USUAL_TOPIC = 200  # terms
 # A digit, or "v" and a digit, that starts a word. With the digit first, the scan is far faster.
-_NUMBER = re.compile(r"\d(?:(?<![\w/#=?&%.-].)|(?<=[vV].)(?<![\w/#=?&%.-]..))")
-
-
-def _scaled(scores: Array) -> Array:
-    """As a share of the best candidate's, so that one weight serves any question."""
-    return scores / max(scores.max(initial=0), 1e-9)
+_NUMBER = re.compile(r"\d(?:(?<![\w/#=?&%.-].)|(?<=[vV].)(?<![\w/#=?&%.-]..))\d*([.,]\d)?")
 
 
 # What it has of the question.
-
-
-def words(found: Candidates) -> Array:
-    """BM25 of the passage itself."""
-    length = found.index.passages.length(found.spans) / USUAL_PASSAGE
-    return _scaled(weighted(found.weights, bm25_tf(found.counts, length, k1=0.5, b=0.3)))
 
 
 def every_word(found: Candidates) -> Array:
@@ -44,43 +31,33 @@ def every_word(found: Candidates) -> Array:
 
 def context(found: Candidates) -> Array:
     """It, its neighbours, its title, its heading or its author's name have the terms."""
-    return _scaled(weighted(found.weights, found.in_context))
+    return scaled(weighted(found.weights, found.in_context))
 
 
-def rare_words(found: Candidates) -> Array:
-    """They have the rarest of the terms."""
-    return _scaled(weighted(found.weights**3, found.in_context))
+def wide_context(found: Candidates) -> Array:
+    """They, or the passages a little further away, have the terms."""
+    return scaled(weighted(found.weights, found.in_wide_context))
 
 
-def subject_words(found: Candidates) -> Array:
-    """They have the terms that name a subject: a text that uses one soon uses it again."""
-    postings = found.query.question.postings
-    again = np.array([np.count_nonzero(np.diff(each.passages) <= NEAR) for each in postings])
-    burstiness = (again + 0.3) / (np.array([len(each.passages) for each in postings]) + 3)
-    burstiness[[term for each in found.query.names for term in each.terms]] *= 2
-    return _scaled(weighted(burstiness, found.in_context))
+def names(found: Candidates) -> Array:
+    """Its context or its document's fields have the question's names."""
+    has, named = found.in_context | found.in_fields, [n for n in found.query.names if n.terms]
+    idfs = np.array([each.idf for each in named])
+    table = np.array([has[each.terms].all(axis=0) for each in named], float)
+    return weighted(idfs / (idfs.sum() or 1), table.reshape(len(named), len(found)))
 
 
 def first_use(found: Candidates) -> Array:
-    """It is the first in its document to have them, and so likely to introduce the matter."""
+    """It is the first in its document to have the terms, and so likely to introduce the matter."""
     before = found.query.counts.within(Spans(found.docs.first, found.passages))
-    return _scaled(weighted(found.weights, (found.counts > 0) / (1 + before)))
-
-
-def adjacency(found: Candidates) -> Array:
-    """Terms that are neighbours in the question are neighbours in it."""
-    return found.query.adjacency(*found.tokens, len(found), found.weights)
+    return scaled(weighted(found.weights, (found.counts > 0) / (1 + before)))
 
 
 def topic(found: Candidates) -> Array:
     """BM25 of all that stands under its heading."""
     length = found.index.passages.length(found.topics) / USUAL_TOPIC
     worth = bm25_tf(found.query.counts.within(found.topics), length)
-    return _scaled(weighted(found.weights, worth))
-
-
-def title(found: Candidates) -> Array:
-    return weighted(found.weights, found.in_title)
+    return scaled(weighted(found.weights, worth))
 
 
 def heading(found: Candidates) -> Array:
@@ -92,21 +69,10 @@ def fields(found: Candidates) -> Array:
     return weighted(found.weights, found.in_fields)
 
 
-def author(found: Candidates) -> Array:
-    """Somebody whom the question names wrote or said it."""
-    return found.in_byline.sum(axis=0) > 0
-
-
 def period(found: Candidates) -> Array:
     """It is dated in the period that the question names."""
     day = found.index.sections.day[found.section]
     return found.query.in_period(day, day)
-
-
-def recency(found: Candidates) -> Array:
-    """It is newer than the others, and the question asks how things stand."""
-    day = found.index.sections.day[found.section]
-    return np.sort(day).searchsorted(day) / len(day) * (Cue.LATEST in found.query.question.cues)
 
 
 def meaning(found: Candidates) -> Array:
@@ -115,29 +81,20 @@ def meaning(found: Candidates) -> Array:
     return np.zeros(len(found)) if similarity is None else similarity[found.passages]
 
 
-# What leads to it.
-
-
 def unit_rank(found: Candidates) -> Array:
     """Its document or conversation ranks high, for its words or for the chain that it lies on."""
-    return -np.log(found.unit_rank)
+    return -np.log(found.search.unit_rank[found.unit].astype(float))
 
 
-def feedback(found: Candidates) -> Array:
-    """It shares rare words, other than the question's, with good matches in other documents."""
-    tokens, owners = found.tokens
-    is_new = found.query.term_of_token[tokens] < 0
-    owner, token = np.divmod(distinct(owners[is_new] << 16 | tokens[is_new]), 2**16)
-    odds = np.exp(6 * context(found) + unit_rank(found)) * ~no_evidence(found)
-    chance = _scaled(odds)[owner]
-    _, in_unit = np.unique(found.unit[owner].astype(np.int64) << 16 | token, return_inverse=True)
-    elsewhere = np.bincount(token, chance)[token] - np.bincount(in_unit, chance)[in_unit]
-    idf = np.maximum(0, found.index.token_idf[token] - COMMON) ** 2
-    shared = np.bincount(owner, np.sqrt(np.maximum(0, elsewhere)) * idf, len(found))
-    return _scaled(np.sqrt(shared / np.sqrt(np.bincount(owner, minlength=len(found)) + 10)))
+# Where it stands.
 
 
-# What kind of text it is.
+def recency(found: Candidates) -> Array:
+    """It is newer than the other candidates. An undated one counts as neither new nor old."""
+    day = found.index.sections.day[found.section]
+    dated = np.sort(day[day > 0])
+    earlier = (dated.searchsorted(day) + dated.searchsorted(day, "right")) / 2
+    return np.where(day > 0, earlier / max(1, len(dated)), 0.5)
 
 
 def opens_document(found: Candidates) -> Array:
@@ -149,30 +106,14 @@ def opens_topic(found: Candidates) -> Array:
     return 1 / (1 + found.passages - found.topics.first)
 
 
-def opens_thread(found: Candidates) -> Array:
-    """It is no reply."""
-    return found.doc == found.index.unit_doc[found.unit]
-
-
-def conclusion(found: Candidates) -> Array:
-    """It is labelled as a decision or a summary, or stands under such a heading."""
-    headings = found.index.sections.heading[found.topic]
-    listed = distinct(headings[headings != NONE])
-    is_conclusion = [
-        Cue.CONCLUSION in cues.found_in(path.rpartition(" > ")[2])
-        for path in found.index.texts(listed)
-    ]
-    return np.isin(headings, listed[is_conclusion]) | [*map(cues.is_conclusion, found.texts)]
-
-
-def document_length(found: Candidates) -> Array:
-    """The longer a document, the more of its passages match by chance."""
-    return np.log(found.docs.end - found.docs.first)
+def unit_length(found: Candidates) -> Array:
+    """The longer a unit, the more of its passages match by chance."""
+    return np.log1p(found.index.unit_length[found.unit]) / 2
 
 
 def spoken(found: Candidates) -> Array:
     """Speech says less in a line than notes do, unless the question asks for its speaker."""
-    return (found.index.sections.kind[found.section] == TURN) & ~author(found)
+    return (found.index.sections.kind[found.section] == TURN) & ~found.in_byline.any(axis=0)
 
 
 def no_evidence(found: Candidates) -> Array:
@@ -180,9 +121,25 @@ def no_evidence(found: Candidates) -> Array:
     return found.index.passages.kind[found.passages] != TEXT
 
 
-def repeated(found: Candidates) -> Array:
-    """Other places have the same words, as they have a signature or a notice."""
-    return np.log(found.index.passages.repeats[found.passages].astype(float))
+# What its text is like. These read the text, so only the second round has them.
+
+
+def proximity(found: Candidates) -> Array:
+    """Different terms of the question stand close together in it, and best in their own order."""
+    tokens, owners = found.tokens
+    term = found.query.term_of_token[tokens]
+    at = np.flatnonzero(term >= 0)
+    left, right = at[:-1], at[1:]
+    worth = np.minimum(found.weights[term[left]], found.weights[term[right]]) / (right - left)
+    is_pair = (owners[left] == owners[right]) & (term[left] != term[right])
+    worth *= is_pair * np.where(term[left] < term[right], 1, 0.5)
+    return np.sqrt(np.bincount(owners[left], worth, len(found)))
+
+
+def first_person(found: Candidates) -> Array:
+    """Its writer speaks of themselves, and the question does not ask for that writer."""
+    speaks = [not cues.words_of(Cue.SELF).isdisjoint(text.lower().split()) for text in found.texts]
+    return np.array(speaks, bool) & ~found.in_byline.any(axis=0)
 
 
 def prose(found: Candidates) -> Array:
@@ -192,18 +149,19 @@ def prose(found: Candidates) -> Array:
 
 
 def numbers(found: Candidates) -> Array:
-    """It gives a figure, a date or a version."""
-    return np.array([bool(_NUMBER.search(text)) for text in found.texts])
+    """It gives a figure. A version or an amount with decimals counts double."""
+    figures = map(_NUMBER.findall, found.texts)
+    return np.array([(bool(each) + any(each)) / 2 for each in figures])
 
 
 def asks(found: Candidates) -> Array:
     """It asks a question, and so seldom answers one."""
-    return np.array(["?" in text and ("? " in text or "?\n" in text) for text in found.texts])
+    return np.array(["? " in text or "?\n" in text for text in found.texts])
 
 
-ALL = (
-    *(words, every_word, context, rare_words, subject_words, first_use, adjacency, topic),
-    *(title, heading, fields, author, period, recency, meaning, unit_rank, feedback),
-    *(opens_document, opens_topic, opens_thread, conclusion, document_length, spoken),
-    *(no_evidence, repeated, prose, numbers, asks),
+CHEAP = (
+    *(every_word, context, wide_context, names, first_use, topic, heading, fields),
+    *(period, meaning, unit_rank, recency, opens_document, opens_topic),
+    *(unit_length, spoken, no_evidence),
 )
+OF_TEXT = (proximity, first_person, prose, numbers, asks)

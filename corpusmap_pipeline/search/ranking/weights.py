@@ -18,6 +18,7 @@ class Fitted(msgspec.Struct):
     # Also `carry`, the part of its own score that a unit keeps later in a chain,
     # and `discount`, the logarithm of how much less each longer chain counts.
     units: dict[str, float]
+    first_round: dict[str, float]  # of the passages
     passages: dict[str, float]
 
 
@@ -44,13 +45,21 @@ class Tuning:
     most_slack_days: float = 60
 
     read_units: int = 80  # the best units, whose passages are all candidates at first
-    passages: int = 400  # candidates that get a close look
-    sure_units: int = 3
+    sure_units: int = 3  # the best units, whose openings are candidates whatever their words
+    first_passages: int = 1200  # candidates in the first round
+    passages: int = 300  # of those, the ones that go on to the second
+    followed: int = 15  # of those, the ones whose neighbours join them
     sure_share: float = 0.04  # of the chance, which the best unit gets besides its passages' own
-    sequels: int = 3  # passages after a likely one that gain from it
-    sequel_share: float = 0.22  # of its chance, for each step
+    sequel_share: float = 0.15  # of a passage's chance, which the next one gains
+    announced_share: float = 1.0  # or, if it ends with a colon
+    own_wording: float = 0.75  # with several wordings, what a passage keeps of its log odds
+    other_wordings: float = 3.0  # and what it gains if all their terms are near it
     overhead: int = 300  # characters added to a passage's cost, so that scraps do not win
-    least_worth: float = 0.0005  # of a passage that is quoted
+    least_worth: float = 0.025  # of a passage that is quoted, where the budget is small
+    small_budget: int = 1800  # with a larger one, the least worth falls as the cube of it
+    least_in_look_up: float = 0.015
+    brief_share: float = 0.6  # of a list's room, the most that its rows take before any is whole
+    least_further: float = 0.005  # the chance of a passage that is added to a row
 
 
 TUNING = Tuning()

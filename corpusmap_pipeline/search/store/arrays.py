@@ -1,6 +1,7 @@
 """The index's file format: named arrays that are used where they lie, with nothing to parse."""
 
 import mmap
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -104,6 +105,11 @@ class Strings:
     def take(self, rows: Array) -> list[str]:
         content, at = self._bytes, self._at
         return [str(content[at[row] : at[row + 1]], "utf-8", "ignore") for row in rows.tolist()]
+
+    def containing(self, pattern: re.Pattern[bytes]) -> Array:
+        """The rows in which a match starts."""
+        starts = np.fromiter((found.start() for found in pattern.finditer(self._bytes)), np.int64)
+        return distinct(np.asarray(self._at).searchsorted(starts, "right") - 1)
 
     def joined(self, first: int, end: int) -> str:
         return str(self._bytes[self._at[first] : self._at[end]], "utf-8", "ignore")

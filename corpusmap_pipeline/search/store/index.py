@@ -3,6 +3,7 @@
 A *unit* is what an agent opens: a document, or a conversation with its messages as documents.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
@@ -84,6 +85,7 @@ class Index:
         self.doc_passage = arrays["doc.passage"]  # its title; one more entry ends the last
         self.doc_text = Spans(arrays["doc.text_first"], arrays["doc.text_end"])
         self._doc_segment, self._doc_row = arrays["doc.segment"], arrays["doc.row"]
+        self.readmes, self.sidecars = arrays["readme.doc"], arrays["readme.sidecar"]
 
         self.unit_doc, self.unit_length = arrays["unit.doc"], arrays["unit.length"]
         self.path, self.unit_by_path = Strings(arrays, "path"), Lookup(arrays, "unit_by_path")
@@ -262,7 +264,11 @@ class Index:
         return segment.text.joined(start + first, start + last)
 
     def metadata(self, doc: int) -> dict[str, str]:
-        return _METADATA.decode(self.segments[self._doc_segment[doc]].fields[self._doc_row[doc]])
+        """A README also has the fields of the settings file beside it."""
+        own = _METADATA.decode(self.segments[self._doc_segment[doc]].fields[self._doc_row[doc]])
+        at = bisect_left(readmes := self.readmes.data, doc)
+        has_sidecar = at < len(readmes) and readmes[at] == doc
+        return self.metadata(self.sidecars[at]) | own if has_sidecar else own
 
     def is_mail(self, unit: int) -> bool:
         return bool(self.is_conversation[unit]) and not self.title[unit].startswith("#")

@@ -28,6 +28,8 @@ from corpusmap_pipeline.storage.tables import (
 )
 
 LONGEST_ATTRIBUTE = 5  # words; a longer value in a directory is a remark
+SMALL_FOLDER = 4  # documents
+_FOLDER = pl.col("path").str.replace("/[^/]*$", "")
 _COLUMNS = (
     *("doc", "doc_id", "source", "kind", "title", "channel", "date", "author", "language"),
     *("path", "line", "unit", "in_place", "fingerprint"),
@@ -56,6 +58,7 @@ def of_map(staging: Staging, segments: Sequence[Segment]) -> dict[str, Array]:
     stored = outline.storage(documents, segments)
     return {
         **_documents(documents),
+        **_readmes(documents),
         **stored,
         **outline.of_map(staging, documents, entities, stored, segments),
         "summary": summary.of_map(documents, stored, segments),
@@ -95,6 +98,28 @@ def _documents(documents: pl.DataFrame) -> dict[str, Array]:
         **strings("source", units["source"].unique().sort()),
         "unit.source": (units["source"].rank("dense") - 1).to_numpy(),
     }
+
+
+def _readmes(documents: pl.DataFrame) -> dict[str, Array]:
+    """A small folder with one README and one settings file is one record, such as a proposal."""
+    is_readme = pl.col("path").str.contains(r"(?i)/readme\.\w+$")
+    is_settings = pl.col("path").str.contains(r"\.ya?ml$")
+    pairs = (
+        documents.lazy()
+        .select("row", is_readme=is_readme, is_settings=is_settings, folder=_FOLDER)
+        .filter(pl.col("folder").is_in(pl.col("folder").filter("is_readme").implode()))
+        .group_by("folder")
+        .agg(
+            size=pl.len(),
+            is_pair=(pl.col("is_readme").sum() == 1) & (pl.col("is_settings").sum() == 1),
+            doc=pl.col("row").filter("is_readme").first(),
+            sidecar=pl.col("row").filter("is_settings").first(),
+        )
+        .filter("is_pair", pl.col("size") <= SMALL_FOLDER)
+        .sort("doc")
+        .collect()
+    )
+    return {f"readme.{name}": pairs[name].cast(pl.Int32).to_numpy() for name in ("doc", "sidecar")}
 
 
 def _entities(entities: pl.DataFrame, names: pl.DataFrame) -> dict[str, Array]:
