@@ -128,3 +128,53 @@ def test_the_guide_is_short_and_its_examples_run(orchard, command):
     assert '--where "status=Done"' in guide and "plan.season" in guide
     examples = [line for line in guide.splitlines() if line.startswith("    corpusmap ")]
     assert [command(orchard, *shlex.split(each)[1:])[0] for each in examples] == [0] * 4
+
+
+def test_a_long_list_names_its_folder_and_fields_once_and_its_paths_can_be_shown(orchard):
+    lines = str(orchard.search(where="status=Open", fields="date,title")).splitlines()
+    assert lines[:2] == ["Paths are in documents/jobs/", "Fields: date | title"]
+    place, values = lines[2].split("  ")
+    assert values == "2019-04-01 | Row 20"
+    assert "pears in row 20" in orchard.show(place)
+
+
+@pytest.fixture(scope="module")
+def plans(tmp_path_factory):
+    rambling = "After a long morning in which much else was talked over at some length, " * 2
+    files = {
+        "plans/weir/README.md": "# A new weir\n\nThe otters need a ramp beside it.\n",
+        "plans/weir/plan.yaml": "title: A new weir\nphase: drawn\n",
+        "plans/sluice.md": "# Sluice\n\nIt stands below the weir.\n",
+        **{
+            f"log/{n}.md": f"---\ndate: 20{n}-01-01\n---\n{rambling}heron {n} left, {rambling}.\n"
+            for n in range(10, 20)
+        },
+    }
+    return Built(tmp_path_factory.mktemp("plans"), files).map
+
+
+def test_a_readme_and_the_settings_beside_it_are_one_record(plans):
+    (hit,) = plans.search(where="title~weir", fields="phase").hits
+    assert hit.path.endswith("plan.yaml")
+    (hit,) = plans.search("otters", where="phase=drawn", fields="phase").hits
+    assert hit.path.endswith("README.md") and hit.fields == {"phase": "drawn"}
+
+
+def test_a_list_by_title_counts_those_with_the_words_only_in_their_text(plans):
+    advice = plans.search(where="title~weir").advice
+    assert advice == 'Complete: 1 document. Not listed: 1 document with "weir" only in the text.'
+
+
+def test_fields_come_with_a_quotation_only_if_they_do_not_show_the_match(plans):
+    lines = str(plans.search("weir", fields="title")).splitlines()
+    assert sorted(line.partition("  ")[2] for line in lines[:-1]) == [
+        "A new weir",
+        'Sluice  "It stands below the weir."',
+    ]
+
+
+def test_a_history_shortens_its_lines_before_it_drops_any(plans):
+    results = plans.search("heron", sort="date", budget=1800)
+    assert results.is_complete
+    assert all(f"heron {n} left" in str(results) for n in range(10, 20))
+    assert "…" in str(results) and "…" not in str(plans.search("heron", sort="date"))

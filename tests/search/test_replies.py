@@ -174,3 +174,27 @@ def test_what_follows_the_best_passage_is_quoted_before_weaker_hits(tmp_path):
     files["news.md"] = f"# News\n\n{news}\n\n{reason}\n"
     reply = Built(tmp_path, files).map.search("stopped selling blue dinghy", budget=450)
     assert reason in str(reply)
+
+
+def test_a_wording_is_read_in_the_light_of_the_others(tmp_path):
+    files = {f"{n}.md": f"The order for crate {n} was cancelled." for n in range(20)}
+    files["z.md"] = (
+        "The tram to the observatory was to open in the spring, and its rails had been laid as "
+        "far as the second bend of the hill when the money ran out and the diggers went home.\n\n"
+        "A year later, and after much talk, the whole order was cancelled for good.\n"
+    )
+    found = Built(tmp_path, files).map.search(["observatory tram", "order cancelled"], budget=450)
+    assert "cancelled for good" in str(found)
+
+
+def test_lines_of_a_thread_leave_out_what_they_quote_unless_that_is_all(tmp_path):
+    files = {
+        "1.eml": mail(1, "Ysolde Marchetti", 2, "The rope frays\nat both ends."),
+        "2.eml": mail(2, "Bram Oyelaran", 3, "Splice it.", "The rope frays\n> at both ends."),
+    }
+    opened = Built(tmp_path, files).map
+    path = opened.search("splice").hits[0].path
+    shown = opened.show(f"{path}:1-99")
+    assert shown.count("frays") == 1 and "Splice it." in shown
+    lines = re.search(r"\[lines (\d+-\d+) are quoted", shown)[1]
+    assert opened.show(f"{path}:{lines}").endswith("\n> The rope frays\n> at both ends.")

@@ -40,11 +40,11 @@ def wide_context(found: Candidates) -> Array:
 
 
 def names(found: Candidates) -> Array:
-    """Its context or its document's fields have the question's names."""
-    has, named = found.in_context | found.in_fields, [n for n in found.query.names if n.terms]
+    """Its context or its document's fields have the question's names, or its unit a quoted phrase."""
+    has, named = found.in_context | found.in_fields, found.query.names
     idfs = np.array([each.idf for each in named])
-    table = np.array([has[each.terms].all(axis=0) for each in named], float)
-    return weighted(idfs / (idfs.sum() or 1), table.reshape(len(named), len(found)))
+    rows = [has[each.terms].all(axis=0) if each.terms else each.units[found.unit] for each in named]
+    return weighted(idfs / (idfs.sum() or 1), np.array(rows, float).reshape(len(named), len(found)))
 
 
 def first_use(found: Candidates) -> Array:
