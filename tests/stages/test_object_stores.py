@@ -264,7 +264,7 @@ def test_restricted_and_excluded_objects_are_never_downloaded(site, bucket):
     assert bucket.touched() == {*NOTES}
     assert not holding(site.map, "deal")
     site.refresh(audience="hr")
-    assert bucket.touched() == {*NOTES, "notes/hr/deal.md"}
+    assert bucket.touched() == {"notes/hr/deal.md"}  # the rest is copied from the other map
 
 
 def test_an_object_that_moves_behind_a_restriction_is_revoked(site, bucket):
