@@ -61,4 +61,4 @@ def test_the_usual_word_for_a_thing_outweighs_a_stray_one(built):
         + ["Brindlo is a microframework for forms.", "We like Brindlo."]
     )
     found = {name: made.pages[name]["type"] for name in ("Zorvath", "Quillix", "Brindlo")}
-    assert found == {"Zorvath": "release", "Quillix": "product", "Brindlo": "technology"}
+    assert found == {"Zorvath": "release", "Quillix": "technology", "Brindlo": "software"}

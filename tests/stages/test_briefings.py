@@ -226,7 +226,7 @@ def test_without_a_definition_a_page_gives_the_usual_word_for_the_thing(built):
         [
             "We started the Zorvath emulator and the Zorvath wiki.",
             "Nobody could read the Zorvath wiki or stop the Zorvath emulator.",
-            "We asked the Zorvath team.",
+            "We asked the Zorvath team about the Zorvath emulator.",
         ]
     )
-    assert "Documents speak of the Zorvath emulator.\n" in made.page("Zorvath")
+    assert "\nDescribed as: Zorvath emulator [" in made.page("Zorvath")

@@ -14,7 +14,7 @@ organisation:
   definition: A company, institution or other body.
   identity: The same name, legal suffix apart, or a stated rename.
   heads: academy agency airlines airways alliance army association authority bank bureau church club college commission committee company congress consortium corporation council court customer department federation firm foundation government holdings hospital industries institute labs ministry navy organisation organization parliament partners party school senate society startup technologies union university vendor
-  tails: ai analytics bros brothers capital components consulting energy financial foods global group health healthcare insurance logistics media motors networks pharma records software solutions studios systems tech ventures
+  tails: ai analytics bros brothers capital consulting energy financial foods global group health healthcare insurance logistics media motors networks pharma software solutions studios systems tech ventures
   jobs: band manufacturer publisher retailer supplier
   fields: account client company competitor customer employer org organisation organization partner supplier vendor
 team:

@@ -35,6 +35,7 @@ def shown(corpus: Corpus, entities: Sequence[Entity]) -> defaultdict[str, Shown]
     found: defaultdict[str, Shown] = defaultdict(Shown)
     anchors = {key: entity.anchor for entity in entities for key in entity.keys}
     spelt = {name.name.lower(): entity.anchor for entity in entities for name in entity.names}
+    spelt = {name.replace(".", ""): anchor for name, anchor in spelt.items()} | spelt
     contexts = _contexts(
         getattr(corpus.usage, "texts" if hasattr(corpus.usage, "texts") else "_texts"), spelt
     )

@@ -23,8 +23,8 @@ _OPENS, _CLOSES = r"[`*\x22“\[]{0,3}", r"[`*\x22”]{0,3}(?:\]\([^()\s]*\))?"
 
 
 class Pattern(StrEnum):
-    DEFINITION = "definition"  # "X is a web server", "X, a web server"
-    TITLE = "title"  # "the company X", "Protocol: X"
+    DEFINITION = "definition"  # "X is a web server", "X, a web server", "Server: X"
+    TITLE = "title"  # "the company X"
     EXAMPLE = "example"  # "web servers such as X", "X and other web servers"
     COMPOUND = "compound"  # "the X library", "X-Protokoll", "the X, Y and Z clients"
 
@@ -124,21 +124,30 @@ def find(contexts: pl.DataFrame) -> pl.DataFrame:
         for pattern, applies, phrase in _rules()
     ).drop("left", "right")
     phrase, head = pl.col("phrase"), pl.col("phrase").str.extract("([^ ]+)$")
-    found = found.filter(~phrase.str.contains(_spoilt())).with_columns(noun=head)
+    found = found.filter(~phrase.str.replace(" and ", " ").str.contains(_spoilt())).with_columns(
+        noun=head
+    )
     nouns = {word: noun_of(word) for word in found["noun"].unique()}
     known = pl.col("noun").replace_strict(nouns, return_dtype=pl.String)
     return found.with_columns(noun=known).drop_nulls("noun")
 
 
 @cache
-def _function_words() -> str:
+def function_words() -> str:
     german = stop_words("de") - kinds().keys()
     return either(word for word in lexicon.FUNCTION_WORDS | german if word.isalpha())
 
 
+def introductory() -> str:
+    """The words before a name that closes an opening phrase: "On the topic of X, a friend said"."""
+    return f"^(?i-u:{any_of(words().prepositions)}) [^,]*$"
+
+
 def _spoilt() -> str:
     """A word that no describing phrase has."""
-    return f"(?:^| )(?:{_function_words()}|{any_of(words().opinions)})(?: |$)"
+    unfit = f"(?:^| )(?:{function_words()}|{any_of(words().opinions)})(?: |$)"
+    # An opening participle or adverb belongs to the sentence: "supported clients such as X".
+    return f"{unfit}|^[a-z]+(?:ed|ly|es) "
 
 
 @cache
@@ -150,9 +159,10 @@ def _rules() -> list[tuple[Pattern, pl.Expr, pl.Expr]]:
     title = any_of(*(kind.titles for kind in known.kinds.values()))
 
     # A phrase ends at a mark, a function word, a verb or a participle.
-    ends = rf"(?:[,;:!)]|\.(?: |$)|$| [(-]| (?:{_function_words()}|(?:built|meant|written|[a-z]{{3,}}(?:ed|ing)) "
-    ends += r"(?:to|for|with|by|on|in|from|as|at|around|the|an?)) )"
-    opening = rf"^((?:{_WORD} ){{0,4}}?{_WORD}){ends}"
+    participle = "(?:built|meant|written|[a-z]{3,}(?:ed|ing)) "
+    participle += "(?:to|for|with|by|on|in|from|as|at|around|the|an?)"
+    ends = rf"(?:[,;:!)]|\.(?: |$)|$| [(-]| (?:{function_words()}|{participle}) )"
+    opening = rf"^((?:[a-z]+ and )?(?:{_WORD} ){{0,4}}?{_WORD}){ends}"
 
     def after(lead: str) -> pl.Expr:
         return right.str.replace(lead, "").str.extract(opening)
@@ -160,14 +170,15 @@ def _rules() -> list[tuple[Pattern, pl.Expr, pl.Expr]]:
     def before(link: str) -> pl.Expr:
         """The phrase that ends here starts after the last mark or function word."""
         plain = left.str.replace(link, "").str.extract(rf"((?:{_WORD} ){{0,2}}{_WORD})$")
-        return plain.str.replace(rf"^(?:.* )?(?i:{_function_words()}) ", "")
+        return plain.str.replace(rf"^(?:.* )?(?i:{function_words()}|[a-z]+(?:ing|ly|es)) ", "")
 
     copula = rf"(?:, which)? {any_of(known.copulas)}(?: {any_of(known.asides)})? {article}"
-    defined = (
-        rf"^(?: \([^()]{{1,60}}\))?(?:{copula}|(?:,|:| [-–—]) (?:an?|our|eine?)| \((?:an?|eine?)) "
-    )
+    apposition = r"(?:,|:| [-–—]) (?:an?|our|eine?)| \((?:an?|eine?)"
+    defined = rf"^(?: \([^()]{{1,60}}\))?(?:{copula}|{apposition}) "
     is_object = left.str.contains(rf"(?:^| )(?i-u:{any_of(known.prepositions)})(?: the)? $")
-    is_subject = ~is_object | right.str.contains(r"^(?:,| \()")
+    is_subject = ~is_object | (
+        right.str.contains(r"^(?:,| \()") & ~left.str.contains(introductory())
+    )
     called = rf",? {any_of(known.callings)} $"
     titled = rf"(?:^| )(?i-u:{title}) $"
     # A label is short, and its value is the name alone.
@@ -175,18 +186,22 @@ def _rules() -> list[tuple[Pattern, pl.Expr, pl.Expr]]:
     examples = rf"[, (]+{any_of(known.examples)},? (?:{_NAME}(?:,|,? {conjunction}) ){{0,4}}$"
     listed = rf"(?:, {_NAME}){{0,4}},? {conjunction} "
     among = rf"^{listed}{any_of(known.others)} "
-    is_alone = right.str.contains(rf"^(?:[,;:!)]|\.(?: |$)|$| [(<-]| {_function_words()} )")
+    is_alone = right.str.contains(rf"^(?:[,;:!)]|\.(?: |$)|$| [(<-]| {function_words()} )")
     determined = rf"(?:^| )(?i-u:{any_of(known.determiners)}) (?:{_NAME}(?:,|,? and) ){{0,4}}$"
     is_first = ~left.str.contains("(?:,| and) $")
-    compound = rf"^((?: \([A-Z]+\)| [A-Z]{{2,5}})?[ -](?i-u:{classifier})){ends}"
-    coordinated = rf"^(?:{listed}{_NAME})? ({classifier})s{ends}"
+    compound = rf"^((?: \([A-Z]+\)| [A-Z]{{2,5}})?[ -](?i-u:{classifier}))(?: team|{ends})"
+    coordinated = rf"^(?:{listed}{_NAME})? ({classifier})(?: teams|s{ends})"
     is_classified = right.str.contains(f"[ -](?i-u:{classifier})") & left.str.contains(determined)
     is_plural = right.str.contains(f"^{listed}") | ~is_first
     return [
         (Pattern.DEFINITION, right.str.contains(defined) & is_subject, after(defined)),
         (Pattern.DEFINITION, left.str.contains(called), before(called)),
         (Pattern.TITLE, left.str.contains(titled) & is_alone, left.str.extract("([^ ]+) $")),
-        (Pattern.TITLE, left.str.contains(labelled) & (right == ""), left.str.extract(labelled)),
+        (
+            Pattern.DEFINITION,
+            left.str.contains(labelled) & (right == ""),
+            left.str.extract(labelled),
+        ),
         (Pattern.EXAMPLE, left.str.contains(examples) & is_alone, before(examples)),
         (Pattern.EXAMPLE, right.str.contains(among), after(among)),
         (

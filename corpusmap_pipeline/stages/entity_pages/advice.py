@@ -10,11 +10,9 @@ from corpusmap_pipeline.stages.entity_pages.facts import Chosen, Fact
 from corpusmap_pipeline.stages.entity_pages.layout import Outline
 
 
-def written(
-    run: Run, outlines: Mapping[int, Outline], found: Mapping[int, list[Fact]]
-) -> dict[int, Chosen | None]:
+def written(run: Run, outlines: Mapping[int, Outline]) -> dict[int, Chosen | None]:
     """By entity that has anything to quote. None is a page that failed tonight."""
-    offered = {entity: found[entity] for entity in sorted(found) if found[entity]}
+    offered = {entity: outline.offered for entity, outline in outlines.items() if outline.offered}
     briefs = []
     for entity, best in offered.items():
         header = outlines[entity].header

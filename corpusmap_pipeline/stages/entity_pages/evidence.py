@@ -1,6 +1,7 @@
 """The tables that pages are made from, without copies, and with entities as small numbers."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -8,74 +9,75 @@ import polars as pl
 from msgspec import Struct
 
 from corpusmap_pipeline.extraction.spans import TEXT
+from corpusmap_pipeline.names import lexicon
 from corpusmap_pipeline.names.roles import ROLES, Role
+from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.readers.sections import PATH_SEPARATOR
+from corpusmap_pipeline.resolution.catalog.descriptors import either
 from corpusmap_pipeline.resolution.profile import is_copy
 from corpusmap_pipeline.stages.entity_pages import units
-from corpusmap_pipeline.stages.relations.lines import within
 from corpusmap_pipeline.storage import tables
 from corpusmap_pipeline.storage.staging import Staging
 
 NUMBERED = r"[- ]\d+$"  # the end of a name such as "OPS-88"
-Row = TypeVar("Row", bound=Struct)
+DAY = pl.col("date").str.head(10)
+TOPIC = pl.col("heading").str.split(PATH_SEPARATOR).list.last()  # a section's own heading
+IS_ATTENDANCE = pl.col("topic").str.contains(f"(?i){either(lexicon.ATTENDEES)}")
 SUBJECT, ABOUT, AUTHOR, FIELD, MEMBER = map(
     ROLES.index, (Role.SUBJECT, Role.ABOUT, Role.AUTHOR, Role.FIELD, Role.MEMBER)
 )
+Row = TypeVar("Row", bound=Struct)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """`entity` numbers the entities by anchor and `order` the units, newest first.
+    """`entity` numbers the entities by anchor, and `order` numbers the units, newest first.
 
     A rebuild gives the same numbers, so ties may be broken by them. They change with unrelated
-    documents, so no digest may hold them.
+    documents, so no digest may hold them. No table here holds a document's text.
     """
 
     entities: pl.DataFrame  # the registry, with `page`, `units`, `is_person` and `size`
-    documents: pl.DataFrame  # with `order` and `day`
+    documents: pl.DataFrame  # with `order`, `day` and a digest of its sections and names, `layout`
     units: pl.DataFrame
     links: pl.DataFrame  # of entities with a page; `rank` is the role's
-    sections: pl.DataFrame  # with `start`, `end`, `order`, `day` and the last heading as `topic`
-    spans: pl.DataFrame  # names in text, with the start of their `section`
-    authors: pl.DataFrame  # of each `section`
+    named: pl.DataFrame  # each entity in the text of each `section`, which is a number
+    authors: pl.DataFrame  # of each `section`, with its `start` and `kind`
     relations: pl.DataFrame  # between `entity` and `target`
 
     @classmethod
-    def of(cls, staging: Staging) -> "Evidence":
+    def of(cls, staging: Staging, documents: pl.DataFrame) -> "Evidence":
         entities = _entities(staging)
         numbers = entities.select("entity_id", "entity")
-        paged = entities.drop_nulls("page")
-        documents = staging.read(tables.DOCUMENTS).sort("doc_id").filter(~is_copy())
-        documents = documents.with_columns(title=_without_list_tag())
-
-        def of_pages(table: tables.Table) -> pl.DataFrame:
-            rows = staging.read(table).join(paged.select("entity_id", "entity"), on="entity_id")
-            return rows.drop("entity_id").join(documents.select("doc", "unit"), on="doc")
-
+        paged = numbers.filter(entities["page"].is_not_null())
+        originals = documents.sort("doc_id").filter(~is_copy())
+        originals = originals.with_columns(title=_without_list_tag(), day=DAY)
+        described = units.describe(originals)
+        placed = originals.join(described.select("unit", "order"), on="unit").select(
+            *("doc", "order", "source", "file", "path", "line", "lines"),
+            *("title", "day", "kind", "format", "language"),
+        )
+        orders = placed.select("doc", "order")
         rank = pl.col("role").cast(pl.Enum(ROLES)).to_physical().cast(pl.UInt8)
-        links = of_pages(tables.LINKS).with_columns(rank=rank).drop("role")
-        described = units.describe(documents, links, paged)
-        orders = described.select("unit", "order")
-        placed = documents.join(orders, on="unit").with_columns(day=_DAY)
-        sections = (
-            staging.read(tables.SECTIONS)
-            .rename({"char_start": "start", "char_end": "end"})
-            .join(placed.select("doc", "order"), on="doc")
-            .with_columns(day=_DAY, topic=pl.col("heading").str.split(PATH_SEPARATOR).list.last())
-            .sort("doc", "start")
+        links = pl.concat(
+            part.select("entity_id", "doc", "count", rank=rank)
+            .collect()
+            .join(paged, on="entity_id")
+            .drop("entity_id")
+            for part in _parts(staging, tables.LINKS)
+        ).join(orders, on="doc")
+        sections = _Sections(staging, orders)
+        named = pl.concat(
+            sections.named(part, paged) for part in _parts(staging, tables.OCCURRENCES)
         )
-        spans = within(
-            of_pages(tables.OCCURRENCES).filter(field=TEXT).drop("field", "unit"),
-            sections.select("doc", "start", "order", "is_evidence", section="start"),
-        )
+        authors = sections.authors(staging.scan(tables.AUTHORS), paged)
         return cls(
             entities,
-            placed,
-            described,
-            links.join(orders, on="unit").drop("unit"),
-            sections,
-            spans.filter("is_evidence").drop("is_evidence"),
-            of_pages(tables.AUTHORS).rename({"char_start": "section"}).join(orders, on="unit"),
+            placed.join(sections.layouts(), on="doc", how="left"),
+            units.with_cells(described, links, entities),
+            links,
+            named,
+            authors,
             staging.read(tables.RELATIONS)
             .join(numbers, on="entity_id", how="left")
             .join(numbers.select(target_id="entity_id", target="entity"), "target_id", "left")
@@ -85,13 +87,75 @@ class Evidence:
         )
 
 
-_DAY = pl.col("date").str.head(10)
+def _parts(staging: Staging, table: tables.Table) -> Iterator[pl.LazyFrame]:
+    yield table.empty().lazy()
+    yield from staging.parts(table)
+
+
+class _Sections:
+    """Finds the section of each name and author, and sums up all three for each document."""
+
+    def __init__(self, staging: Staging, orders: pl.DataFrame) -> None:
+        self.docs = orders.with_row_index("number")
+        self.digests: list[pl.DataFrame] = []
+        rows = (self._read(part) for part in _parts(staging, tables.SECTIONS))
+        self.rows = pl.concat(rows).sort("place").rechunk()
+
+    def _read(self, part: pl.LazyFrame) -> pl.DataFrame:
+        rows = part.select("doc", "kind", "heading", "date", "is_evidence", start="char_start")
+        return (
+            self._placed(rows.collect())
+            .with_columns(topic=TOPIC)
+            .select(
+                *("place", "number", "is_evidence"),
+                pl.col("kind").cast(pl.Enum([kind.value for kind in SectionKind])),
+                is_attendance=IS_ATTENDANCE,
+            )
+        )
+
+    def _placed(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """With one number, `place`, for the document and the character."""
+        digest = pl.struct(pl.all()).hash()
+        self.digests.append(rows.select("doc", layout=digest).group_by("doc").sum())
+        place = pl.col("number").cast(pl.UInt64) * 2**32 + pl.col("start")
+        return rows.join(self.docs, on="doc", maintain_order="left").with_columns(place=place)
+
+    def _located(self, rows: pl.DataFrame, paged: pl.DataFrame) -> pl.DataFrame:
+        placed = self._placed(rows.join(paged, on="entity_id", how="semi"))
+        after = self.rows["place"].search_sorted(placed["place"], "right")
+        placed = placed.with_columns(section=after).filter(pl.col("section") > 0)
+        found = self.rows[placed["section"] - 1]
+        return (
+            placed.hstack(found.select("kind", "is_evidence", "is_attendance"))
+            .filter(found["number"] == placed["number"])
+            .join(paged, on="entity_id")
+        )
+
+    def named(self, occurrences: pl.LazyFrame, paged: pl.DataFrame) -> pl.DataFrame:
+        spans = occurrences.filter(field=TEXT).drop("field").collect()
+        located = self._located(spans, paged).filter("is_evidence")
+        return located.select("section", "order", "entity", "is_attendance").unique(
+            ["section", "entity"]
+        )
+
+    def authors(self, authors: pl.LazyFrame, paged: pl.DataFrame) -> pl.DataFrame:
+        located = self._located(authors.rename({"char_start": "start"}).collect(), paged)
+        return located.select("doc", "start", "section", "order", "entity", "kind")
+
+    def layouts(self) -> pl.DataFrame:
+        return pl.concat(self.digests).group_by("doc").sum()
 
 
 def _without_list_tag() -> pl.Expr:
     """A mailing list puts its own name before every subject."""
     bare = pl.col("title").str.replace(r"^(?i:re: )?\[[^\[\]]{1,30}\] +(?i:re: )?(\S)", "$1")
     return pl.when(pl.col("kind") == "message").then(bare).otherwise("title")
+
+
+def bare_heading(topic: pl.Expr) -> pl.Expr:
+    """An item of an agenda, without its number and who brings it."""
+    unnumbered = topic.str.replace(r"^(?:(?i:top|item|topic) ?[0-9]+[.:)]?|[0-9]{1,2}[.)]) +", "")
+    return unnumbered.str.replace(r"\s*\([^()]*\)\W*$", "")
 
 
 def _entities(staging: Staging) -> pl.DataFrame:
@@ -103,17 +167,31 @@ def _entities(staging: Staging) -> pl.DataFrame:
         .sort("anchor")
         .with_row_index("entity")
         .with_columns(is_person=pl.col("type").eq_missing("person"), size=size)
+        .rechunk()
     )
+
+
+def of_entities(frame: pl.DataFrame, some: pl.DataFrame, column: str = "entity") -> pl.DataFrame:
+    """The rows of `some`, which are consecutive among the entities that have a page."""
+    return frame.filter(pl.col(column).is_between(some["entity"][0], some["entity"][-1]))
 
 
 def best(frame: pl.DataFrame, most: int, *order: str | pl.Expr) -> pl.DataFrame:
     """Each entity's first rows in this order."""
-    return frame.sort("entity", *order).filter(pl.int_range(pl.len()).over("entity") < most)
+    return frame.sort("entity", *order).filter(place() < most)
+
+
+def place() -> pl.Expr:
+    """Each row's number among its entity's rows, which must lie together."""
+    row = pl.int_range(pl.len(), dtype=pl.UInt32)
+    is_first = pl.col("entity").ne_missing(pl.col("entity").shift())
+    return row - (row * is_first).cum_max()
 
 
 def by_entity(frame: pl.DataFrame, row: type[Row]) -> defaultdict[int, list[Row]]:
     """Each entity's rows, as structs whose fields are columns."""
     rows = defaultdict(list)
-    for entity, *values in frame.select("entity", *row.__struct_fields__).iter_rows():
-        rows[entity].append(row(*values))
+    structs = map(row, *(frame[name].to_list() for name in row.__struct_fields__))
+    for entity, each in zip(frame["entity"].to_list(), structs, strict=True):
+        rows[entity].append(each)
     return rows

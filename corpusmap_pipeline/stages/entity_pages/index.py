@@ -13,6 +13,7 @@ from corpusmap_pipeline.search.store.index import GRAPH
 from corpusmap_pipeline.search.store.summary import Field, Summary
 from corpusmap_pipeline.stages.entity_pages import facts
 from corpusmap_pipeline.stages.entity_pages.evidence import Evidence
+from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind as ExcerptKind
 from corpusmap_pipeline.stages.entity_pages.layout import Outline
 from corpusmap_pipeline.stages.entity_pages.rendering import template
 from corpusmap_pipeline.stages.relations.vocabulary import OF_A_PERSON, Relation
@@ -65,8 +66,8 @@ def leaders(evidence: Evidence) -> pl.DataFrame:
 def text(
     staging: Staging,
     evidence: Evidence,
+    leading: pl.DataFrame,
     outlines: Mapping[int, Outline],
-    offered: Mapping[int, list[facts.Fact]],
 ) -> str:
     definitions = dict(staging.read(TYPES).select("name", "definition").iter_rows())
     kinds = [
@@ -75,14 +76,14 @@ def text(
             definitions.get(name, ""),
             some["page"][0].rpartition("/")[0],
             some["pages"][0],
-            [Leader(outlines[e], _summary(outlines[e], offered[e])) for e in some["entity"]],
+            [Leader(outlines[e], _summary(outlines[e])) for e in some["entity"]],
         )
-        for (name,), some in leaders(evidence).group_by("type", maintain_order=True)
+        for (name,), some in leading.group_by("type", maintain_order=True)
     ]
     documents = evidence.documents
     return template("index.md").render(
         documents=documents.height,
-        pages=len(outlines),
+        pages=evidence.entities["page"].count(),
         sources=[
             (source, _places(documents.filter(source=source.name), _top_folder)[:FOLDERS])
             for source in _places(documents, lambda _: pl.col("source"))
@@ -124,14 +125,16 @@ def _fields(staging: Staging) -> list[Field]:
     return [field for field in common if field_word(field.name) not in DATES][:FIELDS]
 
 
-def _summary(outline: Outline, offered: list[facts.Fact]) -> str:
+def _summary(outline: Outline) -> str:
     """A few words: a job, a title or a definition, or else what the entity goes with."""
     if role := next((tie for tie in outline.ties if tie.relation == Relation.ROLE), None):
         return role.name
     if outline.title:
         return outline.title
-    if overview := facts.choose(offered, []).overview:
+    if overview := facts.choose(outline.offered, []).overview:
         return f'"{overview.text}"'
+    if described := outline.phrased(ExcerptKind.DESCRIPTOR):
+        return described[0].text
     members = [part.name for part in outline.parts if part.relation in OF_A_PERSON]
     things = [each.name for each in outline.companions if not each.is_person]
     people = [each.name for each in outline.companions if each.is_person]

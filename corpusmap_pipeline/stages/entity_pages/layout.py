@@ -1,24 +1,40 @@
 """Lays a page out: the briefing lines first, and all of it within the size limit."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.json import decode
 from rapidfuzz import fuzz, utils
 
+from corpusmap_pipeline.markdown import verbatim
 from corpusmap_pipeline.stages.entity_pages.company import Companion
-from corpusmap_pipeline.stages.entity_pages.evidence import SUBJECT
-from corpusmap_pipeline.stages.entity_pages.facts import Chosen
-from corpusmap_pipeline.stages.entity_pages.headers import Header
-from corpusmap_pipeline.stages.entity_pages.history import Event
+from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, AUTHOR, SUBJECT
+from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
+from corpusmap_pipeline.stages.entity_pages.facts import Chosen, Fact, Phrase, choose
+from corpusmap_pipeline.stages.entity_pages.headers import Alias, Header, Member, Namesake
+from corpusmap_pipeline.stages.entity_pages.history import Event, Title
 from corpusmap_pipeline.stages.entity_pages.listing import Entry, Group, Total
-from corpusmap_pipeline.stages.entity_pages.rendering import cite, escape, link, period, template
+from corpusmap_pipeline.stages.entity_pages.rendering import (
+    cite,
+    escape,
+    href,
+    link,
+    period,
+    template,
+)
 from corpusmap_pipeline.stages.entity_pages.ties import MOST_TARGETS, Part, Tie
 from corpusmap_pipeline.stages.relations import vocabulary
-from corpusmap_pipeline.stages.relations.vocabulary import OF_A_PERSON, Relation
+from corpusmap_pipeline.stages.relations.statements import plain
+from corpusmap_pipeline.stages.relations.vocabulary import BETWEEN_THINGS, OF_A_PERSON, Relation
 
 PAGE_BYTES = 4000
+BYTES_IN_A_STEP = 500  # more than a page usually loses from one room to the next
+DOCUMENT_ROLES = {SUBJECT: ", its own", ABOUT: ", about it", AUTHOR: ", author"}
+_USELESS = re.compile(r"://|^(?i:none|null|n/a|-)?$")
+_NO_LETTERS = re.compile(r"[\W_]+")
 # What the target of a relation calls it, where "RELATION of" does not do.
 INVERSES: dict[str, str] = {
     Relation.MEMBER_OF: "members",
@@ -45,9 +61,9 @@ class Room(NamedTuple):
 
 # From the fullest page to the barest.
 ROOMS = [
-    Room(6, 4, 6, 9, 5, 5),
-    Room(5, 4, 4, 9, 5, 4),
-    Room(5, 3, 3, 8, 4, 4),
+    Room(5, 4, 6, 9, 5, 5),
+    Room(5, 4, 4, 9, 5, 5),
+    Room(4, 3, 3, 8, 4, 4),
     Room(4, 3, 3, 8, 4, 3),
     Room(4, 2, 2, 7, 3, 3),
     Room(3, 2, 2, 6, 3, 2),
@@ -58,16 +74,29 @@ ROOMS = [
 
 
 class Outline(Struct, frozen=True):
-    """All of a page that can be known without opening a document."""
+    """All that may go on a page."""
 
     header: Header
-    total: Total
+    totals: list[Total]  # one
+    headed: list[Title]  # the title that headings give it, if they agree on one
+    aliases: list[Alias]
+    namesakes: list[Namesake]
+    members: list[Member]
+    phrases: list[Phrase]
     ties: list[Tie]
     parts: list[Part]
     companions: list[Companion]
+    offered: list[Fact]
+    events: list[Event]
     entries: list[Entry]
     groups: list[Group]
-    headed: str = ""  # the title that headings give it
+
+    @property
+    def total(self) -> Total:
+        return self.totals[0]
+
+    def phrased(self, kind: Kind) -> list[Phrase]:
+        return [each for each in self.phrases if each.kind == kind]
 
     @property
     def tsv(self) -> str:
@@ -80,34 +109,140 @@ class Outline(Struct, frozen=True):
     @property
     def title(self) -> str:
         """The title of its own document, where that says more than its name."""
-        own = next((each.title for each in self.entries[:1] if each.rank == SUBJECT), self.headed)
-        return "" if own.casefold() in self.header.name.casefold() else own
+        titles = [each.title for each in self.entries[:1] if each.rank == SUBJECT]
+        title = next(iter(titles or [each.detail for each in self.headed]), "")
+        return title if _adds_to(self.header.name, title) else ""
 
 
-def page(outline: Outline, chosen: Chosen, events: list[Event]) -> str:
+def _adds_to(name: str, title: str) -> bool:
+    return _NO_LETTERS.sub("", title.casefold()) not in _NO_LETTERS.sub("", name.casefold())
+
+
+def page(outline: Outline, written: Chosen | None = None) -> str:
     """The page, with its weakest parts dropped until it is small enough."""
-    is_hub = outline.total.is_hub
-    for room in ROOMS:
+    chosen = written or choose(outline.offered, [event.text for event in outline.events])
+    title, rooms = outline.title, iter(ROOMS)
+    for room in rooms:
+        shown = sorted(chosen.facts[: room.facts], key=lambda fact: fact.day, reverse=True)
         text = template("page.md").render(
-            outline=outline,
-            header=outline.header,
-            total=outline.total,
-            most=room.names,
-            overview=chosen.overview,
-            briefing=list(_briefing(outline, room)),
-            facts=sorted(chosen.facts[: room.facts], key=lambda fact: fact.day, reverse=True),
-            events=events[: room.events],
-            entries=outline.entries[: room.documents if is_hub else None],
-            groups=outline.groups[: room.relations],
+            heading=_heading(outline),
+            title=title and escape(title, 140),
+            overview=_quoted(chosen.overview) if chosen.overview and room.names else "",
+            briefing=list(_briefing(outline, room, chosen.overview)),
+            facts=[f"{fact.day} {_quoted(fact)}".lstrip() for fact in shown],
+            events=[_event(outline, title, event) for event in outline.events[: room.events]],
+            documents=list(_documents(outline, room)),
+            count=outline.total.count,
+            tsv=outline.total.is_hub and outline.tsv.rpartition("/")[2],
         )
-        if len(text.encode()) < PAGE_BYTES:
+        if (excess := len(text.encode()) - PAGE_BYTES) < 0:
             break
+        # Laying a page out is slow, so the rooms that cannot be small enough are passed over.
+        skipped = min(excess // BYTES_IN_A_STEP, len(ROOMS) - ROOMS.index(room) - 2)
+        for _ in range(skipped):
+            next(rooms)
     return text
 
 
-def _briefing(outline: Outline, room: Room) -> Iterator[str]:
+def _heading(outline: Outline) -> tuple[str, str]:
+    header, total = outline.header, outline.total
+    name = escape(header.name) + (header.qualifier and f" ({escape(header.qualifier, 60)})")
+    extent = escape(header.type or "other", 40), f"{total.count} documents"
+    return name, " · ".join(filter(None, (*extent, period(total.first, total.last, 10))))
+
+
+def _quoted(fact: Fact | Event) -> str:
+    said = f"In short: {escape(fact.said, 240)} " if isinstance(fact, Fact) and fact.said else ""
+    speaker = f"{escape(fact.speaker, 40)}: " if fact.speaker else ""
+    return f'{said}{speaker}"{verbatim(fact.text)}" {cite(fact.path, fact.line, fact.page or "")}'
+
+
+def _event(outline: Outline, title: str, event: Event) -> str:
+    is_news = event.title != title and _adds_to(outline.header.name + event.day, event.title)
+    is_news |= not event.is_quotation
+    opening = f"{event.day} {escape(event.title, 70)} —" if is_news else event.day
+    if event.is_quotation:
+        return f"{opening} {_quoted(event)}"
+    return f"{opening} now {escape(event.text)} {cite(event.path, event.line)}"
+
+
+def _documents(outline: Outline, room: Room) -> Iterator[str]:
+    for entry in outline.entries[: room.documents if outline.total.is_hub else None]:
+        line = f"[{escape(entry.title, 70)}]({href(entry.path)}) {entry.day}".rstrip()
+        line += DOCUMENT_ROLES.get(entry.rank, "")
+        if entry.topic and entry.rank > ABOUT:
+            line += f", line {entry.line}: {escape(entry.topic, 50)}"
+        yield line
+    for group in outline.groups[: room.relations]:
+        place, unit = ("Channel", "conversation") if group.chat else ("In", "document")
+        extent = _counted(group.count, unit), period(group.first, group.last)
+        yield f"{place} {escape(group.group, 70)}: {', '.join(filter(None, extent))}"
+
+
+def _counted(count: int, unit: str) -> str:
+    return f"{count} {unit}{'s' * (count > 1)}"
+
+
+def _first(names: list[str], count: int) -> str:
+    return ", ".join(names) + (f" and {count - len(names)} more" if count > len(names) else "")
+
+
+def _cited(phrases: list[Phrase]) -> str:
+    return "; ".join(f"{escape(each.text, 70)} {cite(each.path, each.line)}" for each in phrases)
+
+
+def _identity(outline: Outline, room: Room, overview: Fact | None) -> Iterator[str]:
+    """What the entity is, and what else it is called."""
+    if room.names and not overview and (described := outline.phrased(Kind.DESCRIPTOR)):
+        yield f"Described as: {_cited(described)}"
+    if aliases := outline.aliases[: room.names or 1]:
+        names = [
+            escape(each.name, 60)
+            + (f" ({each.note}, {cite(each.path, each.line or 0)})" if each.path else "")
+            for each in aliases
+        ]
+        yield f"Also: {_first(names, len(outline.aliases))}"
+
+
+def _activity(total: Total) -> Iterator[str]:
+    """The part that a person plays, as far as the records of their taking part show it."""
+    counts = (
+        ("starts", total.started, "conversation"),
+        ("answers in", total.answered, "conversation"),
+        ("speaks in", total.spoke, "meeting"),
+        ("attends another" if total.spoke else "attends", total.attended, "meeting"),
+        ("comments on", total.commented, "record"),
+    )
+    if done := [f"{verb} {_counted(count, unit)}" for verb, count, unit in counts if count]:
+        yield f"Activity: {', '.join(done)}"
+
+
+def _listings(outline: Outline, room: Room) -> Iterator[str]:
+    """Where lists and directories have the entity, or its namesakes or members."""
+    header = outline.header
+    if listings := outline.phrased(Kind.LISTING)[: room.examples]:
+        yield f"Listed under: {_cited(listings)}"
+    if header.listed_in:
+        cells = [
+            f"{escape(name, 30)} {escape(plain(value), 60)}"
+            for name, value in decode(header.attributes, type=dict[str, str]).items()
+            if not _USELESS.search(value)
+        ]
+        yield f"Listed in {escape(header.listed_in)}: {'; '.join(cells[: room.names or 1])}"
+    if room.names and (namesakes := outline.namesakes):
+        others = [link(each.qualifier, each.page) for each in namesakes]
+        yield f"Others of this name: {_first(others, namesakes[0].count)}"
+    if not outline.parts and (members := outline.members[: room.names]):
+        names = [escape(each.name, 70) for each in members]
+        yield f"Known through: {_first(names, members[0].count)}"
+
+
+def _briefing(outline: Outline, room: Room, overview: Fact | None) -> Iterator[str]:
+    yield from _identity(outline, room, overview)
     personal = [tie for tie in outline.ties if tie.relation in OF_A_PERSON]
     yield from _career(personal, min(3, room.examples))
+    if outline.is_person:
+        yield from _activity(outline.total)
     own = next((each.path for each in outline.entries if each.rank == SUBJECT), "")
     yield from _record([tie for tie in outline.ties if tie not in personal], own, room)
     yield from _parts(outline.parts, room, outline.is_person)
@@ -121,6 +256,7 @@ def _briefing(outline: Outline, room: Room) -> Iterator[str]:
         if some:
             some.sort(key=lambda each: -each.shared)
             yield f"{label}: " + ", ".join(f"{link(e.name, e.page)} ({e.shared})" for e in some)
+    yield from _listings(outline, room)
 
 
 def _label(relation: str) -> str:
@@ -159,10 +295,17 @@ def _record(ties: Sequence[Tie], own: str, room: Room) -> Iterator[str]:
     for tie in ties:
         line = lines.setdefault((tie.path, vocabulary.is_part(tie.relation)), {})
         line.setdefault(tie.relation, []).append(tie)
-    for (path, _), relations in list(lines.items())[: room.relations]:
+    for (path, is_part), relations in list(lines.items())[: room.relations]:
         # Two fields that hold the same, such as a ticket's creator and reporter, are said once.
         said: dict[str, list[str]] = {}
-        shown = list(relations.items())[: 2 * room.relations]
+        # A long list of things, such as every version that a ticket affects, tells nothing.
+        shown = [
+            (relation, targets)
+            for relation, targets in relations.items()
+            if is_part or relation in BETWEEN_THINGS or len(targets) < MOST_TARGETS
+        ][: 2 * room.relations]
+        if not shown:
+            continue
         for relation, targets in shown:
             names = ", ".join(link(tie.name, tie.page) for tie in targets[: room.examples])
             if len(targets) > room.examples or len(targets) == MOST_TARGETS:
@@ -201,7 +344,7 @@ def _inverse(part: Part, shown: int, is_person: bool) -> str:
     when = period(part.first, part.last)
     if part.relation in INVERSES:
         return f"{label} ({part.count}{when and f', {when}'})"
-    return f"{label} {part.count}{when and f' ({when})'}"
+    return f"{label} {part.count}{'' if is_played else ' records'}{when and f' ({when})'}"
 
 
 def _example(part: Part) -> str:

@@ -1,12 +1,12 @@
 """An entity's documents: the most important for its page, and all of them for its .tsv."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import polars as pl
 from msgspec import Struct
 
 from corpusmap_pipeline.names.roles import ROLES
+from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.stages.entity_pages import units
 from corpusmap_pipeline.stages.entity_pages.evidence import (
     ABOUT,
@@ -15,14 +15,16 @@ from corpusmap_pipeline.stages.entity_pages.evidence import (
     SUBJECT,
     Evidence,
     best,
-    by_entity,
+    of_entities,
+    place,
 )
+from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
 
 MOST_LISTED = 10  # a page with more documents keeps them in a .tsv
 LIST_BYTES = 1500
 HUB_LISTED = 6
 HUB_GROUPS = 3
-TSV_ROWS_AT_ONCE = 300_000
+TSV_ROWS_AT_ONCE = 100_000
 
 
 class Entry(Struct, frozen=True):
@@ -48,33 +50,43 @@ class Total(Struct, frozen=True):
     count: int
     first: str | None
     last: str | None
-    wrote: int  # documents in which the entity writes or speaks
+    # The documents in which a person takes each part.
+    started: int  # conversations
+    answered: int
+    spoke: int
+    attended: int  # and did not speak
+    commented: int
     is_hub: bool
 
 
-_DAY = pl.when(pl.col("day") != "").then("day")
-_SPAN = [pl.len().alias("count"), _DAY.min().alias("first"), _DAY.max().alias("last")]
+_PAIR = "entity", "order"
+_ACTIVITIES = "started", "answered", "spoke", "attended", "commented"
 
 
 class Listing:
-    def __init__(self, evidence: Evidence, headings: pl.DataFrame) -> None:
-        self.evidence = evidence
-        pair = ["entity", "order"]
-        turns = evidence.authors.group_by(pair).agg(turns=pl.len())
+    """The documents of some entities."""
+
+    def __init__(
+        self, evidence: Evidence, some: pl.DataFrame, links: pl.DataFrame, excerpts: pl.DataFrame
+    ) -> None:
+        self.units = evidence.units
         sections = (
-            headings.sort(pl.col("start").cast(pl.Int64) - pl.col("end"), "line", "topic")
-            .unique(pair, keep="first")
-            .select(*pair, "topic", "line")
+            excerpts.filter(kind=Kind.HEADING.value)
+            .sort(-pl.col("score"), "line", "text")
+            .unique(_PAIR, keep="first")
+            .select(*_PAIR, "line", topic="text")
         )
         rows = (
-            evidence.links.group_by(pair)
+            links.group_by(_PAIR)
             .agg(pl.col("rank").min(), spans=pl.col("count").sum())
-            .join(turns, on=pair, how="left")
-            .join(sections, on=pair, how="left")
-            .join(evidence.units.drop("unit", "cells"), on="order")
+            .join(_activity(evidence, some), on=_PAIR, how="left")
+            .join(sections, on=_PAIR, how="left")
+            .sort(pl.col("entity").cast(pl.UInt64) * 2**32 + pl.col("order"))
         )
+        rows = self._with(rows, "version", "chat")
         length = 40 + pl.col("path").str.len_bytes() + pl.col("title").str.len_bytes().clip(0, 70)
-        count, size = pl.len().over("entity"), length.sum().over("entity")
+        lengths = pl.lit(self.units.select(length).to_series()).gather("order")
+        count, size = pl.len().over("entity"), lengths.sum().over("entity")
         is_long = ((size > LIST_BYTES) & (count > 3)) | (size > 2 * LIST_BYTES)
         # Versions of one document stand together, where the newest of them would.
         self.rows = rows.with_columns(
@@ -82,13 +94,24 @@ class Listing:
             place=pl.col("order").min().over("entity", "version"),
         )
 
-    def totals(self) -> dict[int, Total]:
-        summed = self.rows.group_by("entity").agg(
-            *_SPAN, pl.col("is_hub").first(), wrote=pl.col("turns").count()
-        )
-        return {entity: total for entity, (total,) in by_entity(summed, Total).items()}
+    def _with(self, rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
+        """With these columns of each row's unit."""
+        return rows.hstack(self.units.select(columns)[rows["order"]])
 
-    def entries(self) -> defaultdict[int, list[Entry]]:
+    def _spans(self, rows: pl.DataFrame, *groups: str, **more: pl.Expr) -> pl.DataFrame:
+        """Each group's `count`, and its `first` and `last` day. Units are in order of date."""
+        dated = pl.when(pl.col("order") < (self.units["day"] != "").sum()).then("order")
+        summed = rows.group_by(groups).agg(
+            count=pl.len(), first=dated.max(), last=dated.min(), **more
+        )
+        days = pl.lit(self.units["day"])
+        return summed.with_columns(first=days.gather("first"), last=days.gather("last"))
+
+    def totals(self) -> pl.DataFrame:
+        sums = {name: pl.col(name).sum() for name in _ACTIVITIES}
+        return self._spans(self.rows, "entity", is_hub=pl.col("is_hub").first(), **sums)
+
+    def entries(self) -> pl.DataFrame:
         """All of a small page's documents, and a hub's most important."""
         rank = pl.col("rank")
         importance = (
@@ -99,40 +122,75 @@ class Listing:
             - 2.0 * (rank >= MEMBER)
             + (pl.col("spans") + pl.col("turns").fill_null(0)).log1p()
         ).round(4)
-        of_hubs = self.rows.filter("is_hub", ~pl.col("chat")).sort(-importance, "order")
-        distinct = of_hubs.unique(["entity", "version"], keep="first")
-        small = self.rows.filter(~pl.col("is_hub")).sort(rank != SUBJECT, "place", "order")
-        return by_entity(
-            pl.concat([small, best(distinct, HUB_LISTED, -importance, "order")]), Entry
+        columns = "entity", "order", "rank", "topic", "line"
+        of_hubs = self.rows.filter("is_hub", ~pl.col("chat")).select(
+            *columns, "version", weight=-importance
         )
+        distinct = of_hubs.sort("entity", "weight", "order").unique(
+            ["entity", "version"], keep="first", maintain_order=True
+        )
+        small = self.rows.filter(~pl.col("is_hub")).sort(
+            "entity", rank != SUBJECT, "place", "order"
+        )
+        chosen = small.select(columns), distinct.filter(place() < HUB_LISTED).select(columns)
+        return self._with(pl.concat(chosen), "title", "path", "day")
 
-    def groups(self) -> defaultdict[int, list[Group]]:
+    def groups(self) -> pl.DataFrame:
         """Where a hub's documents lie, unless nearly all lie in one folder."""
-        groups = self.rows.filter("is_hub").group_by("entity", "group", "chat").agg(_SPAN)
+        rows = self._with(self.rows.filter("is_hub").select("entity", "order", "chat"), "group")
+        groups = self._spans(rows, "entity", "group", "chat")
         is_spread = (pl.col("count").max() < 0.9 * pl.col("count").sum()).over("entity")
         telling = groups.filter(pl.col("chat") | (is_spread & pl.col("group").str.ends_with("/")))
-        largest = -pl.col("count").cast(pl.Int64)
-        return by_entity(best(telling, HUB_GROUPS, largest, "group", "chat"), Group)
+        return best(telling, HUB_GROUPS, -pl.col("count").cast(pl.Int64), "group", "chat")
 
-    def digests(self) -> dict[int, int]:
+    def digests(self, seed: int) -> pl.DataFrame:
         """Of each hub's .tsv."""
-        cells = self.evidence.units.select("order", cells=pl.struct("date", "cells").hash())
-        rows = self.rows.filter("is_hub").join(cells, on="order")
-        summed = rows.group_by("entity").agg(pl.struct("rank", "cells").hash().bitwise_xor())
-        return dict(summed.iter_rows())
+        rows = self._with(self.rows.filter("is_hub").select("entity", "order", "rank"), "digest")
+        row = pl.struct("rank", "digest", at=place()).hash(seed)
+        return rows.select("entity", digest=row).group_by("entity").sum()
 
-    def tables(self, entities: Collection[int]) -> Iterator[tuple[int, str]]:
-        """The text of these entities' .tsv files."""
+    def tables(self, due: pl.DataFrame) -> Iterator[tuple[str, str]]:
+        """The path and text of these entities' .tsv files."""
+        paths = dict(due.select("entity", "path").iter_rows())
         role = pl.lit(pl.Series(ROLES)).gather("rank")
-        cells = pl.lit(self.evidence.units["cells"]).gather("order")
-        line = pl.concat_str("day", role, cells, separator="\t")
-        rows = self.rows.filter(pl.col("entity").is_in(list(entities)))
+        line = pl.concat_str("day", role, "cells", separator="\t")
         turns = (
-            rows.sort("entity", "place", "order")
-            .with_row_index("row")
-            .with_columns(turn=pl.col("row").min().over("entity") // TSV_ROWS_AT_ONCE)
+            self.rows.select("entity", "place", "order", "rank")
+            .join(due, on="entity", how="semi")
+            .sort("entity", "place", "order")
+            .with_columns(turn=(pl.int_range(pl.len()) - place()) // TSV_ROWS_AT_ONCE)
         )
         for some in turns.partition_by("turn"):
-            lines = some.select("entity", line=line).group_by("entity")
+            lines = self._with(some, "day", "cells").select("entity", line=line).group_by("entity")
             for entity, text in lines.agg(pl.col("line").str.join("\n")).iter_rows():
-                yield entity, f"{units.TSV_HEADER}{text}\n"
+                yield paths[entity], f"{units.TSV_HEADER}{text}\n"
+
+
+def _activity(evidence: Evidence, some: pl.DataFrame) -> pl.DataFrame:
+    """How many `turns` each entity has in each unit, and in what ways it takes part."""
+    messages = evidence.documents.filter(kind="message").select(
+        "doc", is_first=pl.col("line") == pl.col("line").min().over("order")
+    )
+    is_first, kind = pl.col("is_first"), pl.col("kind")
+    wrote = (
+        of_entities(evidence.authors, some)
+        .join(messages, on="doc", how="left")
+        .select(
+            *_PAIR,
+            turns=1,
+            started=is_first.fill_null(False),
+            answered=is_first.is_not_null(),
+            spoke=(kind == SectionKind.TURN.value) & is_first.is_null(),
+            commented=(kind == SectionKind.COMMENT.value) & is_first.is_null(),
+        )
+    )
+    listed = of_entities(evidence.named, some).filter("is_attendance").select(*_PAIR, attended=True)
+    return (
+        pl.concat([wrote, listed], how="diagonal")
+        .group_by(_PAIR)
+        .agg(pl.col("turns").sum(), pl.col(_ACTIVITIES).any())
+        .with_columns(
+            answered=pl.col("answered") & ~pl.col("started"),
+            attended=pl.col("attended") & ~pl.col("spoke"),
+        )
+    )

@@ -1,79 +1,87 @@
-"""Puts Entity Pages together. A page's digest covers all its evidence, so most need no reading."""
+"""Gathers the pages of some entities at a time. Only those whose evidence changed are laid out."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
+from msgspec import Struct
 
-from corpusmap_pipeline.digests import hash64
-from corpusmap_pipeline.models import advisers
-from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.stages.entity_pages import advice, company, facts, history, layout, ties
-from corpusmap_pipeline.stages.entity_pages.evidence import Evidence
-from corpusmap_pipeline.stages.entity_pages.headers import headers
+from corpusmap_pipeline.stages.entity_pages import facts, headers, history, listing, ties
+from corpusmap_pipeline.stages.entity_pages.company import Companion, Company
+from corpusmap_pipeline.stages.entity_pages.evidence import Evidence, by_entity, of_entities, place
 from corpusmap_pipeline.stages.entity_pages.layout import Outline
 from corpusmap_pipeline.stages.entity_pages.listing import Listing
-from corpusmap_pipeline.stages.entity_pages.quoting import Quotations, Reading
-from corpusmap_pipeline.storage.tables import WRITTEN
+from corpusmap_pipeline.storage.staging import Staging
 
-Texts = Iterator[tuple[str, str]]  # paths from the map, and what to write there
+LINKS_AT_ONCE = 500_000
 
 
-class Pages:
-    def __init__(self, run: Run, documents: pl.DataFrame) -> None:
-        self.run, self.evidence = run, Evidence.of(run.staging)
-        self.unfinished: list[str] = []  # pages that a model failed to write
-        headings = history.headed(self.evidence)
-        self.listing = Listing(self.evidence, headings)
-        self.reading = Reading(self.evidence, headings)
-        totals, entries, groups = (
-            self.listing.totals(),
-            self.listing.entries(),
-            self.listing.groups(),
-        )
-        stated, parts = ties.stated(self.evidence), ties.parts(self.evidence)
-        close = company.companions(self.evidence)
-        titles = history.titles(self.evidence, headings)
-        self.outlines = {
-            e: Outline(
-                header,
-                totals[e],
-                stated[e],
-                parts[e],
-                close[e],
-                entries[e],
-                groups[e],
-                titles.get(e, ""),
-            )
-            for e, header in headers(run.staging, self.evidence.entities, documents).items()
-        }
+@dataclass(frozen=True)
+class Batch:
+    """All that goes on the pages of some entities, as a frame for each kind of row."""
+
+    entities: pl.DataFrame
+    frames: dict[type[Struct], pl.DataFrame]  # an entity's rows lie together, in their order
+    listing: Listing
 
     def wanted(self, seed: int) -> pl.DataFrame:
-        """The path and digest of every page and .tsv."""
-        read = self.reading.digests()
-        pages = [
-            (outline.header.page, hash64(seed, outline, read.get(entity)))
-            for entity, outline in self.outlines.items()
-        ]
-        lists = [
-            (self.outlines[entity].tsv, hash64(seed, digest))
-            for entity, digest in self.listing.digests().items()
-        ]
-        return WRITTEN.of(pages + lists)
+        """The `entity`, `path` and `digest` of every page and .tsv."""
+        hashed = (
+            frame.select(
+                "entity", digest=pl.struct(*row.__struct_fields__, at=place()).hash(seed + n)
+            )
+            for n, (row, frame) in enumerate(self.frames.items())
+        )
+        pages = self.entities.select("entity", path="page")
+        lists = pages.with_columns(pl.col("path").str.strip_suffix(".md") + ".tsv")
+        return pl.concat(
+            [
+                pages.join(pl.concat(hashed).group_by("entity").sum(), on="entity"),
+                lists.join(self.listing.digests(seed), on="entity"),
+            ]
+        )
 
-    def due(self, paths: Collection[str]) -> list[int]:
-        return [entity for entity, each in self.outlines.items() if each.header.page in paths]
+    def outlines(self, entities: Collection[int]) -> dict[int, Outline]:
+        is_wanted = pl.col("entity").is_in(list(entities))
+        rows: dict[type[Struct], Any] = {
+            row: by_entity(frame.filter(is_wanted), row) for row, frame in self.frames.items()
+        }
+        return {
+            entity: Outline(header, *(each[entity] for each in [*rows.values()][1:]))
+            for entity, (header,) in rows[headers.Header].items()
+        }
 
-    def texts(self, entities: list[int], quotations: Quotations) -> Texts:
-        offered = {entity: quotations.offered[entity] for entity in entities}
-        written = {}
-        if advisers.version(self.run, "pages") is not None:
-            written = advice.written(self.run, self.outlines, offered)
-        self.unfinished = [self.outlines[e].header.page for e, page in written.items() if not page]
-        for entity in entities:
-            outline, events = self.outlines[entity], quotations.events[entity]
-            chosen = written.get(entity) or facts.choose(offered[entity], [e.text for e in events])
-            yield outline.header.page, layout.page(outline, chosen, events)
 
-    def lists(self, paths: Collection[str]) -> Texts:
-        entities = [entity for entity, each in self.outlines.items() if each.tsv in paths]
-        return ((self.outlines[entity].tsv, text) for entity, text in self.listing.tables(entities))
+def batches(
+    staging: Staging, evidence: Evidence, documents: pl.DataFrame, offered: int
+) -> Iterator[Batch]:
+    """`offered` is how many sentences each page may choose among."""
+    aliases = headers.aliases(staging, evidence, documents)
+    namesakes, members = headers.namesakes(evidence.entities), headers.members(evidence.entities)
+    company, states = Company(evidence), history.states(evidence)
+    relations = ties.with_topics(staging, evidence.relations)
+    paged = evidence.entities.drop_nulls("page")
+    turn = (pl.col("units") + 20).cum_sum() // LINKS_AT_ONCE
+    for _, some in paged.group_by(turn, maintain_order=True):
+        links = of_entities(evidence.links, some)
+        excerpts = facts.excerpts(staging, evidence, some)
+        listed = Listing(evidence, some, links, excerpts)
+        # In the order of `Outline`'s fields.
+        frames: dict[type[Struct], pl.DataFrame] = {
+            headers.Header: some,
+            listing.Total: listed.totals(),
+            history.Title: history.titles(excerpts),
+            headers.Alias: of_entities(aliases, some),
+            headers.Namesake: of_entities(namesakes, some),
+            headers.Member: of_entities(members, some),
+            facts.Phrase: facts.phrases(excerpts, some),
+            ties.Tie: ties.stated(evidence, some),
+            ties.Part: ties.parts(evidence, relations, some),
+            Companion: company.companions(some),
+            facts.Fact: facts.offers(excerpts, offered),
+            history.Event: history.events(some, links, states, excerpts),
+            listing.Entry: listed.entries(),
+            listing.Group: listed.groups(),
+        }
+        yield Batch(some, frames, listed)

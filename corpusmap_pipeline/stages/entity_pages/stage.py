@@ -1,7 +1,6 @@
 """The `entity_pages` stage: write the files that changed."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 import polars as pl
 
@@ -9,8 +8,10 @@ from corpusmap_pipeline.batching import on_threads
 from corpusmap_pipeline.digests import hash64, of_code
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.stages.entity_pages import copies, index
-from corpusmap_pipeline.stages.entity_pages.pages import Pages
+from corpusmap_pipeline.stages.entity_pages import advice, copies, facts, index, layout, pages
+from corpusmap_pipeline.stages.entity_pages.evidence import Evidence
+from corpusmap_pipeline.stages.entity_pages.excerpts import cache
+from corpusmap_pipeline.stages.entity_pages.layout import Outline
 from corpusmap_pipeline.stages.entity_pages.rendering import template
 from corpusmap_pipeline.stages.entity_pages.writing import Files
 from corpusmap_pipeline.stages.search_index import guide
@@ -20,49 +21,67 @@ READS = [
     *("contents", "documents", "sections", "types", "mentions", "registry", "names"),
     *("occurrences", "authors", "links", "pages", "relations"),
 ]
+CODE = "stages.entity_pages", "stages.relations", "resolution.catalog", "names"
+Texts = Iterator[tuple[str, str]]  # paths from the map, and what to write there
 
 
 def refresh(run: Run) -> dict[str, int]:
-    own = of_code("stages.entity_pages", "stages.relations", "templates.pages")
-    code = own, advisers.version(run, "pages")
-    step, files = run.step("entity_pages", READS, code), Files(run.staging)
-    written = 0
+    code = of_code(*CODE, "templates.pages"), advisers.version(run, "pages")
+    step = run.step("entity_pages", READS, code)
+    files = Files(run.staging, rewrite=run.options.force)
     if step.due or not files.intact():
-        written = _write(run, files, hash64(code))
+        _write(run, files, seed=hash64(code) >> 1)
         step.done()
-    return {"files written": written, "files removed": files.removed}
+    return {"files written": files.written, "files removed": files.removed}
 
 
-def _write(run: Run, files: Files, seed: int) -> int:
+def _write(run: Run, files: Files, seed: int) -> None:
     staging = run.staging
     documents = staging.read(DOCUMENTS)
-    pages = Pages(run, documents)
-    wanted = pl.concat(
-        [copies.wanted(documents, hash64(of_code("stages.entity_pages"))), pages.wanted(seed)]
-    )
-    stale = wanted["path"] if run.options.force else files.stale(wanted)
-    paths = set(stale.filter(stale.str.starts_with("entities/")))
-    due = pages.due(paths)
-    quotations = pages.reading.quotations(staging, {*due, *index.leaders(pages.evidence)["entity"]})
+    evidence = Evidence.of(staging, documents)
+    wanted = copies.wanted(documents, hash64(of_code("stages.entity_pages")))
+    files.check(pl.concat([wanted["path"], evidence.entities["page"].drop_nulls()]))
+    cache.refresh(run, evidence, hash64(of_code(*CODE)))
+    files.write(copies.texts(staging, documents, files.claim(wanted)["path"]))
+
+    leaders = index.leaders(evidence)
+    outlines = _write_pages(run, files, evidence, documents, seed, set(leaders["entity"]))
     guides = {
         "AGENTS.md": template("AGENTS.md").render(guide.context(staging)),
-        "index.md": index.text(staging, pages.evidence, pages.outlines, quotations.offered),
+        "index.md": index.text(staging, evidence, leaders, outlines),
     }
-    wanted = pl.concat([wanted, WRITTEN.of([(path, hash64(t)) for path, t in guides.items()])])
-    files.begin(wanted)
-    texts = chain(
-        copies.texts(staging, documents, stale), pages.texts(due, quotations), guides.items()
-    )
-    total = int((~stale.str.ends_with(".tsv")).sum()) + len(guides)
-    # Lists wait on Polars and the disk, and pages on Python, so the two go side by side.
-    written = sum(on_threads(files.write, [_counted(run, texts, total), pages.lists(paths)]))
-    files.finish(wanted, pages.unfinished)
-    return written
+    files.claim(WRITTEN.of([(path, hash64(text)) for path, text in guides.items()]))
+    files.write(guides.items())
+    files.finish()
 
 
-def _counted(run: Run, texts: Iterable[tuple[str, str]], total: int) -> Iterator[tuple[str, str]]:
+def _write_pages(
+    run: Run, files: Files, evidence: Evidence, documents: pl.DataFrame, seed: int, kept: set[int]
+) -> dict[int, Outline]:
+    """Return the outlines of the entities in `kept`."""
+    is_advised = advisers.version(run, "pages") is not None
+    offered = facts.TUNING.offered_to_a_model if is_advised else facts.TUNING.offered
+    done, total, outlines = 0, evidence.entities["page"].count(), {}
+    for batch in pages.batches(run.staging, evidence, documents, offered):
+        stale = files.claim(batch.wanted(seed))
+        is_list = pl.col("path").str.ends_with(".tsv")
+        due = batch.outlines(stale.filter(~is_list)["entity"].to_list())
+        outlines |= batch.outlines(kept)
+        written = advice.written(run, due) if is_advised else {}
+        files.postpone(due[entity].header.page for entity, page in written.items() if not page)
+        texts = (
+            (outline.header.page, layout.page(outline, written.get(entity)))
+            for entity, outline in due.items()
+        )
+        # Lists wait on Polars and the disk, and pages on Python, so the two go side by side.
+        lists = batch.listing.tables(stale.filter(is_list))
+        on_threads(files.write, [_counted(run, texts, done, total), lists])
+        run.progress("writing pages", done := done + batch.entities.height, total)
+    return outlines
+
+
+def _counted(run: Run, texts: Iterable[tuple[str, str]], start: int, total: int) -> Texts:
     for done, text in enumerate(texts):
         if done % 256 == 0:
-            run.progress("writing pages", done, total)
+            run.progress("writing pages", start + done, total)
         yield text
-    run.progress("writing pages", total, total)

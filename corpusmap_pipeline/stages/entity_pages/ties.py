@@ -1,18 +1,26 @@
 """An entity's relations, summed up: what is stated of it, and what it is to other things."""
 
-from collections import defaultdict
-
 import polars as pl
 from msgspec import Struct
 
-from corpusmap_pipeline.stages.entity_pages.evidence import SUBJECT, Evidence, best, by_entity
+from corpusmap_pipeline.stages.entity_pages.evidence import (
+    SUBJECT,
+    TOPIC,
+    Evidence,
+    bare_heading,
+    best,
+)
 from corpusmap_pipeline.stages.relations import vocabulary
 from corpusmap_pipeline.stages.relations.statements import Source
 from corpusmap_pipeline.stages.relations.vocabulary import OF_A_PERSON, Relation
+from corpusmap_pipeline.storage.parts import Lookup, among
+from corpusmap_pipeline.storage.staging import Staging
+from corpusmap_pipeline.storage.tables import SECTIONS
 
 MOST_STATED = 24
 MOST_TARGETS = 5  # of one relation
 MOST_PARTS = 5
+LONGEST_EXAMPLE = 70  # characters
 # What someone owns or made says more of them than what they merely approved.
 _LEADING = [Relation.OWNER, Relation.AUTHOR, Relation.ASSIGNEE, Relation.PRESENTER]
 
@@ -52,13 +60,13 @@ def _span(*group: str) -> dict[str, pl.Expr]:
     }
 
 
-def stated(evidence: Evidence) -> defaultdict[int, list[Tie]]:
+def stated(evidence: Evidence, some: pl.DataFrame) -> pl.DataFrame:
     """The latest first. Of a state, only the latest value is kept."""
     targets = evidence.entities.select("name", "page", target="entity")
     is_state = pl.col("relation").is_in(vocabulary.entries(vocabulary.words().states))
     same = "entity", "relation", "said"
     rows = (
-        evidence.relations.join(evidence.entities.drop_nulls("page"), on="entity", how="semi")
+        evidence.relations.join(some, on="entity", how="semi")
         .join(targets, on="target", how="left")
         .with_columns(name=pl.coalesce("name", "value"))
         .with_columns(said=pl.when(~is_state).then(pl.col("name").str.to_lowercase()))
@@ -76,21 +84,22 @@ def stated(evidence: Evidence) -> defaultdict[int, list[Tie]]:
     kept = rows.sort(sureness, "place").filter(
         pl.int_range(pl.len()).over("entity", "relation") < MOST_TARGETS
     )
-    return by_entity(best(kept, MOST_STATED, ~is_state, sureness, "place"), Tie)
+    return best(kept, MOST_STATED, ~is_state, sureness, "place")
 
 
-def _with_topics(relations: pl.DataFrame, sections: pl.DataFrame) -> pl.DataFrame:
+def with_topics(staging: Staging, relations: pl.DataFrame) -> pl.DataFrame:
     """What a heading states is of its section, so that heading stands for the document's title."""
-    topics = sections.unique(["doc", "line"], keep="first").select("doc", "line", "topic")
-    topic = pl.col("topic").str.replace(r"\s*\([^()]*\)\W*$", "")
-    topic = topic.str.replace(r"^(?i:top|item|topic) ?\d+[.:)]? +", "")  # its place on the agenda
+    docs = relations.filter(evidence=Source.HEADING.value)["doc"].unique()
+    sections = Lookup(staging, SECTIONS).rows(docs, "line", "heading")
+    topics = sections.unique(["doc", "line"], keep="first").select("doc", "line", topic=TOPIC)
+    topic = bare_heading(pl.col("topic"))
     is_headed = (pl.col("evidence") == Source.HEADING.value) & (topic != "")
     return relations.join(topics, on=["doc", "line"], how="left").with_columns(
         title=pl.when(is_headed).then(topic).otherwise("title")
     )
 
 
-def parts(evidence: Evidence) -> defaultdict[int, list[Part]]:
+def parts(evidence: Evidence, relations: pl.DataFrame, some: pl.DataFrame) -> pl.DataFrame:
     """By relation, the weightiest first, each with its best-known things."""
     own = evidence.links.filter(rank=SUBJECT).select("entity", "doc", is_own=True)
     subjects = evidence.entities.select("entity", "name", "page", "size", "type")
@@ -102,15 +111,21 @@ def parts(evidence: Evidence) -> defaultdict[int, list[Part]]:
     is_titled &= pl.col("evidence") != Source.SENTENCE.value
     is_author = (pl.col("relation") == Relation.AUTHOR.value).any().over("doc", "target")
     is_repeat = (pl.col("relation") == Relation.REPORTER.value) & is_author
+    # A label in a message is mostly part of something that was pasted there.
+    messages = evidence.documents.filter(kind="message")["doc"]
+    is_pasted = (pl.col("evidence") == Source.LABEL.value) & pl.col("entity").is_null()
+    is_pasted &= among(messages)
+    is_cut = pl.col("name").str.len_chars() > LONGEST_EXAMPLE
+    # One word in brackets after one person does not make a thing a body with members.
+    bodies = some.filter(pl.col("type").is_in(["organisation", "team", "project"]))["entity"]
+    is_stray = (pl.col("relation") == Relation.MEMBER_OF.value) & (pl.col("count") == 1)
+    is_stray &= ~pl.col("target").is_in(bodies.implode())
     group = "target", "relation"
     rows = (
-        evidence.relations.join(
-            evidence.entities.drop_nulls("page"), left_on="target", right_on="entity", how="semi"
-        )
-        .filter(~is_repeat)
+        relations.join(some, left_on="target", right_on="entity", how="semi")
+        .filter(~is_repeat, ~is_pasted)
         .join(subjects, on="entity", how="left")
         .join(own, on=["entity", "doc"], how="left")
-        .pipe(_with_topics, evidence.sections)
         .with_columns(
             **_span(*group),
             name=pl.when(is_titled).then("title").otherwise(pl.coalesce("name", "path")),
@@ -118,14 +133,15 @@ def parts(evidence: Evidence) -> defaultdict[int, list[Part]]:
             .then(pl.format("{} {}", "doc", "title"))
             .otherwise(pl.col("entity").cast(pl.String)),
         )
-        .sort(-pl.col("size").fill_null(0), "order", "entity", "line", "doc")
+        .sort(is_cut, -pl.col("size").fill_null(0), "order", "entity", "line", "doc")
         .unique([*group, "thing"], keep="first", maintain_order=True)
         .with_columns(count=pl.len().over(group), place=pl.int_range(pl.len()).over(group))
         .filter(pl.col("place") < MOST_TARGETS)
         .with_columns(entity="target")
+        .filter(~is_stray)
     )
     weight = pl.col("count").cast(pl.Int64) * pl.when(pl.col("relation").is_in(_LEADING)).then(
         8
     ).otherwise(1)
     rows = rows.sort("entity", -weight, "relation", "place")
-    return by_entity(rows.filter(pl.col("relation").rle_id().over("entity") < MOST_PARTS), Part)
+    return rows.filter(pl.col("relation").rle_id().over("entity") < MOST_PARTS)

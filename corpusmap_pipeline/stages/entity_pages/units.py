@@ -11,7 +11,7 @@ _VERSION = (
 )
 
 
-def describe(documents: pl.DataFrame, links: pl.DataFrame, registry: pl.DataFrame) -> pl.DataFrame:
+def describe(documents: pl.DataFrame) -> pl.DataFrame:
     """One row per unit, newest first, numbered by `order`."""
     is_chat = (pl.col("kind") == "message") & (pl.col("channel") != "")
     title = (
@@ -24,11 +24,10 @@ def describe(documents: pl.DataFrame, links: pl.DataFrame, registry: pl.DataFram
         .otherwise("doc_id")
     )
     top = pl.col("file").str.extract("^([^/]*/)").fill_null(pl.col("file"))
-    units = (
+    return (
         documents.sort("line")
         .unique("unit", keep="first")
-        .join(_company(links, registry), on="unit", how="left")
-        .with_columns(title=title, chat=is_chat, day=pl.col("date").str.head(10))
+        .with_columns(title=title, chat=is_chat)
         .with_columns(
             group=pl.when("chat").then("title").otherwise(top),
             version=pl.when("chat")
@@ -38,17 +37,23 @@ def describe(documents: pl.DataFrame, links: pl.DataFrame, registry: pl.DataFram
         )
         .sort("date", "path", descending=[True, False])
         .with_row_index("order")
+        .select("unit", "order", "day", "path", "title", "chat", "group", "version", "opening")
     )
+
+
+def with_cells(units: pl.DataFrame, links: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
+    """With `cells`, the end of the unit's line in a .tsv, and their `digest`."""
     cells = (
         pl.col("path"),
         pl.col("title").str.head(100),
-        pl.col("people"),
-        pl.col("others"),
-        pl.col("opening"),
+        *map(pl.col, ("people", "others", "opening")),
     )
-    return units.select(
-        *("unit", "order", "date", "day", "path", "title", "chat", "group", "version"),
-        cells=pl.concat_str(map(cell, cells), separator="\t"),
+    return (
+        units.join(_company(links, entities), on="order", how="left", maintain_order="left")
+        .with_columns(cells=pl.concat_str(map(cell, cells), separator="\t"))
+        .with_columns(digest=pl.struct("day", "cells").hash())
+        .drop("unit", "people", "others", "opening")
+        .rechunk()
     )
 
 
@@ -59,23 +64,26 @@ def cell(text: pl.Expr) -> pl.Expr:
     return pl.when(risky).then("'" + flat).otherwise(flat)
 
 
-def _company(links: pl.DataFrame, registry: pl.DataFrame) -> pl.DataFrame:
+def _company(links: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
     """The people and other entities that each unit names most."""
-    entities = registry.select(
-        "entity", "name", person=(pl.col("type") == "person").fill_null(False)
-    )
+    entity = pl.col("entity")
+    cell_number = 2 * pl.col("order") + pl.lit(entities["is_person"]).gather(entity)
+    # One number sorts far faster than three: the role, then the count, then the entity.
+    closeness = pl.col("rank").clip(0, 4).cast(pl.UInt64) * 2**16 + 2**16 - 1
+    closeness = (closeness - pl.col("count").clip(0, 2**16 - 1)) * 2**32 + entity
+    is_first = pl.col("cell").ne_missing(pl.col("cell").shift(NAMES_IN_A_CELL))
     named = (
         links.filter(pl.col("rank") != ROLES.index("member"))
-        .join(entities.drop("name"), on="entity")
-        .sort(pl.col("rank").clip(0, 4), "count", "entity", descending=[False, True, False])
-        .group_by("unit", "person")
-        .agg(pl.col("entity").unique(maintain_order=True).head(NAMES_IN_A_CELL))
-        .with_columns(
-            names=pl.col("entity")
-            .list.eval(pl.element().replace_strict(entities["entity"], entities["name"]))
-            .list.join(", ")
-        )
+        .select("entity", cell=cell_number, closeness=closeness)
+        .group_by("cell", "entity")
+        .min()
+        .sort("cell", "closeness")
+        .filter(is_first)
+        .select("cell", name=pl.lit(entities["name"]).gather(entity))
+        .group_by("cell")
+        .agg(pl.col("name").str.join(", "))
+        .with_columns(order=(pl.col("cell") // 2).cast(pl.UInt32))
     )
-    people = named.filter("person").select("unit", people="names")
-    others = named.filter(~pl.col("person")).select("unit", others="names")
-    return people.join(others, on="unit", how="full", coalesce=True)
+    people = named.filter(pl.col("cell") % 2 == 1).select("order", people="name")
+    others = named.filter(pl.col("cell") % 2 == 0).select("order", others="name")
+    return people.join(others, on="order", how="full", coalesce=True)

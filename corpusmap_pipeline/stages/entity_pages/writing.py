@@ -19,11 +19,22 @@ FOLDERS = ("entities", "documents")
 class Files:
     """The ledger of written files. A file that is not in it is never replaced or removed."""
 
-    def __init__(self, staging: Staging) -> None:
-        self.staging, self.root = staging, f"{staging.folder.root}/"
-        self.ledger = staging.read(WRITTEN)
-        self.present = pl.Series("path", list(self._listed()), pl.String).implode()
+    def __init__(self, staging: Staging, rewrite: bool = False) -> None:
+        self.staging, self.root, self.rewrite = staging, f"{staging.folder.root}/", rewrite
+        present = pl.DataFrame({"path": list(self._listed())}, {"path": pl.String})
+        noted = staging.read(WRITTEN)
+        # A file that has gone loses its digest, and so is written again.
+        lost = noted.join(present, on="path", how="anti").with_columns(digest=None)
+        self.ledger = pl.concat([noted.join(present, "path", "semi"), WRITTEN.conform(lost)])
+        self.foreign = set(present.join(noted, on="path", how="anti")["path"])
+        self.wanted, self.postponed = [WRITTEN.empty()], set[str]()
+        self._counts: list[int] = []  # a list, because two threads write
         self.removed = 0
+
+    @property
+    def written(self) -> int:
+        """How many files differed from what was there."""
+        return sum(self._counts)
 
     def _listed(self) -> Iterable[str]:
         yield from os.listdir(self.root)
@@ -33,45 +44,37 @@ class Files:
                 yield from (f"{inner}/{name}" for name in names if name.isascii())
 
     def intact(self) -> bool:
-        whole = pl.col("path").is_in(self.present) & pl.col("digest").is_not_null()
-        return bool(self.ledger.select(whole.all()).item())
+        return not self.ledger["digest"].has_nulls()
 
-    def stale(self, wanted: pl.DataFrame) -> pl.Series:
-        """The paths to write."""
-        return wanted.join(self._current(wanted), on="path", how="anti")["path"]
+    def check(self, paths: pl.Series) -> None:
+        """Raise if a file that no build wrote is in the way of one of these."""
+        if (taken := paths.filter(paths.is_in(list(self.foreign)))).len():
+            raise CorpusMapError(f"{self.root}{taken.min()!s} was not written by a build; move it")
 
-    def _current(self, wanted: pl.DataFrame) -> pl.DataFrame:
-        there = self.ledger.filter(pl.col("path").is_in(self.present))
-        return wanted.join(there, on=["path", "digest"], how="semi")
+    def claim(self, wanted: pl.DataFrame) -> pl.DataFrame:
+        """The rows of those that must be written.
 
-    def begin(self, wanted: pl.DataFrame) -> None:
-        """Note the paths to write, so that a killed run leaves no stray file."""
-        ours, there = (
-            pl.col("path").is_in(self.ledger["path"].implode()),
-            pl.col("path").is_in(self.present),
-        )
-        if (foreign := wanted.filter(there & ~ours)).height:
-            raise CorpusMapError(
-                f"{self.root}{foreign['path'][0]} was not written by a build; move it"
-            )
-        current = self._current(wanted)
-        unsure = (
-            pl.concat([self.ledger, wanted])
-            .select("path")
-            .unique()
-            .join(current, on="path", how="anti")
-        )
-        self.staging.write(WRITTEN, pl.concat([current, unsure], how="diagonal"))
-        self.staging.save()
+        The ledger notes them first, so that a killed run leaves no stray or outdated file.
+        """
+        self.check(wanted["path"])
+        self.wanted.append(WRITTEN.conform(wanted))
+        stale = wanted if self.rewrite else wanted.join(self.ledger, ["path", "digest"], "anti")
+        if stale.height:
+            unsure = WRITTEN.conform(stale.with_columns(digest=None))
+            self.ledger = pl.concat([self.ledger.join(unsure, on="path", how="anti"), unsure])
+            self.staging.write(WRITTEN, self.ledger)
+            self.staging.save()
+        return stale
 
-    def write(self, files: Iterable[tuple[str, str]]) -> int:
-        """How many of them differed from what was there."""
-        written = 0
+    def postpone(self, paths: Iterable[str]) -> None:
+        """Let these be written again by the next run."""
+        self.postponed.update(paths)
+
+    def write(self, files: Iterable[tuple[str, str]]) -> None:
         for batch in batched(files, lambda file: len(file[1]) + 4096, BATCH_BYTES):
-            for folder in {os.path.dirname(self.root + path) for path, _ in batch}:
-                os.makedirs(folder, exist_ok=True)
-            written += sum(on_threads(self._write, batch))
-        return written
+            for folder in {os.path.dirname(path) for path, _ in batch}:
+                os.makedirs(self.root + folder, exist_ok=True)
+            self._counts.append(sum(on_threads(self._write, batch)))
 
     def _write(self, file: tuple[str, str]) -> bool:
         target, content = self.root + file[0], file[1].encode()
@@ -83,8 +86,9 @@ class Files:
         os.replace(draft, target)
         return True
 
-    def finish(self, wanted: pl.DataFrame, unfinished: list[str]) -> None:
-        """Remove the files that are wanted no more. The unfinished ones stay due."""
+    def finish(self, *_: object) -> None:
+        """Remove the files that this run did not claim."""
+        wanted = pl.concat(self.wanted)
         stale = self.ledger.join(wanted, on="path", how="anti")["path"]
         for path in stale:
             with suppress(FileNotFoundError):
@@ -93,7 +97,7 @@ class Files:
         for folder in {os.path.dirname(path) for path in stale}:
             with suppress(OSError):
                 os.removedirs(self.root + folder)
-        settled = pl.when(~pl.col("path").is_in(unfinished)).then("digest")
+        settled = pl.when(~pl.col("path").is_in(list(self.postponed))).then("digest")
         self.staging.write(WRITTEN, wanted.with_columns(digest=settled).sort("path"))
 
 

@@ -25,6 +25,8 @@ _MARKS = re.compile(r"\]\([^()\s]*\)|[*`\[\]“”\"]")
 _SENTENCE_START = re.compile(r".*(?:[.!?:|]\s+|^[\s>#+-]*)", re.DOTALL)
 _SENTENCE_END = re.compile(r"[.!?](?:\s|\Z)|\Z")
 _NEXT_WORD = re.compile(r" ?(?:[.,;:!(|]|\s*\Z)| (\w+)")
+# A job before a name, after an abbreviation that is no entity: "NW Sales Manager Mira Osei".
+_ABBREVIATED_JOB = re.compile(r"\b([A-Z]{2,5}(?: [A-Z][A-Za-z]+){1,3}) \Z")
 _ARTICLE = re.compile(r" (?:the|dem|der|den)\Z")
 
 
@@ -91,28 +93,37 @@ def titled(line: Line, subjects: list[str]) -> Iterator[Statement]:
     """ "Mira Osei, head of billing at Acme," and "Acme engineer Mira Osei"."""
     text, names = line.text, line.names
     for at, person in enumerate(names):
-        if not person.is_person:
-            continue
-        after = _bare(text[person.end : person.end + REACH])
-        found = _job_after().match(after)
-        job = found[found.lastindex or 0] if found else ""
-        if job and is_job(job) and _is_a_title(job) and _is_plain(text, person):
-            yield Statement(person.entity_id, Relation.ROLE, None, job)
-            for body in names[at + 1 : at + 4]:
-                if job.endswith(f" at {text[body.start : body.end]}"):
-                    yield from affiliation(person, body, text)
-        elif at and not (body := names[at - 1]).is_person and person.start - body.end < REACH:
-            job = _bare(text[body.end : person.start])
-            if job == " " and is_job(title := text[body.start : body.end]):
-                yield Statement(person.entity_id, Relation.ROLE, None, title)
-            elif keys.form(text[body.start : body.end]) is not keys.Form.NUMBERED and (
-                job[:1] == " " and job.count(" ") <= 4 and _is_a_title(job) and is_job(job.strip())
-            ):
-                title = text[body.start : body.end] + job.rstrip(" ,")
-                yield Statement(person.entity_id, Relation.ROLE, None, title)
-                # A "Python developer" is no member of Python.
-                if _may_employ(body) and job.count(" ") == 2:
-                    yield from affiliation(person, body, text)
+        if person.is_person:
+            after = [*_titled_after(text, person, names[at + 1 : at + 4])]
+            yield from after or _titled_before(text, person, names[at - 1] if at else None)
+
+
+def _titled_after(text: str, person: Name, following: list[Name]) -> Iterator[Statement]:
+    found = _job_after().match(_bare(text[person.end : person.end + REACH]))
+    job = found[found.lastindex or 0] if found else ""
+    if job and is_job(job) and _is_a_title(job) and _is_plain(text, person):
+        yield Statement(person.entity_id, Relation.ROLE, None, job)
+        for body in following:
+            if job.endswith(f" at {text[body.start : body.end]}"):
+                yield from affiliation(person, body, text)
+
+
+def _titled_before(text: str, person: Name, body: Name | None) -> Iterator[Statement]:
+    """The title opens with the name before the person's, or else with an abbreviation."""
+    if body and not body.is_person and person.start - body.end < REACH:
+        name, job = text[body.start : body.end], _bare(text[body.end : person.start])
+        is_title = job[:1] == " " and job.count(" ") <= 4 and _is_a_title(job)
+        if job == " " and is_job(name):
+            yield Statement(person.entity_id, Relation.ROLE, None, name)
+        elif is_title and is_job(job.strip()) and keys.form(name) is not keys.Form.NUMBERED:
+            yield Statement(person.entity_id, Relation.ROLE, None, name + job.rstrip(" ,"))
+            # A "Python developer" is no member of Python.
+            if _may_employ(body) and job.count(" ") == 2:
+                yield from affiliation(person, body, text)
+            return
+    start = max(person.start - REACH, body.end if body else 0)
+    if (found := _ABBREVIATED_JOB.search(text, start, person.start)) and is_job(found[1]):
+        yield Statement(person.entity_id, Relation.ROLE, None, found[1])
 
 
 def _may_employ(body: Name) -> bool:

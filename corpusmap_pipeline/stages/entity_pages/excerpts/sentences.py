@@ -3,7 +3,7 @@
 import polars as pl
 
 from corpusmap_pipeline.readers.record import SectionKind
-from corpusmap_pipeline.stages.entity_pages.wording import EDGE, patterns, word
+from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
 from corpusmap_pipeline.stages.relations import lines
 from corpusmap_pipeline.stages.relations.lines import within
 
@@ -16,19 +16,19 @@ _PAGE = r"^\[((?:page|slide) \d+)\]"
 _STANDS_ALONE = r"$|[#|>=~<]|---|\[(?:page|slide) [0-9]"
 _LABEL = r"(?:[A-Za-z0-9_-]{1,30}|[A-Z][A-Za-z0-9' -]{0,30}):\s"
 _OPENS_BLOCK = rf"^\s*(?:{_STANDS_ALONE}|{_BULLET}|\*\*|{_LABEL})"
+_MARKS = list(",.;:!()'’\"`")
 _NO_PROSE = (
     r"[\[\]<>{}|\\=*\p{Cc}\p{Cf}]|://|www\.|\w@\w|\.\.\.|…|---|~~|&\w+;|\w/\w+/\w|\w\(\w*[,.'\x22]"
 )
 
 
-def whole(texts: pl.DataFrame, sections: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
-    """The sentences of the paragraphs that touch a stretch in `wanted`, with their sections.
+def cut(texts: pl.DataFrame, sections: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
+    """The `raw` sentences of the paragraphs that touch a stretch in `wanted`, in order.
 
-    `text` is as a reader sees it: on one line, and without links' targets and marks of emphasis.
+    Each has its `line` and `page`, and the columns of its section.
     """
     rows = lines.split(texts)
-    paragraphs = _overlapping(_paragraphs(rows), wanted)
-    cut = _cut(paragraphs)
+    pieces = _pieces(_overlapping(_paragraphs(rows), wanted))
     ignored = (
         texts.filter(pl.col("ignored") != "")
         .select("doc", span=pl.col("ignored").str.json_decode(pl.List(pl.List(pl.UInt32))))
@@ -36,19 +36,12 @@ def whole(texts: pl.DataFrame, sections: pl.DataFrame, wanted: pl.DataFrame) -> 
         .drop_nulls()
         .select("doc", start=pl.col("span").list.first(), end=pl.col("span").list.last())
     )
-    cut = cut.join(_overlapping(cut, ignored), on=["doc", "start"], how="anti")
-    own = sections.select(
-        "doc", "start", "kind", "topic", "day", "is_evidence", "order", section="start"
-    )
-    placed = within(cut, own).filter("is_evidence")
-    kept = _fit_to_quote(placed.with_columns(text=_as_read(pl.col("raw"))))
-    is_paged = pl.col("doc").is_in(
-        texts.filter(pl.col("format").is_in(PAGED_FORMATS))["doc"].implode()
-    )
-    pages = rows.filter(is_paged).select("doc", "start", page=pl.col("text").str.extract(_PAGE))
-    return within(
-        within(kept, rows.select("doc", "start", "line")), pages.drop_nulls()
-    ).with_columns(pl.col("page").fill_null(""))
+    hidden = _overlapping(pieces.join(ignored, on="doc", how="semi"), ignored)
+    own = sections.drop("end", "line", "heading").with_columns(section="start")
+    placed = within(pieces.join(hidden, on=["doc", "start"], how="anti"), own).filter("is_evidence")
+    paged = rows.join(texts.filter(pl.col("format").is_in(PAGED_FORMATS)), on="doc", how="semi")
+    pages = paged.select("doc", "start", page=pl.col("text").str.extract(_PAGE)).drop_nulls()
+    return within(within(placed, rows.select("doc", "start", "line")), pages)
 
 
 def _overlapping(frame: pl.DataFrame, stretches: pl.DataFrame) -> pl.DataFrame:
@@ -84,7 +77,7 @@ def _paragraphs(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _cut(paragraphs: pl.DataFrame) -> pl.DataFrame:
+def _pieces(paragraphs: pl.DataFrame) -> pl.DataFrame:
     """At the ends of sentences and of a table's cells."""
     known = patterns()
     number = rf"(?:^\s*|\s(?i-u:{known.ordinals})\s)[0-9]{{1,2}}"
@@ -114,22 +107,24 @@ def _cut(paragraphs: pl.DataFrame) -> pl.DataFrame:
         .explode("raw")
         .with_columns(start=start, opens_paragraph=first)
         .with_columns(end=pl.col("start") + raw.str.len_chars())
-        .filter(raw.str.len_bytes().is_between(8, 4 * LONGEST))
+        .filter(raw.str.len_bytes().is_between(3, 4 * LONGEST))
         .with_columns(start=pl.col("end") - raw.str.strip_chars_start().str.len_chars())
     )
 
 
-def _as_read(raw: pl.Expr) -> pl.Expr:
+def as_read(sentences: pl.DataFrame) -> pl.DataFrame:
+    """With `text`: on one line, and without links' targets and marks of emphasis."""
     text = (
-        raw.str.replace_all(rf"[\s{_KEEP}]{{2,}}|[^\S ]|{_KEEP}", " ")
+        pl.col("raw")
+        .str.replace_all(rf"[\s{_KEEP}]{{2,}}|[^\S ]|{_KEEP}", " ")
         .str.replace(rf"^ ?(?:{_BULLET})*", "")
         .str.replace_all(r"\[([^\[\]]*)\]\([^()\s]*\)", "$1")
     )
     is_labelled = pl.col("kind").is_in([SectionKind.TURN.value, SectionKind.COMMENT.value]) & (
         pl.col("start") - pl.col("section") < 4
     )
-    return (
-        pl.when(is_labelled)
+    return sentences.with_columns(
+        text=pl.when(is_labelled)
         .then(text.str.extract(r"^.{0,120}?(?::\**|\** -\**) (.*)"))
         # A bold heading may run into its paragraph.
         .otherwise(text.str.replace(r"^\*\*[^*]{1,80}[^*:]\*\* +(\p{Lu})", "$1"))
@@ -145,16 +140,21 @@ def under_conclusion() -> pl.Expr:
     return pl.col("topic").str.contains(rf"^(?i:{known}(?:\W+{known})?)\W*$")
 
 
-def _fit_to_quote(sentences: pl.DataFrame) -> pl.DataFrame:
-    """`words` is the text in lower case, with a space on either side of each word."""
+def quotable(sentences: pl.DataFrame) -> pl.DataFrame:
+    """Those that are whole sentences of prose, with their `length` in words.
+
+    `words` is the text in lower case, with a space on either side of each word.
+    """
     text, words, known = pl.col("text"), pl.col("words"), patterns()
     outside_code = text.str.replace_all(r"`[\w ./:\x22-]{1,60}`", "x")
     is_spaced = ~text.str.ends_with("。")
-    has_verb = words.str.contains(word(f"(?:{known.verbs}|{known.changes})"))
+    has_verb = words.str.contains(f" (?:{known.verbs}|{known.changes}) ")
     has_stop = text.str.contains(r"""[.!。]["”')]?$""")
     # A capital after a line break may start another remark, where no full stops are used.
     is_single = text.str.contains(r"[\w)`]$") & ~pl.col("raw").str.contains(r"\n\s*\p{Lu}")
     is_closed_item = pl.col("is_item") & (has_verb | under_conclusion()) & is_single
+    is_gloss = text.str.contains(f"(?:^|[:–—-] ){known.gloss}") & is_single
+    is_closed_item |= is_gloss & (pl.col("is_item") | ~pl.col("opens_paragraph"))
     count = text.str.count_matches(" ", literal=True) + 1
     # A list of names, or a heading, has many commas or few words in lower case.
     is_list = 3 * text.str.count_matches(r" [\p{Ll}\p{Lo}]") < count
@@ -167,22 +167,20 @@ def _fit_to_quote(sentences: pl.DataFrame) -> pl.DataFrame:
             ~outside_code.str.contains(f"{_NO_PROSE}|`"),
             # A sentence was cut short here, or two have run together.
             ~text.str.contains(
-                rf" (?i-u:{known.ordinals}) [0-9]{{1,2}}\.$|[a-z]\.(?:The|This|It|We) "
+                rf" (?i-u:{known.ordinals}) (?:[0-9]{{1,2}}\.){{1,2}}$|[a-z]\.(?:The|This|It|We) "
             ),
             ~text.str.contains(rf" {known.unfinished}\.$"),
             text.str.count_matches("(", literal=True) == text.str.count_matches(")", literal=True),
             text.str.count_matches('["“”„]') % 2 == 0,
         )
         .with_columns(
-            words=" " + text.str.to_lowercase().str.replace_all(r"[,.;:!()'’\x22`]", " ") + " ",
+            words=" " + text.str.to_lowercase().str.replace_many(_MARKS, [" "]) + " ",
             length=pl.when(is_spaced).then(count).otherwise(text.str.len_chars() // 2),
-            is_marked_up=pl.col("raw").str.contains(r"\]\(|\S\*"),
         )
         .filter(
             has_stop | is_closed_item,
-            ~is_list | ~is_spaced | under_conclusion() | words.str.contains(word(known.defining)),
-            ~words.str.contains(word(known.chatter)),
-            ~text.str.contains(rf"^(?i-u:from|to|cc|bcc|subject|sent|date|re){EDGE}:"),
+            ~is_list | ~is_spaced | under_conclusion() | words.str.contains(f" {known.defining} "),
+            ~words.str.contains(f" {known.chatter} "),
+            ~text.str.contains("^(?i-u:from|to|cc|bcc|subject|sent|date|re):"),
         )
-        .drop("raw", "paragraph", "is_evidence")
     )

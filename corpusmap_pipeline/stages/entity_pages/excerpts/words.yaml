@@ -14,27 +14,23 @@ defining: >-
   is a, is an, is the, is our, are a, are the, was a, was an, stands for, refers to, is short for,
   ist ein, ist eine, ist der, ist die, ist das, ist unser, ist unsere, steht für, est un, est une, es un,
   es una
-# One of these may stand within a defining phrase: "is simply a".
-asides: actually, basically, essentially, just, now, really, simply, eigentlich, einfach, jetzt
-# In "the X client", the last word may say what X is.
-kinds: >-
-  algorithm, builtin, client, emulator, festival, firmware, fork, format, framework,
-  language, library, module, proposal, protocol, simulator, spec,
-  specification, standard, team, testnet, tool, transition, tree, upgrade
+# These open a gloss, in a glossary or a list.
+gloss: A, An, Our, Ein, Eine, Unser, Unsere, Provides, Manages, Handles, Stores, Runs, Used to, Used for
+# With these, people begin to say who they are.
+introductions: I am, I'm, I’m, Ich bin
 # After a name, these say what it does.
 describing: >-
-  provides, allows, enables, lets, implements, defines, introduces, manages, is used to, is used for,
+  powers, serves as, provides, allows, enables, lets, implements, defines, introduces, manages, is used to, is used for,
   is responsible for, owns, consists of, is based on, aims to, ermöglicht, dient, bietet, basiert auf, permet
 # After a name, these say what it is for.
 purposes: >-
-  is designed to, is meant to, is intended to, was designed to, was written to, was written with, dient zum,
+  is for, is used for, is designed to, is meant to, is intended to, was designed to, was written to, was written with, dient zum,
   dient zur
-# After "is a", these give an opinion and no definition.
-opinions: >-
-  bad, best, better, big, bit, blocker, case, different, example, fine, first, good, great, huge, issue,
-  last, latest, little, lot, main, mess, much, must, newest, nice, one, only, pain, pretty, priority, problem,
-  really, right, same, solid, strong, excellent, perfect, interesting, powerful,
-  decent, heck, massive, obvious, proof, yes, thing, very, way, wrong, gute, guter, gutes, bisschen
+# After a name, these say how it works or what it has.
+workings: >-
+  depends on, handles, includes, is based on, is built on, is compatible, is maintained, is owned, is part of,
+  offers, provides, requires, runs, stores, supports, uses, works with, basiert, bietet, braucht, läuft,
+  nutzt, stellt, unterstützt
 # With one of these, a sentence argues a point and does not describe a thing.
 reservations: but, existing, means, not, will, aber, nicht, mais, pas
 # A decision, or a change of state.
@@ -43,40 +39,59 @@ changes: >-
   completed, concluded, consensus to, decided, decision, deferred to, delayed, deprecated, discontinued,
   dropped, elected, fixed, graduated, joined, launched, merged, moved to, no longer, postponed, rejected,
   released, removed, renamed, replaced, resolved, retired, scheduled, shipped, signed, slips, superseded,
-  verified, went live, withdrawn, abgelehnt, abgeschaltet, abgeschlossen, angenommen, beschlossen,
+  verified, went live, phased out, ported to, split, sponsored, gesponsert, gesponsort, withdrawn, abgelehnt, abgeschaltet, abgeschlossen, angenommen, beschlossen,
   entschieden, erledigt, ersetzt, gegründet, gewählt, übernimmt, umgestellt, veröffentlicht, verschoben,
   approuvé, décidé, rejeté, aprobado, decidido
+# What a person leads, holds or has made.
+deeds: >-
+  appointed, authored, born, built, chaired, chairs, championed, co-founded, created, designed,
+  developed, founded, heads, implemented, in charge of, introduced, leading, leads, led, maintained,
+  maintains, manages, organised, organising, organized, organizing, owns, promoted, proposed,
+  published, responsible for, runs, studied, took over, working on, works on, wrote, aufgebaut,
+  aufgesetzt, betreibt, betreut, eingerichtet, entwickelt, erstellt, gebaut, geschrieben, kümmert sich,
+  leitet, organisiert, verantwortlich, vorgestellt, zuständig
+# After a name, these report speech.
+sayings: >-
+  added, adds, agreed, agrees, asked, asks, confirmed, confirms, explained, highlighted, mentioned,
+  noted, notes, recommended, reported, said, says, shared, stated, suggested, suggests, thinks, berichtet,
+  erklärt, fragt, meint, merkt, sagt
 # One of these makes a list's item a sentence, though it has no full stop.
 verbs: >-
-  is, are, was, were, should, may, would, did, has, have, had, will, can, must, does, ist, sind, war, wird, werden, wurde, wurden,
+  is, are, was, were, went, should, may, would, did, has, have, had, will, can, must, does, ist, sind, war, wird, werden, wurde, wurden,
   hat, haben, kann, soll, sollen, will, muss, gibt, möchte, est, sont, es, son
 # A guess, a wish, or a speaker's filler.
 hedges: >-
-  could, guess, hope, if, kind of, like, maybe, might, perhaps, probably, seem, seems, should, sort of,
+  could, guess, may, possibly, likely, almost, hoping, sollten, müsste, würde, hope, if, kind of, like, maybe, might, perhaps, probably, seem, seems, should, sort of,
   suppose, think, try, trying, tried, whether, wonder, would, eventuell, evtl, falls, könnte, sollte,
   vielleicht, wenn, ob, peut-être, quizás
 personal: i, me, my, you, your, ich, mir, mich, du, dir, je, tu, vous, yo
 # A sentence with one of these is a passing remark.
 casual: >-
+  anyway, apparently, definitely, for sure, gonna, just, no less, pretty, quite, really, yes, etc, vmtl, wunderbar,
   actually, annoying, awesome, basically, cool, crap, fwiw, great, hopefully, imho, imo, nice, stuff, bock, da, dazu,
   eh, eigentlich, erstmal, gerne, grad, irgendwann, mal, ne, nochmal, toll, tolle, vorbei, wohl
 # These point to something that a quotation leaves behind.
-pointing: above, attached, below, following, here, hier, hieraus, drum, dran, folgende, folgenden
-demonstratives: this, these, dies, diese
+pointing: >-
+  above, aforementioned, again, as well, attached, below, either, following, former, here, however,
+  instead, latter, other one, others, same, such, the issue, the problem, the question, therefore, these, this, those, though, too, auch, dabei,
+  dafür, damit, dann, daran, darauf, darüber, das zu, davon, dies, diese, diesem, diesen, dieser, dieses,
+  dort, dran, drauf, drum, folgende, folgenden, hier, hieraus, hierzu, jedoch, solche, stattdessen
+# These need a noun before them, and the second list stands for something other than the subject.
+pronouns: he, her, his, him, it, its, she, their, them, they, er, es, ihn, ihm, sie
+objects: it, them, him, es, ihn, sie
 # A sentence with one of these is talk, or directions to the reader.
 chatter: >-
   cheers, click, hello, hey, hi, ok, okay, please, regards, see, sorry, thank, thanks, uh, um, yeah, you know,
   siehe, bitte, danke, hallo, bonjour, merci, gracias, hola
 # A sentence that opens with one of these gives an order, or reports a check.
 orders: >-
-  add, build, change, check, closing, confirmed, create, delete, download, find, fork, go, install, look, make,
+  for example, add, allow, avoid, ensure, fix, improve, include, need, note, provide, refer, support, update, build, change, check, closing, confirmed, create, delete, download, find, fork, go, install, look, make,
   open, remove, run, select, set, start, still, tested, try, use, verified, can, cannot, klicke, öffne, wähle
-# A sentence that opens with one of these makes no sense without the one before.
-continuing: and, he, it, she, they, er, sie, und
 # A sentence that opens with one of these leans on the one before.
 leaning: >-
-  additionally, another, apart, basically, below, first, great, obviously, on that note, well,
-  e g, furthermore, hence, secondly, though,
+  after, afterwards, alternatively, although, as, eventually, finally, just, later, meanwhile, now, once, since,
+  similarly, what, when, while, aufgrund, danach, außerdem, zudem, zurück, additionally, another, apart, basically, below, first, great, obviously, on that note, well,
+  at, e g, furthermore, zunächst, hence, secondly, though,
   also, and, because, but, for example, he, here, however, it, its, or, otherwise, she, so, that,
   then, these, they, this, those, thus, which, aber, also, da, dabei, daher, damit, dann, dazu, dies, diese,
   dieser, er, es, oder, sie, und

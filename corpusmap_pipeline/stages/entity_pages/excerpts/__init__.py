@@ -1,0 +1,1 @@
+"""What each document says of its entities. It is worked out once, and cached by document."""
