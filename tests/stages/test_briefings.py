@@ -224,9 +224,9 @@ def test_a_definition_may_be_loosely_worded(built, definition):
 def test_without_a_definition_a_page_gives_the_usual_word_for_the_thing(built):
     made = built(
         [
-            "We started the Zorvath emulator and the Zorvath wiki.",
-            "Nobody could read the Zorvath wiki or stop the Zorvath emulator.",
-            "We asked the Zorvath team about the Zorvath emulator.",
+            "We started the Zorvath emulator. We read the Zorvath wiki.",
+            "Nobody could read the Zorvath wiki. Nobody could stop the Zorvath emulator.",
+            "We asked the Zorvath team. They restarted the Zorvath emulator.",
         ]
     )
     assert "\nDescribed as: Zorvath emulator [" in made.page("Zorvath")

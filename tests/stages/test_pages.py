@@ -31,7 +31,10 @@ def random_corpus(seed):
             return f"\n\n{rng.choice(STATEMENTS)}\n\n"
         words = ["Yesterday", *rng.choices(WORDS, k=rng.randint(3, 25))]
         words.insert(rng.randint(1, len(words)), rng.choice(NOISE))
-        words.insert(rng.randint(0, len(words)), rng.choice(NAMES))
+        if rng.random() < 0.4:
+            words[0] = f"{rng.choice(NAMES)} was approved"
+        else:
+            words.insert(rng.randint(0, len(words)), rng.choice(NAMES))
         return "".join(word + rng.choice([" "] * 12 + ["\n"]) for word in words).strip() + "."
 
     def text():

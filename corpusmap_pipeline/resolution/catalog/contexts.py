@@ -27,6 +27,7 @@ class Shown:
     neighbours: Counter[str] = field(default_factory=Counter)  # by the kind that they point to
     years: int = 0  # different ones that follow it, as they do a yearly event
     folders: list[str] = field(default_factory=list)  # such as "event", for one in "Events/"
+    peers: Counter[str] = field(default_factory=Counter)  # the anchors of those listed with it
     staff: int = 0  # people whose address is at its domain
 
 
@@ -36,14 +37,15 @@ def shown(corpus: Corpus, entities: Sequence[Entity]) -> defaultdict[str, Shown]
     anchors = {key: entity.anchor for entity in entities for key in entity.keys}
     spelt = {name.name.lower(): entity.anchor for entity in entities for name in entity.names}
     spelt = {name.replace(".", ""): anchor for name, anchor in spelt.items()} | spelt
-    contexts = _contexts(
-        getattr(corpus.usage, "texts" if hasattr(corpus.usage, "texts") else "_texts"), spelt
-    )
+    contexts = _contexts(corpus.usage.texts, spelt)
     for anchor, sentences, years, neighbours in _neighbours(contexts).iter_rows():
         found[anchor] = Shown(sentences, Counter(), +Counter(neighbours), years)
     described = descriptors.find(contexts).group_by("anchor", "pattern", "noun").len()
     for anchor, pattern, noun, count in described.iter_rows():
         found[anchor].nouns[Pattern(pattern), noun] = count
+    for anchor, peer, count in _coordinated(contexts, spelt).iter_rows():
+        found[anchor].peers[peer] += count
+        found[peer].peers[anchor] += count
     for folder, inner in _folders(corpus.documents):
         if (anchor := anchors.get(keys.key(inner))) and (noun := descriptors.noun_of(folder)):
             found[anchor].folders += [noun] * (noun != folder.lower())
@@ -104,6 +106,23 @@ def _neighbours(contexts: pl.DataFrame) -> pl.DataFrame:
         .group_by("anchor")
         .agg(pl.len(), pl.col("year").drop_nulls().n_unique(), pl.col(list(counts)).sum())
         .select("anchor", "len", "year", neighbours=pl.struct(list(counts)))
+    )
+
+
+def _coordinated(contexts: pl.DataFrame, anchors: dict[str, str]) -> pl.DataFrame:
+    """How often each name is followed by each other in a list: "Heron, Larkspur and Osprey"."""
+    conjunction = any_of(descriptors.words().conjunctions)
+    following = (
+        f"^(?:,? {conjunction} |, | vs\\.? )([{LETTER}][{LETTER}0-9]+)(?:$|[,;)]|\\.$| [a-z])"
+    )
+    peer = pl.col("after").str.extract(following).str.to_lowercase()
+    return (
+        contexts.select(
+            "anchor", peer=peer.replace_strict(anchors, default=None, return_dtype=pl.String)
+        )
+        .filter(pl.col("peer") != pl.col("anchor"))
+        .group_by("anchor", "peer")
+        .len()
     )
 
 

@@ -50,6 +50,11 @@ def assign_types(
     for entity in entities:
         listed = next(filter(None, map(kinds.get, entity.keys)), None)
         entity.type = typer.choose(entity, shown.get(entity.anchor, NOTHING), listed)
+    unsure = (*typing.VAGUE, "place")  # all sorts of things are named after places
+    sure = {each.anchor: each.type for each in entities if each.type not in unsure}
+    for entity in entities:
+        if entity.type == typing.UNKNOWN:
+            entity.type = typing.by_peers(shown.get(entity.anchor, NOTHING), sure) or entity.type
         members[entity.type].append((-entity.names[0].docs, entity.name))
     if not may_add:
         return catalog

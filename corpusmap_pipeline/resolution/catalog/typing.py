@@ -1,8 +1,8 @@
 """Chooses an entity's type from the roles that its names play."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from corpusmap_pipeline.extraction.spans import Cue, CueKind
@@ -40,6 +40,8 @@ class Tuning:
     # The shares of a name's sentences from which the words beside it show a kind.
     neighbours: float = 0.03
     neighbours_of_plain_words: float = 0.13
+    peers: int = 3  # lists that name it with things of one type, which must be two or more
+    peers_share: float = 0.6
     years: int = 3  # after the name of an event
 
 
@@ -50,7 +52,10 @@ OCCASIONS = {"release", "upgrade"}
 BELONGINGS |= {"team", *OCCASIONS}
 # Things of many kinds have one of these.
 WEAK_NOUNS = {"fork", "interface", "spec", "specification", "tree", "upgrade"}
+_TRACKER_KEY = re.compile(r"#|^[^\W\d]\w?[^\W\d]+\d?-\d+$|^[A-Z]{1,2}-\d+$")
 _IN_CODE = re.compile(r"_|^[a-z]+\.[a-zA-Z]{4}|^I[A-Z][a-z]")
+UNKNOWN = "thing"  # the type of a name of which nothing is known
+VAGUE = (UNKNOWN, "term", "identifier")  # these come from the shape of a name
 Vote = tuple[TypeCue, float]
 
 
@@ -85,6 +90,16 @@ class Typer:
         """A noun shows the corpus's own type of that name, or else a usual kind."""
         head = TypeCue(Sign.HEAD, noun)
         return head if head in self.own else _kind(descriptors.kinds()[noun])
+
+
+def by_peers(shown: Shown, types: Mapping[str, str | None]) -> str | None:
+    """Things that are listed together are of one kind. `types` has the surer ones, by anchor."""
+    votes: Counter[str] = Counter()
+    for peer, count in shown.peers.items():
+        if kind := types.get(peer):
+            votes[kind] += min(count, TUNING.peers - 1)
+    best = min(votes, key=lambda each: (-votes[each], each), default="")
+    return best if votes[best] >= max(TUNING.peers, TUNING.peers_share * votes.total()) else None
 
 
 def nouns(name: Name, shown: Shown) -> dict[str, float]:
@@ -141,7 +156,7 @@ def _votes(name: Name, scale: float) -> Iterator[Vote]:
         known = gazetteer.well_known().get(family)
         yield TypeCue(Sign.FAMILY, family), TUNING.certain
         # A tracker writes "OPS-88". "VPN 5" and "Devnet 3" are something else.
-        is_key = "-" in name.name or "#" in name.name or name.subject
+        is_key = _TRACKER_KEY.search(name.name) or name.subject
         shape = _form(name.form if is_key else "brand")
         yield (_kind(known.type) if known else shape), TUNING.own_word
         return

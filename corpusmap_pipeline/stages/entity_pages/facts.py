@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from corpusmap_pipeline.names import lexicon
 from corpusmap_pipeline.resolution.catalog import descriptors
-from corpusmap_pipeline.resolution.catalog.typing import WEAK_NOUNS
+from corpusmap_pipeline.resolution.catalog.typing import VAGUE, WEAK_NOUNS
 from corpusmap_pipeline.stages.entity_pages.evidence import Evidence, best, place
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
 from corpusmap_pipeline.stages.relations import vocabulary
@@ -31,8 +31,7 @@ class Tuning:
 
 TUNING = Tuning()
 # Kinds that are near enough for a descriptor of one to suit an entity of another.
-MADE_THINGS = ["product", "software", "component", "technology", "project", "standard"]
-VAGUE = ["thing", "term", "identifier"]  # these come from the shape of a name
+MADE_THINGS = ["product", "software", "component", "technology", "project"]
 BODIES = ["organisation", "team"]
 
 
@@ -154,6 +153,7 @@ def _descriptors(rows: pl.DataFrame) -> pl.DataFrame:
     typed = pl.col("type").replace(descriptors.kinds())
     is_bare = pl.col("score") < 1  # "the Heron library", where a phrase is a "library for forms"
     agrees = (kind == typed) | (kind.is_in(MADE_THINGS) & typed.is_in(MADE_THINGS))
+    agrees |= (kind == "standard") & (typed == "software")  # a program is often named for one
     agrees |= (kind.is_in(BODIES) & typed.is_in(BODIES)) | (typed.is_in(VAGUE) & ~is_bare)
     agrees &= ~pl.col("detail").is_in(WEAK_NOUNS) | ~is_bare | (kind == typed)
     agrees &= pl.col("text").str.contains("[ -]") | (kind == typed)

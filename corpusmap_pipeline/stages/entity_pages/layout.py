@@ -10,6 +10,7 @@ from msgspec.json import decode
 from rapidfuzz import fuzz, utils
 
 from corpusmap_pipeline.markdown import verbatim
+from corpusmap_pipeline.names import lexicon
 from corpusmap_pipeline.stages.entity_pages.company import Companion
 from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, AUTHOR, SUBJECT
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
@@ -337,7 +338,9 @@ def _parts(parts: Sequence[Part], room: Room, is_person: bool) -> Iterator[str]:
 
 def _inverse(part: Part, shown: int, is_person: bool) -> str:
     is_played = is_person or vocabulary.is_part(part.relation)
-    usual = f"{part.relation} of" if is_played else f"listed as {part.relation} in"
+    is_noun = part.relation.rpartition(" ")[2] not in lexicon.FUNCTION_WORDS
+    listed = f"listed as {part.relation} in" if is_noun else f'listed under "{part.relation}" in'
+    usual = f"{part.relation} of" if is_played else listed
     label = _label(INVERSES.get(part.relation, usual))
     if part.count == shown:
         return label

@@ -61,7 +61,8 @@ def _write_pages(
     """Return the outlines of the entities in `kept`."""
     is_advised = advisers.version(run, "pages") is not None
     offered = facts.TUNING.offered_to_a_model if is_advised else facts.TUNING.offered
-    done, total, outlines = 0, evidence.entities["page"].count(), {}
+    done, total = 0, evidence.entities["page"].count()
+    outlines: dict[int, Outline] = {}
     for batch in pages.batches(run.staging, evidence, documents, offered):
         stale = files.claim(batch.wanted(seed))
         is_list = pl.col("path").str.ends_with(".tsv")

@@ -72,7 +72,7 @@ def _has_verb() -> pl.Expr:
 def _is_modifier() -> pl.Expr:
     """In "Heron pages are slow" and "Heron engineer Mira Osei", the subject is not Heron."""
     known = patterns()
-    noun = f"{known.jobs}|based|related|[a-z]+s (?:{known.verbs}|[a-z]+ed|of|in|for)"
+    noun = f"{known.jobs}|based|related|[a-z]+s (?:{known.verbs}|[a-z]+ed|and|of|in|for)"
     return _REST.str.contains(f"^ (?:{noun}) ") & ~_REST.str.contains(f"^ {known.verbs} ")
 
 

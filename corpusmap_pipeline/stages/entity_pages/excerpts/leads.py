@@ -39,7 +39,7 @@ def of_documents(cut: pl.DataFrame, own: pl.DataFrame, spans: pl.DataFrame) -> p
     tells = ~pl.col("is_person") & (
         (is_summary & ~style.opens_with("we|wir")) | pl.col("is_numbered") | is_named
     )
-    naming = spans.filter(rank=SUBJECT).group_by("entity_id", "doc").agg(pl.col("surface").min())
+    naming = spans.filter(rank=SUBJECT).select("entity_id", "doc", "surface").unique()
     return (
         own.drop("day")
         .join(found, on="doc")

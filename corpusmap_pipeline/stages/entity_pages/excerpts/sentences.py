@@ -17,6 +17,11 @@ _STANDS_ALONE = r"$|[#|>=~<]|---|\[(?:page|slide) [0-9]"
 _LABEL = r"(?:[A-Za-z0-9_-]{1,30}|[A-Z][A-Za-z0-9' -]{0,30}):\s"
 _OPENS_BLOCK = rf"^\s*(?:{_STANDS_ALONE}|{_BULLET}|\*\*|{_LABEL})"
 _MARKS = list(",.;:!()'’\"`")
+# In these, a word that mostly points to another sentence does not.
+_IDIOMS = {
+    f" {idiom} ": f" {idiom.replace(' ', '_')} "
+    for idiom in ("such as", "instead of", "as well as")
+}
 _NO_PROSE = (
     r"[\[\]<>{}|\\=*\p{Cc}\p{Cf}]|://|www\.|\w@\w|\.\.\.|…|---|~~|&\w+;|\w/\w+/\w|\w\(\w*[,.'\x22]"
 )
@@ -174,7 +179,12 @@ def quotable(sentences: pl.DataFrame) -> pl.DataFrame:
             text.str.count_matches('["“”„]') % 2 == 0,
         )
         .with_columns(
-            words=" " + text.str.to_lowercase().str.replace_many(_MARKS, [" "]) + " ",
+            words=" "
+            + text.str.replace_all(" May", " May_", literal=True)
+            .str.to_lowercase()
+            .str.replace_many(_MARKS, [" "])
+            .str.replace_many(_IDIOMS)
+            + " ",
             length=pl.when(is_spaced).then(count).otherwise(text.str.len_chars() // 2),
         )
         .filter(

@@ -24,7 +24,7 @@ class Tuning:
     purpose: float = 2.2  # "X is meant to ..."
     described: float = 1.2  # "X provides ..."
     own_document: float = 0.4  # the share by which those four count for more there
-    classifies: float = 0.8
+    classifies: float = 1.2
     change: float = 1.2
     written: float = 0.4
     about: float = 0.5
@@ -76,7 +76,7 @@ def _defines() -> pl.Expr:
     known = patterns()
     is_plain = ~has(f"{known.pointing}|{known.casual}") | pl.col("is_alone")
     is_relative = pl.col("is_relative") & is_plain & ~IS_SPOKEN & ~style.opens_with(known.leaning)
-    is_described = pl.col("is_described") & ~has(known.reservations)
+    is_described = pl.col("is_described") & ~has(f"{known.reservations}|will")
     explains = (pl.any_horizontal("is_apposed", "has_purpose") | is_described) & pl.col("is_alone")
     return (pl.col("is_defined") & ~has(known.pointing)) | (~_IS_PERSON & (explains | is_relative))
 
@@ -91,13 +91,14 @@ def _is_incidental() -> pl.Expr:
     """Whether the name is one of a list, or stands in brackets or before another noun."""
     is_listed = pl.col("before").str.contains(r"(?:,|/| and) $|\([^()]*$")
     is_listed |= _REST.str.contains("^(?:, [A-Z]|/| and [A-Z])")
-    return ~_IS_SUBJECT & (is_listed | pl.col("is_modifier"))
+    is_subject = _IS_SUBJECT | pl.col("before").str.ends_with(" that ")
+    return ~is_subject & (is_listed | pl.col("is_modifier"))
 
 
 def _is_mention() -> pl.Expr:
     """The fewer documents a thing has, the less a sentence must say of it to be worth a place."""
     known = patterns()
-    is_statement = _IS_SUBJECT & (_LENGTH >= 8) & ~has(f"{known.reservations}|than")
+    is_statement = _IS_SUBJECT & (_LENGTH >= 8) & ~has(known.reservations)
     in_passing = (IS_LEAD | (pl.col("is_rare") & pl.col("is_written"))) & (_LENGTH >= 8)
     in_passing |= pl.col("is_scarce") & (_LENGTH >= 5)
     return (is_statement | in_passing) & ~_is_incidental() & ~has(known.sayings)

@@ -48,10 +48,12 @@ def stands_alone(opens: pl.Expr, is_clause: pl.Expr) -> pl.Expr:
     is_fragment = (~opens & (opens_badly | text.str.contains(r"^[\p{Ll}\W]"))) | opens_with(
         "for example|in fact|in theory"
     )
-    has_verb = has(f"{known.verbs}|{known.changes}|[a-z]{{2,}}ed") & text.str.contains(r"[.。]\W?$")
+    has_verb = has(f"{known.verbs}|{known.changes}|we|[a-z]{{2,}}ed") & text.str.contains(
+        r"[.。]\W?$"
+    )
     has_verb |= (pl.col("language") != "en") & text.str.contains("[.。]$")
     is_remark = has(f"{known.personal}|{known.casual}|{known.hedges}") | text.str.contains(
-        r"!\W?$|[;:] .*[;:] |; [^.]*$|[-=]>|^[^ ]+(?: [^ ]+){0,3}: |(?:^|[ (])#"
+        r"!\W?$|[;:] .*[;:] |; [^.]*$|[-=]>|^[^ ]+(?: [^ ]+){0,3}: |(?:^|[ (])[#_]"
     )
     # A pronoun that comes before any other noun has its referent in an earlier sentence.
     is_early = opens_with(f"(?:[^ ]+ +){{2,4}}{known.objects}")

@@ -32,7 +32,7 @@ workings: >-
   offers, provides, requires, runs, stores, supports, uses, works with, basiert, bietet, braucht, läuft,
   nutzt, stellt, unterstützt
 # With one of these, a sentence argues a point and does not describe a thing.
-reservations: but, existing, means, not, will, aber, nicht, mais, pas
+reservations: but, existing, means, not, than, unfortunately, aber, nicht, mais, pas
 # A decision, or a change of state.
 changes: >-
   accepted, activated, adopted, agreed, announce, announced, approved, blocked, cancelled, canceled,
@@ -78,20 +78,20 @@ pointing: >-
   dort, dran, drauf, drum, folgende, folgenden, hier, hieraus, hierzu, jedoch, solche, stattdessen
 # These need a noun before them, and the second list stands for something other than the subject.
 pronouns: he, her, his, him, it, its, she, their, them, they, er, es, ihn, ihm, sie
-objects: it, them, him, es, ihn, sie
+objects: it, them, their, him, es, ihn, sie
 # A sentence with one of these is talk, or directions to the reader.
 chatter: >-
-  cheers, click, hello, hey, hi, ok, okay, please, regards, see, sorry, thank, thanks, uh, um, yeah, you know,
+  cheers, click, hello, hey, hi, ok, okay, please, regards, see, sorry, thank, thanks, uh, umm, yeah, you know,
   siehe, bitte, danke, hallo, bonjour, merci, gracias, hola
 # A sentence that opens with one of these gives an order, or reports a check.
 orders: >-
-  for example, add, allow, avoid, ensure, fix, improve, include, need, note, provide, refer, support, update, build, change, check, closing, confirmed, create, delete, download, find, fork, go, install, look, make,
+  configure, disable, enable, keep, verify, write, add, allow, avoid, ensure, fix, improve, include, need, note, provide, refer, support, update, build, change, check, closing, confirmed, create, delete, download, find, fork, go, install, look, make,
   open, remove, run, select, set, start, still, tested, try, use, verified, can, cannot, klicke, öffne, wähle
 # A sentence that opens with one of these leans on the one before.
 leaning: >-
   after, afterwards, alternatively, although, as, eventually, finally, just, later, meanwhile, now, once, since,
   similarly, what, when, while, aufgrund, danach, außerdem, zudem, zurück, additionally, another, apart, basically, below, first, great, obviously, on that note, well,
-  at, e g, furthermore, zunächst, hence, secondly, though,
+  at, no, yes, e g, furthermore, zunächst, hence, secondly, though,
   also, and, because, but, for example, he, here, however, it, its, or, otherwise, she, so, that,
   then, these, they, this, those, thus, which, aber, also, da, dabei, daher, damit, dann, dazu, dies, diese,
   dieser, er, es, oder, sie, und
