@@ -79,9 +79,9 @@ prepositions: >-
   mit, nach, ob, von, wenn, zu
 # A phrase with one of these gives an opinion or a comparison, and no description.
 opinions: >-
-  certain, favorite, favourite, least, minor, modern, new, old, proper, several, three, two, unwieldy, usual,
+  certain, critical, essential, important, favorite, favourite, least, minor, modern, new, old, proper, several, three, two, unwieldy, usual,
   bad, best, better, big, bit, blocker, case, correct, current, decent, different, entire, example,
   excellent, fine, first, good, great, heck, huge, interesting, issue, last, latest, little, lot,
-  main, massive, mess, much, must, newest, nice, obvious, one, only, pain, perfect, powerful,
+  main, massive, mess, much, must, nice, obvious, one, only, pain, perfect, powerful,
   pretty, priority, problem, proof, really, right, same, solid, strong, thing, very, viable, way, whole,
   wonderful, wrong, yes, bisschen, gute, guter, gutes

@@ -20,7 +20,7 @@ from corpusmap_pipeline.storage.tables import EXCERPTS
 class Tuning:
     offered: int = 10  # sentences among which a page's facts are chosen
     offered_to_a_model: int = 20
-    facts: int = 5
+    facts: int = 4
     padded: int = 3  # facts up to which a page takes passing mentions
     least: float = 1.0  # the score of a sentence that is worth quoting
     least_definition: float = 4.4

@@ -62,8 +62,8 @@ class Room(NamedTuple):
 
 # From the fullest page to the barest.
 ROOMS = [
-    Room(5, 4, 6, 9, 5, 5),
-    Room(5, 4, 4, 9, 5, 5),
+    Room(4, 4, 6, 9, 5, 5),
+    Room(4, 4, 4, 9, 5, 5),
     Room(4, 3, 3, 8, 4, 4),
     Room(4, 3, 3, 8, 4, 3),
     Room(4, 2, 2, 7, 3, 3),

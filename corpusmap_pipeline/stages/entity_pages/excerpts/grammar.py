@@ -72,8 +72,11 @@ def _has_verb() -> pl.Expr:
 def _is_modifier() -> pl.Expr:
     """In "Heron pages are slow" and "Heron engineer Mira Osei", the subject is not Heron."""
     known = patterns()
-    noun = f"{known.jobs}|based|related|[a-z]+s (?:{known.verbs}|[a-z]+ed|and|of|in|for)"
-    return _REST.str.contains(f"^ (?:{noun}) ") & ~_REST.str.contains(f"^ {known.verbs} ")
+    noun = f"{known.jobs}|{descriptors.either(descriptors.kinds())}s|based|related|users"
+    noun += f"|[a-z]+s (?:(?:that )?{known.verbs}|[a-z]+ed|already|and|of|in|for)"
+    return _REST.str.contains(f"^ (?:{noun}) ") & ~_REST.str.contains(
+        f"^ (?:{known.verbs}|{known.describing}|{known.workings}) "
+    )
 
 
 def _changes() -> pl.Expr:

@@ -44,7 +44,7 @@ def of_documents(cut: pl.DataFrame, own: pl.DataFrame, spans: pl.DataFrame) -> p
         own.drop("day")
         .join(found, on="doc")
         .join(naming, on=["entity_id", "doc"], how="left")
-        .filter(tells | (defines & ~style.opens_with(known.pointing + "|dies")))
+        .filter(tells | (defines & ~style.opens_with("dies|we|wir")))
         .with_columns(score=5.4 + 3.5 * is_summary + style.plainness())
     )
 

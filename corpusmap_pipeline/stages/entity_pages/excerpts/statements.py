@@ -84,6 +84,7 @@ def _defines() -> pl.Expr:
 def _is_fact() -> pl.Expr:
     """Whether it says what became of a thing, or something of it that stays true."""
     is_lasting = _REST.str.contains(f"^ (?:also |now )?{patterns().workings} ") | _IS_REFERENCE
+    is_lasting &= ~_REST.str.contains("^ is not an? ")
     return (_IS_SUBJECT & is_lasting) | (pl.col("changes") & ~_is_incidental())
 
 
@@ -99,7 +100,9 @@ def _is_mention() -> pl.Expr:
     """The fewer documents a thing has, the less a sentence must say of it to be worth a place."""
     known = patterns()
     is_statement = _IS_SUBJECT & (_LENGTH >= 8) & ~has(known.reservations)
-    in_passing = (IS_LEAD | (pl.col("is_rare") & pl.col("is_written"))) & (_LENGTH >= 8)
+    # In minutes, a sentence that opens with no article is mostly a note of who wants what.
+    is_full = _IS_REFERENCE | (pl.col("is_written") & style.opens_with(known.articles))
+    in_passing = (IS_LEAD | (pl.col("is_rare") & is_full)) & (_LENGTH >= 8)
     in_passing |= pl.col("is_scarce") & (_LENGTH >= 5)
     return (is_statement | in_passing) & ~_is_incidental() & ~has(known.sayings)
 
@@ -120,6 +123,7 @@ def _is_deed() -> pl.Expr:
 def _is_view() -> pl.Expr:
     """Whether minutes report what a person said or did about another entity."""
     is_view = _IS_SUBJECT & (pl.col("names") > 1) & (_LENGTH >= 10)
+    is_view &= _REST.str.contains(f"^ (?:[a-z]+ )?{patterns().sayings} ")
     is_only = pl.col("is_scarce") & pl.col("surface").str.contains(" ", literal=True)
     return pl.col("is_written") & (is_view | (is_only & (_LENGTH >= 6)))
 

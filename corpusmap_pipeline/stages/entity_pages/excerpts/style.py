@@ -26,6 +26,8 @@ def plainness() -> pl.Expr:
         + 1.2 * opens_with(known.leaning)
         + 1.2 * IS_SPOKEN
         + 0.6 * has(known.reservations)
+        + 0.7 * has("will")  # a plan is worth less than what is so
+        + 0.6 * ~pl.col("text").str.contains(r"[.。]\W?$")
         + 1.0 * (pl.col("length") < 7)
         + 0.05 * (pl.col("length") - 26.0).clip(0)
         + 0.3 * pl.col("text").str.count_matches("[(:;`]").clip(0, 4)

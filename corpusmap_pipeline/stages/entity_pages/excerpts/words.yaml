@@ -52,7 +52,7 @@ deeds: >-
   leitet, organisiert, verantwortlich, vorgestellt, zuständig
 # After a name, these report speech.
 sayings: >-
-  added, adds, agreed, agrees, asked, asks, confirmed, confirms, explained, highlighted, mentioned,
+  added, adds, argued, cautioned, clarified, encouraged, opposed, raised, stressed, agreed, agrees, asked, asks, confirmed, confirms, explained, highlighted, mentioned,
   noted, notes, recommended, reported, said, says, shared, stated, suggested, suggests, thinks, berichtet,
   erklärt, fragt, meint, merkt, sagt
 # One of these makes a list's item a sentence, though it has no full stop.
