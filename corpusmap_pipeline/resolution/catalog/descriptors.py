@@ -103,11 +103,12 @@ def noun_of(word: str) -> str | None:
         forms += [last.removesuffix("e"), last.removesuffix("n"), last.removesuffix("en")]
     if found := next((form for form in forms if form in kinds()), None):
         return found
-    if dictionary.is_everyday(last):  # a "contract" is no "act"
-        return None
     shortest = SHORTEST_ENDING - 2 * is_german
     endings = (form[at:] for form in forms for at in range(3, len(form) - shortest + 1))
-    return next((ending for ending in endings if ending in kinds()), None)
+    found = next((ending for ending in endings if ending in kinds()), None)
+    return (
+        None if not found or dictionary.is_everyday(last) else found
+    )  # an "ecosystem" is no system
 
 
 def find(contexts: pl.DataFrame) -> pl.DataFrame:
@@ -200,7 +201,7 @@ def _rules() -> list[tuple[Pattern, pl.Expr, pl.Expr]]:
         (
             Pattern.DEFINITION,
             left.str.contains(labelled) & (right == ""),
-            left.str.extract(labelled),
+            left.str.extract(labelled).str.replace("^[A-Za-z]+ing ", ""),
         ),
         (Pattern.EXAMPLE, left.str.contains(examples) & is_alone, before(examples)),
         (Pattern.EXAMPLE, right.str.contains(among), after(among)),
