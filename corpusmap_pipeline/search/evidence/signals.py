@@ -40,7 +40,7 @@ def wide_context(found: Candidates) -> Array:
 
 
 def names(found: Candidates) -> Array:
-    """Its context or its document's fields have the question's names, or its unit a quoted phrase."""
+    """Its context or its document's fields have the names, or its unit has a quoted phrase."""
     has, named = found.in_context | found.in_fields, found.query.names
     idfs = np.array([each.idf for each in named])
     rows = [has[each.terms].all(axis=0) if each.terms else each.units[found.unit] for each in named]
