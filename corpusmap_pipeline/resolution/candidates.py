@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import polars as pl
 
@@ -51,7 +52,13 @@ def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
     nominated = dict(_nominated(corpus))
     spoken_for = pl.col("key").is_in([*declared, *gazetteer.well_known(), *stated, *nominated])
     is_words = pl.col("form") == Form.WORDS.value
-    recurs = (pl.col("docs") > 1) & ((pl.col("confident") + pl.col("cued") > 0) | is_words)
+    is_shown = pl.col("confident") + pl.col("cued") > 0
+    # A capital that only ever opens a sentence needs a heading or a fuller name to go with it.
+    fuller = corpus.counted.filter(is_words, is_shown)["name"].str.split(" ")
+    parts = fuller.filter(fuller.list.len() > 1).explode()
+    is_echoed = pl.col("name").is_in(parts.implode())
+    is_echoed |= pl.col("name").str.to_lowercase().is_in(_labelled(corpus, 1)["phrase"].implode())
+    recurs = (pl.col("docs") > 1) & (is_shown | (is_words & is_echoed))
     # "K. Voss" in one document and "Katherine Voss" in another are one person in two.
     surname = pl.when(is_words & (pl.col("cued") > 0)).then(pl.col("name").str.extract(r" (\w+)$"))
     initial = pl.col("name").str.head(1)
@@ -83,16 +90,22 @@ def _nominated(corpus: Corpus) -> Iterator[tuple[str, str]]:
     words = usage.words.filter(
         pl.col("lower_docs") >= enough, pl.col("word").str.contains(_PLAIN_WORD)
     )
-    for word in words["word"].sort():
+    labelled = words.join(_labelled(corpus, 1), left_on="word", right_on="phrase", how="semi")
+    for word in labelled["word"].sort():
         if not dictionary.is_word(word, language) and dictionary.zipf(word, language) < 3.5:
             yield keys.key(word), word
-    recurring = corpus.labels.filter(pl.col("labels") >= TUNING.labels_to_nominate).sort("phrase")
+    recurring = _labelled(corpus, TUNING.labels_to_nominate).sort("phrase")
     for phrase, name, whole in recurring.select("phrase", "name", "whole").iter_rows():
         parts = phrase.split()
         is_everyday = len(parts) == 1 and dictionary.is_everyday(phrase, language)
         stands_alone = whole >= 2 or not (is_everyday or parts[1:])
         if stands_alone and usage.stop_words.isdisjoint(parts) and len(phrase) > 2:
             yield keys.key(phrase), name
+
+
+def _labelled(corpus: Corpus, labels: int) -> pl.DataFrame:
+    """The phrases in so many labels. In a large corpus, it takes more to be no accident."""
+    return corpus.labels.filter(pl.col("labels") >= labels * max(1, corpus.usage.scale // 4))
 
 
 def _add_usage(
@@ -131,6 +144,7 @@ def _lower_forms(*spellings: str) -> list[str]:
     return list(dict.fromkeys([*lower, *spaced, *joined]))
 
 
+@lru_cache(1 << 10)
 def words_of(name: str) -> list[str]:
     """In lower case, with camelCase and the like taken apart."""
     is_spelt_out = name.isupper() and name[1:2] == "."

@@ -57,7 +57,7 @@ class Chooser:
         candidates = self._candidates(self.state.namesakes)
         if candidates.is_empty():
             return CHOICES.empty()
-        asked = self._asked(candidates["key"]).select(_MENTION).collect()
+        asked = self._asked(candidates["key"]).select(_MENTION).collect(engine="streaming")
         own = _only(self._by_own_claim(candidates), Reason.OWN_ACCOUNT)
         certain = pl.concat([self._present(candidates), own.select("doc", "entity_id")])
         folder, channel = pl.col("file").str.replace("[^/]*$", ""), pl.col("channel")
@@ -74,7 +74,7 @@ class Chooser:
     def _present(self, candidates: pl.DataFrame) -> pl.DataFrame:
         return self.plain.filter(
             pl.col("entity_id").is_in(candidates["entity_id"].implode())
-        ).collect()
+        ).collect(engine="streaming")
 
     def _by_own_claim(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """The address or id beside the name, or the brackets after a title."""
@@ -132,7 +132,12 @@ class Chooser:
         candidates = self._candidates(self.state.short_forms)
         everyday = [key for key in self.state.short_forms if dictionary.is_everyday(key)]
         is_name = pl.col("is_confident") | ~pl.col("key").is_in(everyday)
-        asked = self._asked(candidates["key"]).filter(is_name).select(_MENTION).collect()
+        asked = (
+            self._asked(candidates["key"])
+            .filter(is_name)
+            .select(_MENTION)
+            .collect(engine="streaming")
+        )
         own = _only(self._by_own_claim(candidates), Reason.OWN_ACCOUNT)
         chosen = shared.select("doc", "entity_id").drop_nulls()
         certain = pl.concat([self._present(candidates), chosen])
@@ -163,7 +168,9 @@ class Chooser:
                 pl.lit(Reason.BOILERPLATE.value)
             ),
         )
-        return self.mentions.select(*_MENTION, reason=reason).drop_nulls().collect()
+        return (
+            self.mentions.select(*_MENTION, reason=reason).drop_nulls().collect(engine="streaming")
+        )
 
 
 _NEAR = {Reason.IN_DOCUMENT: pl.col("doc"), Reason.IN_CONVERSATION: pl.col("unit")}
@@ -184,7 +191,7 @@ def _by_companions(
         plain.filter(pl.col("doc").is_in(docs))
         .rename({"entity_id": "companion"})
         .unique()
-        .collect()
+        .collect(engine="streaming")
     )
     telling = (
         wanted.lazy()
@@ -201,5 +208,5 @@ def _by_companions(
         .len()
         .unique(["doc", "key"], keep="none")
         .filter(pl.col("len") >= COMPANIONS_NEEDED)
-        .collect()
+        .collect(engine="streaming")
     )

@@ -40,7 +40,9 @@ class Corpus:
 
     def documents_of(self, keys: Iterable[str]) -> defaultdict[str, set[int]]:
         named = self.mentions.filter(pl.col("key").is_in(list(keys))).group_by("key").agg("doc")
-        return defaultdict(set, {key: set(docs) for key, docs in named.collect().iter_rows()})
+        return defaultdict(
+            set, {key: set(docs) for key, docs in named.collect(engine="streaming").iter_rows()}
+        )
 
     @cached_property
     def _by_kind(self) -> dict[ClaimKind, list[Statement]]:

@@ -31,7 +31,9 @@ class Row:
 def rows(contents: pl.LazyFrame) -> list[Row]:
     listed = contents.filter(pl.col("kind") == "row").select("key", "title", "file", "metadata")
     return [
-        _row(*each) for each in listed.sort(pl.all()).collect().iter_rows() if keys.key(each[1])
+        _row(*each)
+        for each in listed.sort(pl.all()).collect(engine="streaming").iter_rows()
+        if keys.key(each[1])
     ]
 
 

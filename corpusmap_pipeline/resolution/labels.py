@@ -23,6 +23,18 @@ class LabelUse(NamedTuple):
 
 def phrases(documents: pl.DataFrame, sections: pl.LazyFrame) -> pl.DataFrame:
     """One row per lower-case `phrase`, with its usual `name` and the columns of `LabelUse`."""
+    spelt = _spellings(documents, sections)
+    counts = spelt.group_by("phrase").agg(
+        pl.col("labels", "whole", "paths").sum(), pl.col("repeats").max()
+    )
+    recurring = spelt.join(counts.filter(pl.col("labels") > 1), on="phrase", how="semi")
+    usual = recurring.sort("labels", "name", descending=[True, False]).unique(
+        "phrase", keep="first"
+    )
+    return counts.join(usual.select("phrase", "name"), on="phrase", how="left")
+
+
+def _spellings(documents: pl.DataFrame, sections: pl.LazyFrame) -> pl.DataFrame:
     token = pl.col("token")
     tokens = (
         _labels(documents, sections)
@@ -44,18 +56,16 @@ def phrases(documents: pl.DataFrame, sections: pl.LazyFrame) -> pl.DataFrame:
     )
     return (
         grams.drop_nulls("name")
-        .with_columns(phrase=pl.col("name").str.to_lowercase())
-        .sort("whole", "name", descending=[True, False])
-        .unique(["phrase", "id"], keep="first")
-        .group_by("phrase")
+        .group_by("id", phrase=pl.col("name").str.to_lowercase())
+        .agg(pl.col("name").min(), pl.col("whole", "is_path", "units").max())
+        .group_by("phrase", "name")
         .agg(
-            pl.col("name").mode().min(),
             labels=pl.len(),
             whole=pl.sum("whole"),
             paths=pl.sum("is_path"),
             repeats=(pl.col("units") * (pl.col("whole") & ~pl.col("is_path"))).max(),
         )
-        .collect()
+        .collect(engine="streaming")
     )
 
 
@@ -83,6 +93,6 @@ def _labels(documents: pl.DataFrame, sections: pl.LazyFrame) -> pl.DataFrame:
         .group_by(plain.alias("plain"), "is_path")
         .agg(label.min(), units=pl.col("unit").n_unique())
         .filter(pl.col("plain") != "")
+        .collect(engine="streaming")
         .with_row_index("id")
-        .collect()
     )

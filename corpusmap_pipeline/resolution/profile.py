@@ -63,7 +63,7 @@ def boilerplate(mentions: pl.LazyFrame) -> pl.Expr:
         .len()
         .filter(pl.col("len") >= BOILERPLATE_DOCUMENTS)
         .drop_nulls()
-        .collect()
+        .collect(engine="streaming")
     )
     return pl.col("context").is_in(repeated["context"].implode()).fill_null(False)
 
@@ -88,7 +88,7 @@ def spellings(mentions: pl.LazyFrame, is_boilerplate: pl.Expr) -> pl.DataFrame:
         )
         .group_by("key", "name", "form")
         .sum()
-        .collect()
+        .collect(engine="streaming")
         .sort(weight, "name", descending=[True, False])
     )
 
@@ -114,7 +114,7 @@ def names(counted: pl.DataFrame, mentions: pl.LazyFrame) -> dict[str, Name]:
         .join(counted.lazy(), on="key", how="semi")
         .sort("kind", "word")
     )
-    for key, kind, word, count in cues.collect().iter_rows():
+    for key, kind, word, count in cues.collect(engine="streaming").iter_rows():
         found[key].cues[Cue(CueKind(kind), word)] = count
     return found
 
@@ -123,7 +123,9 @@ def claims(mentions: pl.LazyFrame) -> pl.DataFrame:
     """One row per claim in a document: `doc`, `key`, `kind`, `other` and `detail`."""
     named = mentions.filter(pl.col("form") != Form.URL.value)
     stated = named.select("doc", "key", "claims").explode("claims").drop_nulls().unnest("claims")
-    return stated.filter(pl.col("other") != "", pl.col("other") != pl.col("key")).collect()
+    return stated.filter(pl.col("other") != "", pl.col("other") != pl.col("key")).collect(
+        engine="streaming"
+    )
 
 
 def statements(claimed: pl.DataFrame, documents: pl.DataFrame) -> list[Statement]:

@@ -5,11 +5,12 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from heapq import nlargest
 from importlib.resources import files
 from math import exp, log1p
+from operator import mul
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -30,7 +31,7 @@ _SHOWS_A_KIND = (CueKind.HEAD, CueKind.DEFINED_AS, CueKind.FIELD)
 class Scorer:
     def __init__(self, corpus: Corpus, names: Mapping[str, Candidate]) -> None:
         self.names, self.usage, self.language = names, corpus.usage, corpus.usage.language
-        self.weights = json.loads((files(__package__) / "weights.json").read_bytes())
+        self.weights = Counter(json.loads((files(__package__) / "weights.json").read_bytes()))
         confident = [name for name in names.values() if name.confident > 1]
         self.established: defaultdict[str, list[str]] = defaultdict(list)
         for name in nlargest(ESTABLISHED_NAMES, confident, key=lambda each: each.confident):
@@ -40,7 +41,8 @@ class Scorer:
         self.is_prose = max(0, 1 - 8 * symbols / (len(confident) + 100))
 
     def chance(self, name: Candidate) -> float:
-        total = sum(self.weights.get(each, 0) * value for each, value in self.signals(name).items())
+        signals = self.signals(name)
+        total = sum(map(mul, map(self.weights.__getitem__, signals), signals.values()))
         return 1 / (1 + exp(-total))
 
     def signals(self, name: Candidate) -> Signals:

@@ -1,6 +1,5 @@
 """How the corpus's prose uses words and phrases, counted on a sample of its documents."""
 
-import re
 from collections.abc import Iterable
 from math import log10
 from typing import NamedTuple
@@ -15,7 +14,7 @@ SAMPLE_CHARS = 10_000_000
 DOCUMENT_CHARS = 30_000
 SMALL_CORPUS_WORDS = 300_000  # below which a word's count says little of its frequency
 _ADDRESSES = r"\S*(?:://|@)\S*"
-_MARK = re.compile(r"[\W_]")
+_MARKS = bytes(c if c > 127 or chr(c).isalnum() else ord(" ") for c in range(256))
 TOKEN = r"\w+(?:[-+.'’/]\w+)*|[^\w\s]"  # a word, or a mark that parts two words
 
 
@@ -48,13 +47,14 @@ class Usage:
         sample = (
             contents.filter(pl.col("fingerprint") % self.scale == 0)
             .select("fingerprint", pl.col("text").str.head(DOCUMENT_CHARS), "ignored", "metadata")
-            .collect()
+            .collect(engine="streaming")
             .sort("ignored", "metadata")
             .unique("fingerprint", keep="first")
         )
         evidence = [blanking.evidence(*row) for row in sample.select("text", "ignored").iter_rows()]
         prose = [*map(blanking.prose, evidence)]
-        self._evidence, self._metadata = pl.Series("text", evidence, pl.String), sample["metadata"]
+        self._flat = pl.Series("text", [*map(_flattened, evidence)], pl.String)
+        self._metadata = sample["metadata"]
         self.texts = pl.Series("text", prose, pl.String).str.replace_all(_ADDRESSES, "/")
         self.documents = len(prose) * self.scale
         self.words, self.length = self._count_words()
@@ -102,9 +102,8 @@ class Usage:
 
     def reach(self, spellings: Iterable[str]) -> dict[str, int]:
         """The documents that have each anywhere: also in code, an address or a longer name."""
-        flat = {each: f" {_MARK.sub(' ', each)} " for each in spellings}
-        texts = self._evidence.str.replace_all(_MARK.pattern, " ").str.to_lowercase()
-        found = texts.str.extract_many(sorted({*flat.values()}) or ["\0"], overlapping=True)
+        flat = {each: _flattened(each) for each in spellings}
+        found = self._flat.str.extract_many(sorted({*flat.values()}) or ["\0"], overlapping=True)
         docs = self._documents_with(found)
         return {each: docs.get(pattern, 0) for each, pattern in flat.items()}
 
@@ -140,6 +139,11 @@ class Usage:
         return {
             each: WordUse(*(n * self.scale for n in totals)) for each, *totals in counts.iter_rows()
         }
+
+
+def _flattened(text: str) -> str:
+    """In lower case, with a space for each mark and at each end."""
+    return f" {text.lower()} ".encode().translate(_MARKS).decode()
 
 
 def _sums(*columns: str) -> dict[str, pl.Expr]:

@@ -40,7 +40,7 @@ class Activities:
                 first=date.min(),
                 last=date.max(),
             )
-            .collect()
+            .collect(engine="streaming")
         )
         self._rows = {key: at for at, key in enumerate(self._table["key"])}
         self.of = cache(self._of)

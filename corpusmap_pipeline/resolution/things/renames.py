@@ -85,7 +85,7 @@ def _holds(claim: Statement, written: Uses, housed: Uses) -> bool:
 
 def _in_text(mentions: pl.LazyFrame, documents: pl.DataFrame, involved: set[str]) -> Uses:
     named = mentions.filter(pl.col("key").is_in(list(involved)), pl.col("start").is_not_null())
-    return _uses(named.select("doc", "key").collect().join(documents, on="doc"))
+    return _uses(named.select("doc", "key").collect(engine="streaming").join(documents, on="doc"))
 
 
 def _in_channels(documents: pl.DataFrame, involved: set[str]) -> Uses:
