@@ -21,6 +21,7 @@ from corpusmap_pipeline.resolution.usage import WordUse
 class Tuning:
     labels_to_nominate: int = 3
     documents_of_a_rare_word: int = 4
+    large: int = 4  # times as much text as the sample of prose holds
     lower_case_lead: int = 2  # times as many documents, for the lower-case spelling to be usual
 
 
@@ -53,12 +54,14 @@ def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
     spoken_for = pl.col("key").is_in([*declared, *gazetteer.well_known(), *stated, *nominated])
     is_words = pl.col("form") == Form.WORDS.value
     is_shown = pl.col("confident") + pl.col("cued") > 0
-    # A capital that only ever opens a sentence needs a heading or a fuller name to go with it.
-    fuller = corpus.counted.filter(is_words, is_shown)["name"].str.split(" ")
-    parts = fuller.filter(fuller.list.len() > 1).explode()
-    is_echoed = pl.col("name").is_in(parts.implode())
-    is_echoed |= pl.col("name").str.to_lowercase().is_in(_labelled(corpus, 1)["phrase"].implode())
-    recurs = (pl.col("docs") > 1) & (is_shown | (is_words & is_echoed))
+    # In a large corpus, nearly every word opens some sentences.
+    if corpus.usage.scale > TUNING.large:
+        is_shown |= (
+            pl.col("name").str.to_lowercase().is_in(_labelled(corpus, 1)["phrase"].implode())
+        )
+    else:
+        is_shown |= is_words
+    recurs = (pl.col("docs") > 1) & is_shown
     # "K. Voss" in one document and "Katherine Voss" in another are one person in two.
     surname = pl.when(is_words & (pl.col("cued") > 0)).then(pl.col("name").str.extract(r" (\w+)$"))
     initial = pl.col("name").str.head(1)
@@ -105,7 +108,9 @@ def _nominated(corpus: Corpus) -> Iterator[tuple[str, str]]:
 
 def _labelled(corpus: Corpus, labels: int) -> pl.DataFrame:
     """The phrases in so many labels. In a large corpus, it takes more to be no accident."""
-    return corpus.labels.filter(pl.col("labels") >= labels * max(1, corpus.usage.scale // 4))
+    return corpus.labels.filter(
+        pl.col("labels") >= labels * max(1, corpus.usage.scale // TUNING.large)
+    )
 
 
 def _add_usage(
