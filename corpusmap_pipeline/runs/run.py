@@ -134,7 +134,7 @@ class Run:
     ) -> Cache:
         if self.options.force:
             self.staging.notes.caches.pop(ledger.name, None)
-        return Cache(self.staging, ledger, tables, version, beside)
+        return Cache(self.staging, self.lenders(), ledger, tables, version, beside)
 
 
 @contextmanager

@@ -1,18 +1,22 @@
 """Rows that are worked out one document at a time, and kept while its inputs stay the same."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 import polars as pl
 
 from corpusmap_pipeline.batching import streamed
 from corpusmap_pipeline.digests import digest, hash64
-from corpusmap_pipeline.storage.parts import PART_BYTES, Parts, among
-from corpusmap_pipeline.storage.staging import Staging
+from corpusmap_pipeline.storage import lending
+from corpusmap_pipeline.storage.parts import PART_BYTES, Lookup, Parts, among
+from corpusmap_pipeline.storage.staging import Staging, Tables
 from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, Table
 
 DOCUMENT_CHARS = 500  # the cost of a document besides its text
 # From some rows of a cache's inputs to those documents' rows of each of its tables.
 Work = Callable[[pl.DataFrame], Sequence[pl.DataFrame]]
+# Given a map and inputs that it has cached: the documents due for a cause that inputs do not show.
+Outdated = Callable[[Tables, pl.DataFrame], pl.Series]
 
 
 def documents(staging: Staging, *columns: str) -> pl.DataFrame:
@@ -41,13 +45,14 @@ def batches(inputs: pl.DataFrame) -> Iterator[pl.DataFrame]:
 class Cache:
     """Some tables, and a `ledger` of the inputs that each document's rows in them came from.
 
-    It starts empty if the `version` is another, or if its files are not those that it was sealed
-    with, as after damage. Tables in `beside` are the caller's to write, and count for the seal.
+    A map's rows serve only if they are of this `version`, and its files are those that it was
+    sealed with. Tables in `beside` are the caller's to write, and count for the seal.
     """
 
     def __init__(
         self,
         staging: Staging,
+        lenders: Sequence[Tables],
         ledger: Table,
         tables: Sequence[Table],
         version: object,
@@ -55,46 +60,68 @@ class Cache:
     ) -> None:
         self._staging, self._ledger, self._tables = staging, ledger, tables
         self._version, self._sealed = version, (ledger, *tables, *beside)
-        if staging.notes.caches.pop(ledger.name, None) != self._seal():
+        self._lenders = [each for each in lenders if self._is_sealed(each)]
+        if not self._is_sealed(staging):
             for table in self._sealed:
                 staging.manifest.files.pop(table.name, None)
-        self._done = staging.read(ledger)
 
-    def unchanged(self, inputs: pl.DataFrame) -> pl.DataFrame:
-        """Those of the inputs whose rows are cached."""
-        is_cached = self._digests(inputs).join(self._done, on=["doc", "digest"], how="semi")["doc"]
-        return inputs.filter(among(is_cached))
-
-    def forget(self, docs: pl.Series) -> None:
-        """Make these documents due, for a cause that their inputs do not show."""
-        self._done = self._done.filter(~among(docs))
-
-    def update(self, inputs: pl.DataFrame, prepare: Callable[[], Work]) -> int:
+    def update(
+        self, inputs: pl.DataFrame, prepare: Callable[[], Work], outdated: Outdated | None = None
+    ) -> int:
         """Drop the rows of documents that are gone or changed, and add those that are missing.
 
         `inputs` has `doc`, `chars`, and whatever else a document's rows depend on. `prepare` is
-        called only if there is work to do. It returns the number of documents that were done.
+        called only if there is work to do. It returns the number of documents that were worked on.
         """
-        kept = self.unchanged(inputs)["doc"]
-        due = inputs.filter(~among(kept))
+        # The version is part of each digest, so that a later cache can take that as an input.
+        inputs = inputs.with_columns(digest=pl.struct(pl.all()).hash(hash64(self._version)))
         outputs = [Parts(self._staging, table) for table in self._tables]
-        for parts in outputs:
-            parts.keep(kept)
-        for frames in streamed(prepare(), batches(due)) if due.height else ():
+
+        def add(frames: Sequence[pl.DataFrame]) -> None:
             for parts, frame in zip(outputs, frames, strict=True):
                 parts.add(frame)
+
+        kept = self._cached(self._staging, inputs, outdated)["doc"]
+        for parts in outputs:
+            parts.keep(kept)
+        due = inputs.filter(~among(kept))
+        for lender in self._lenders:
+            lent = [kept.clear()]
+            for docs, frames in self._lent(lender, due, outdated):
+                add(frames)
+                lent.append(docs)
+            due = due.filter(~among(pl.concat(lent)))
+        for frames in streamed(prepare(), batches(due)) if due.height else ():
+            add(frames)
         for parts in outputs:
             parts.flush()
-        self._staging.write(self._ledger, self._digests(inputs).sort("doc"))
+        self._staging.write(self._ledger, inputs.select("doc", "digest").sort("doc"))
         return due.height
 
     def seal(self) -> None:
-        """Let the next run use the tables as they are now."""
-        self._staging.notes.caches[self._ledger.name] = self._seal()
+        """Let later runs use the tables as they are now."""
+        self._staging.notes.caches[self._ledger.name] = self._seal(self._staging)
 
-    def _seal(self) -> str:
-        return digest(self._version, [self._staging.manifest.entries(t.name) for t in self._sealed])
+    def _cached(
+        self, holder: Tables, inputs: pl.DataFrame, outdated: Outdated | None
+    ) -> pl.DataFrame:
+        """Those of the inputs whose rows the map has."""
+        done = holder.read(self._ledger)
+        same = inputs.join(done, on=["doc", "digest"], how="semi", maintain_order="left")
+        return same.filter(~among(outdated(holder, same))) if outdated and same.height else same
 
-    def _digests(self, inputs: pl.DataFrame) -> pl.DataFrame:
-        """The version is part of each digest, so that a later cache can take it as an input."""
-        return inputs.select("doc", digest=pl.struct(pl.all()).hash(hash64(self._version)))
+    def _lent(
+        self, lender: Tables, due: pl.DataFrame, outdated: Outdated | None
+    ) -> Iterator[tuple[pl.Series, list[pl.DataFrame]]]:
+        """In batches, the documents that the lender has done from the same inputs, and its rows."""
+        with suppress(*lending.FAILURES):
+            if due.height and (same := self._cached(lender, due, outdated)).height:
+                theirs = [Lookup(lender, table) for table in self._tables]
+                for batch in batches(same):
+                    yield batch["doc"], [each.rows(batch["doc"]) for each in theirs]
+
+    def _is_sealed(self, holder: Tables) -> bool:
+        return holder.notes.caches.get(self._ledger.name) == self._seal(holder)
+
+    def _seal(self, holder: Tables) -> str:
+        return digest(self._version, [holder.manifest.entries(t.name) for t in self._sealed])

@@ -31,20 +31,12 @@ class Parts:
         self._pending: list[pl.DataFrame] = []
         self._pending_bytes = 0.0
 
-    @property
-    def is_full(self) -> bool:
-        return self._pending_bytes >= PART_BYTES
-
-    def hold(self, frame: pl.DataFrame) -> None:
-        """Keep whole documents' rows for the next `flush`."""
+    def add(self, frame: pl.DataFrame) -> None:
+        """Hold whole documents' rows, and write them once they fill a part."""
         if frame.height:
             self._pending.append(self.table.conform(frame))
             self._pending_bytes += self._pending[-1].estimated_size()
-
-    def add(self, frame: pl.DataFrame) -> None:
-        """Like `hold`, but the rows are written as soon as they fill a part."""
-        self.hold(frame)
-        if self.is_full:
+        if self._pending_bytes >= PART_BYTES:
             self.flush()
 
     def flush(self) -> None:

@@ -4,6 +4,7 @@ import pytest
 from readers.samples import zipped
 from sites import NOTES, holding, jsonl, state
 
+from corpusmap_pipeline import open_map
 from corpusmap_pipeline.runs.project import locate
 from corpusmap_pipeline.runs.run import Options, open_run
 from corpusmap_pipeline.stages.documents import intake
@@ -61,7 +62,8 @@ def alone(site, audience):
 def test_a_second_audience_reads_and_extracts_only_what_is_its_own(site):
     site.refresh(audience="hr")
     assert parsed(site, "ops") == 2  # its own record, and the open member of a mixed archive
-    assert site.refresh(audience="ops")["documents extracted"] == 1
+    report = site.refresh(audience="ops")
+    assert (report["documents extracted"], report["documents linked"]) == (1, 1)
     assert site.refresh()["documents extracted"] == 0
     assert holding(folder(site, "ops"), "quorvex") == holding(site.map, "quorvex") == []
     assert holding(folder(site, "hr"), "zelbrin") == holding(site.map, "zelbrin") == []
@@ -72,6 +74,14 @@ def test_a_wider_audience_gets_what_the_lender_may_not_hold(site):
     site.refresh()
     site.refresh(audience="hr")
     assert state(folder(site, "hr")) == alone(site, "hr")
+
+
+def test_a_name_that_only_the_lender_knows_is_not_found_in_a_shared_text(site):
+    site.write({"notes/aside.md": "we never spoke of quorvex holdings."}).refresh(audience="hr")
+    query = "SELECT surface FROM occurrences WHERE doc_id = 'notes/aside.md' AND entity_id NOT NULL"
+    assert open_map(folder(site, "hr")).sql(query).rows() == [("quorvex holdings",)]
+    site.refresh(audience="ops")
+    assert open_map(folder(site, "ops")).sql(query).rows() == []
 
 
 def test_an_edit_is_extracted_once_and_an_outdated_reading_is_not_copied(site):
@@ -97,7 +107,7 @@ def test_an_audience_whose_groups_change_reads_its_restricted_files_again(site):
     assert holding(folder(site, "hr"), "quorvex") == []
 
 
-@pytest.mark.parametrize("table", ["contents", "mentions"])
+@pytest.mark.parametrize("table", ["contents", "mentions", "links"])
 def test_a_damaged_lender_changes_nothing(site, table):
     site.refresh(audience="hr")
     lender = MapFolder(folder(site, "hr"))

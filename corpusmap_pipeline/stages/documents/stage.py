@@ -34,7 +34,7 @@ def refresh(run: Run, chosen: Collection[str]) -> Report:
     """Stage `contents` for the chosen sources, and `documents` and `sections` for all."""
     with Mirror.open(run.project) as mirror:
         report = _read_sources(run, chosen, mirror)
-    _place(run)
+        _place(run)
     return report
 
 

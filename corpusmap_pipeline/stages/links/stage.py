@@ -5,7 +5,7 @@ The second drops what was found in boilerplate, which takes the whole corpus to 
 rest with the mentions.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import polars as pl
 
@@ -25,6 +25,7 @@ from corpusmap_pipeline.stages.links import (
 from corpusmap_pipeline.storage import caching
 from corpusmap_pipeline.storage.caching import Work, with_digest
 from corpusmap_pipeline.storage.parts import Lookup, among
+from corpusmap_pipeline.storage.staging import Tables
 from corpusmap_pipeline.storage.tables import (
     AUTHORS,
     CHOICES,
@@ -104,15 +105,14 @@ class _Linker:
         wanted = spellings.of_names(
             self.names, self.registry.lazy(), self.run.project.settings.entities
         )
-        both = pl.concat([staging.read(SPELLINGS), wanted])
-        cache.forget(self._holding(both.unique(keep="none"), cache.unchanged(self.inputs)))
-        cache.update(self.inputs, lambda: self._finder(wanted))
+        cache.update(self.inputs, partial(self._finder, wanted), partial(self._respelt, wanted))
         staging.write(SPELLINGS, wanted)
         cache.seal()
 
-    def _holding(self, changed: pl.DataFrame, inputs: pl.DataFrame) -> pl.Series:
-        """The documents in which a spelling stands that is new, gone or means something else."""
-        if changed.is_empty() or inputs.is_empty():
+    def _respelt(self, wanted: pl.DataFrame, holder: Tables, inputs: pl.DataFrame) -> pl.Series:
+        """The documents with a spelling that the holder's rows take for something else, or miss."""
+        changed = pl.concat([holder.read(SPELLINGS), wanted]).unique(keep="none")
+        if changed.is_empty():
             return inputs["doc"].clear()
         matcher, contents = spellings.Matcher(changed["pattern"]), self.contents
 
@@ -150,7 +150,7 @@ class _Linker:
         inputs = with_digest(self.inputs, "found", self._described(found.filter(is_evidence)))
         inputs = with_digest(inputs, "inherited", self._described(inherited.lazy()))
         cache = self.run.cache(LINKED, [OCCURRENCES, AUTHORS, LINKS], self.version)
-        count = cache.update(inputs, lambda: self._joiner(is_evidence, inherited))
+        count = cache.update(inputs, partial(self._joiner, is_evidence, inherited))
         cache.seal()
         return count
 

@@ -17,9 +17,8 @@ from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage import caching, lending
 from corpusmap_pipeline.storage.caching import with_digest
 from corpusmap_pipeline.storage.frames import of_objects
-from corpusmap_pipeline.storage.lending import Lender
-from corpusmap_pipeline.storage.parts import Lookup, Parts, among
-from corpusmap_pipeline.storage.staging import entry
+from corpusmap_pipeline.storage.parts import PART_BYTES, Lookup, Parts, among
+from corpusmap_pipeline.storage.staging import Tables, entry
 from corpusmap_pipeline.storage.tables import CATALOG, CONTENTS, DOCUMENTS, EXTRACTED, MENTIONS
 
 BATCH_CHARS = 1 << 20
@@ -42,8 +41,12 @@ def refresh(run: Run, chosen: Iterable[str]) -> Report:
         )
         forced = run.options.force and source in chosen
         if step.due or forced or staging.notes.unfinished.get(source):
-            failures = _bring_up_to_date(run, source, extractor, version, forced, report)
+            store = _Store(run, source, version)
+            todo = store.borrow(store.trim(forced))
+            failures = _extract(run, store, extractor, todo)
+            run.processed["mentions", source] = todo.height
             staging.notes.unfinished[source] = failures.total()
+            report["documents extracted"] += todo.height - failures.total()
             report.update({f"failed: {reason}": n for reason, n in failures.items()})
             run.warnings += [
                 f"{n:,} documents of {source} will be extracted again next run: {reason}"
@@ -53,78 +56,82 @@ def refresh(run: Run, chosen: Iterable[str]) -> Report:
     return dict(report)
 
 
-def _documents(contents: pl.LazyFrame, todo: pl.DataFrame) -> Iterator[Document]:
-    wanted = contents.filter(pl.col("doc").is_in(todo["doc"].implode())).drop("title")
-    titled = wanted.join(todo.lazy().select("doc", "title"), on="doc", maintain_order="left")
-    return map(Document._make, titled.select(Document._fields).collect().iter_rows())
+class _Store:
+    """One source's share of `mentions`, and of `extracted`, which lists the finished documents."""
+
+    def __init__(self, run: Run, source: str, version: str) -> None:
+        self.run, self.source, self.version = run, source, version
+        self._mentions = Parts(run.staging, MENTIONS, source)
+        self._extracted = Parts(run.staging, EXTRACTED, source)
+
+    def trim(self, forced: bool) -> pl.DataFrame:
+        """Drop what is outdated. It returns the `doc`, `title` and `chars` of what is missing."""
+        staging, source = self.run.staging, self.source
+        if staging.notes.extractors.get(source) != self.version:
+            self._extracted.clear()
+        staging.notes.extractors[source] = self.version
+        # A document's title depends on the others', as a heading that many share is none.
+        present = (
+            staging.scan(CONTENTS, source)
+            .select("doc", "chars", is_forced=self.run.options.forced() & forced)
+            .join(staging.scan(DOCUMENTS).select("doc", "title"), on="doc", maintain_order="left")
+            .collect()
+        )
+        cached = staging.read(EXTRACTED, source)
+        done = present.filter(~pl.col("is_forced")).join(cached, on=["doc", "title"])["doc"]
+        self._mentions.keep(done)
+        self._extracted.keep(done)
+        return present.filter(~among(done))
+
+    def borrow(self, todo: pl.DataFrame) -> pl.DataFrame:
+        """Copy the mentions that other audiences' maps have of these, and return the rest."""
+        for lender in self.run.lenders():
+            if todo.height and lender.notes.extractors.get(self.source) == self.version:
+                copied = [todo["doc"].clear()]
+                for finished, mentions in self._lent(lender, todo):
+                    self._mentions.add(mentions)
+                    self._extracted.add(finished)
+                    copied.append(finished["doc"])
+                todo = todo.filter(~among(pl.concat(copied)))
+        self._mentions.flush()
+        self._extracted.flush()
+        return todo
+
+    def _lent(
+        self, lender: Tables, todo: pl.DataFrame
+    ) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+        with suppress(*lending.FAILURES):
+            theirs = lender.read(EXTRACTED, self.source)
+            if (same := todo.join(theirs, on=["doc", "title"], maintain_order="left")).height:
+                mentions = Lookup(lender, MENTIONS, self.source)
+                for batch in caching.batches(same):
+                    yield batch, mentions.rows(batch["doc"])
+
+    def save(self, finished: pl.DataFrame, mentions: pl.DataFrame) -> None:
+        """Stage them, so that a run that is killed later need not extract them again."""
+        self._mentions.add(mentions)
+        self._extracted.add(with_digest(finished, "digest", mentions.lazy()))
+        self._mentions.flush()
+        self._extracted.flush()
+        self.run.staging.manifest.steps.get(entry(MENTIONS, self.source), {}).pop("", None)
+        self.run.staging.save()
 
 
-def _bring_up_to_date(
-    run: Run, source: str, extractor: Extractor, version: str, forced: bool, report: Counter[str]
-) -> Counter[str]:
-    staging = run.staging
-    mentions, extracted = Parts(staging, MENTIONS, source), Parts(staging, EXTRACTED, source)
-    versions = staging.notes.extractors
-    if versions.get(source) != version:
-        extracted.clear()
-    versions[source] = version
-    # A document's title depends on the others', as a heading that many share is none.
-    present = (
-        staging.scan(CONTENTS, source)
-        .select("doc", "chars", is_forced=run.options.forced() & forced)
-        .join(staging.scan(DOCUMENTS).select("doc", "title"), on="doc")
-        .collect()
-    )
-    cached = staging.read(EXTRACTED, source)
-    done = present.filter(~pl.col("is_forced")).join(cached, on=["doc", "title"])["doc"]
-    todo = present.filter(~pl.col("doc").is_in(done.implode()))
-    mentions.keep(done)
-    extracted.keep(done)
-    for lender in run.lenders() if todo.height else ():
-        if lender.notes.extractors.get(source) == version:
-            todo = todo.filter(~among(_borrow(lender, source, todo, mentions, extracted)))
-
+def _extract(run: Run, store: _Store, extractor: Extractor, todo: pl.DataFrame) -> Counter[str]:
+    """Extract and save the documents' mentions, and count the failures by reason."""
     failures: Counter[str] = Counter()
-    saved_at, count = time.monotonic(), 0
-    for result in _results(run, source, extractor, todo):
-        rows = of_objects(result.mentions(), MENTIONS.schema)
-        finished = todo.filter(among(pl.Series(result.done, dtype=pl.UInt64)))
-        mentions.hold(rows)
-        extracted.hold(with_digest(finished, "digest", rows.lazy()))
+    pending, finished, saved_at, count = MENTIONS.empty(), [], time.monotonic(), 0
+    for result in _results(run, store.source, extractor, todo):
+        pending = pl.concat([pending, of_objects(result.mentions(), MENTIONS.schema)])
+        finished += result.done
         failures.update(result.failures)
         count += len(result.done) + len(result.failures)
-        run.progress(f"extracting {source}", count, todo.height)
+        run.progress(f"extracting {store.source}", count, todo.height)
         overdue = time.monotonic() - saved_at > CHECKPOINT_SECONDS
-        if overdue or count == todo.height or mentions.is_full:
-            mentions.flush()
-            extracted.flush()
-            staging.manifest.steps.get(entry(MENTIONS, source), {}).pop("", None)
-            staging.save()
-            saved_at = time.monotonic()
-    report["documents extracted"] += count - failures.total()
-    run.processed["mentions", source] = count
+        if overdue or count == todo.height or pending.estimated_size() > PART_BYTES:
+            store.save(todo.filter(among(pl.Series(finished, dtype=pl.UInt64))), pending.rechunk())
+            pending, finished, saved_at = MENTIONS.empty(), [], time.monotonic()
     return failures
-
-
-def _borrow(
-    lender: Lender, source: str, todo: pl.DataFrame, mentions: Parts, extracted: Parts
-) -> pl.Series:
-    """Copy the mentions that another audience's map has of these documents, and say of which."""
-    copied = [todo["doc"].clear()]
-    with suppress(*lending.FAILURES):
-        lent = todo.join(lender.read(EXTRACTED, source), on=["doc", "title"], maintain_order="left")
-        if lent.is_empty():
-            return copied[0]
-        theirs = Lookup(lender, MENTIONS, source)
-        for batch in caching.batches(lent):
-            mentions.hold(theirs.rows(batch["doc"]))
-            extracted.hold(batch)
-            copied.append(batch["doc"])
-            if mentions.is_full:
-                mentions.flush()
-    mentions.flush()
-    extracted.flush()
-    return pl.concat(copied)
 
 
 def _results(
@@ -132,10 +139,8 @@ def _results(
 ) -> Iterator[Extracted]:
     if todo.is_empty():
         return iter(())
-    parts = run.staging.parts(CONTENTS, source)
-    stream = (document for part in parts for document in _documents(part, todo))
     batches = batched(
-        stream,
+        _documents(Lookup(run.staging, CONTENTS, source), todo),
         lambda each: len(each.text) + 200,
         MODEL_BATCH_CHARS if extractor.is_model else BATCH_CHARS,
     )
@@ -148,3 +153,10 @@ def _results(
     if extractor.placement is Placement.WORKERS and run.pool.worth_it(size):
         return run.pool.map(work, batches)
     return map(work, batches)
+
+
+def _documents(contents: Lookup, todo: pl.DataFrame) -> Iterator[Document]:
+    stored = [name for name in Document._fields if name not in ("doc", "title")]
+    for batch in caching.batches(todo):
+        rows = batch.join(contents.rows(batch["doc"], *stored), on="doc", maintain_order="left")
+        yield from map(Document._make, rows.select(Document._fields).iter_rows())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 import polars as pl
 
@@ -42,11 +43,11 @@ def refresh(run: Run) -> Report:
     inputs = caching.documents(staging, "line", "date", "kind")
     inputs = with_digest(inputs, "linked", staging.scan(LINKED))
     sections = staging.scan(SECTIONS).filter(~pl.col("is_evidence")).select("doc", "char_start")
-    cache.update(with_digest(inputs, "boilerplate", sections), lambda: _reader(staging))
+    cache.update(with_digest(inputs, "boilerplate", sections), partial(_reader, staging))
     # These rows belong to no document, so the cache has dropped the earlier ones.
     listed = fields.of_directory(staging.read(REGISTRY))
     parts = Parts(staging, RELATIONS)
-    parts.hold(_once_each([(*each, None, None, "", Source.DIRECTORY) for each in listed]))
+    parts.add(_once_each([(*each, None, None, "", Source.DIRECTORY) for each in listed]))
     parts.flush()
     cache.seal()
     step.done()
