@@ -71,7 +71,7 @@ class Index:
             raise folder.needs_build("an older version built this map's search index")
         if GRAPH not in files:
             raise folder.needs_build("this map has no search index yet")
-        arrays = load(folder.data / files[GRAPH][0])
+        arrays = {k: v for name in files[GRAPH] for k, v in load(folder.data / name).items()}
         self.summary = msgspec.json.decode(arrays["summary"].data, type=Summary)
         self.segments = [Segment(folder.data / name) for name in files[SEGMENTS]]
         self.token_idf = arrays["token.idf"]

@@ -3,8 +3,9 @@
 import numpy as np
 import polars as pl
 
-from corpusmap_pipeline.search.store.arrays import Array, distinct, numbers, offsets
+from corpusmap_pipeline.search.store.arrays import Array, numbers, offsets
 
+STEP = 1 << 20  # rows that are worked on at a time
 # A date as a number such as 20260331, with zeros for what is not known.
 DAY = (
     pl.col("date")
@@ -31,10 +32,24 @@ def lookup(name: str, texts: pl.Series, rows: pl.Series) -> dict[str, Array]:
     return {name: filed["number"].to_numpy(), f"{name}.row": filed["row"].to_numpy()}
 
 
-def lists(name: str, rows: Array, values: Array, count: int) -> dict[str, Array]:
-    """For each of `count` rows, its distinct values in rising order."""
-    pairs = distinct(rows.astype(np.int64) << 32 | values.astype(np.int64))
-    return {
-        name: (pairs & 2**32 - 1).astype(np.int32),
-        f"{name}.at": offsets(np.bincount(pairs >> 32, minlength=count)),
-    }
+def place(start: str | None) -> pl.Expr:
+    """A document's row and a character of its text, as one number."""
+    return pl.col("row").cast(pl.Int64) * 2**32 + (pl.col(start).fill_null(0) if start else 0)
+
+
+def pairs(rows: Array, values: Array) -> Array:
+    """Each row and its value as one number, which sorts by row and then by value."""
+    both = rows.astype(np.int64)
+    both <<= 32
+    both |= values
+    return both
+
+
+def lists(name: str, both: Array, count: int) -> dict[str, Array]:
+    """For each of `count` rows, its values in rising order. The distinct pairs are sorted here."""
+    both.sort()
+    at = np.empty(count + 1, np.int32)
+    for first in range(0, count + 1, STEP):
+        rows = np.arange(first, min(first + STEP, count + 1))
+        at[rows] = both.searchsorted(rows << 32)
+    return {name: both.astype(np.int32), f"{name}.at": at}

@@ -3,24 +3,21 @@
 Everything is numbered by `doc_id` and `anchor`, so a refresh numbers it as a rebuild does.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import msgspec
 import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.names.roles import ROLES
-from corpusmap_pipeline.search.store.arrays import Array, offsets
-from corpusmap_pipeline.search.store.index import MENTION, NOWHERE, SUBJECT
-from corpusmap_pipeline.search.store.segment import Segment
-from corpusmap_pipeline.stages.search_index import outline, summary
-from corpusmap_pipeline.stages.search_index.columns import DAY, lists, lookup, strings
+from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets
+from corpusmap_pipeline.stages.search_index import links, outline, summary
+from corpusmap_pipeline.stages.search_index.columns import DAY, lists, lookup, pairs, strings
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
     CITATIONS,
     DOCUMENTS,
-    LINKS,
     NAMES,
     PAGES,
     REGISTRY,
@@ -36,7 +33,8 @@ _COLUMNS = (
 )
 
 
-def of_map(staging: Staging, segments: Sequence[Segment]) -> dict[str, Array]:
+def of_map(staging: Staging, segments: Sequence[Path]) -> Iterator[dict[str, Array]]:
+    """The arrays, in groups that are stored apart so that they are never all in memory."""
     documents = (
         staging.scan(DOCUMENTS)
         .select(_COLUMNS)
@@ -56,16 +54,26 @@ def of_map(staging: Staging, segments: Sequence[Segment]) -> dict[str, Array]:
         [registry.sort("anchor"), cited.select(name=name, target="doc")], how="diagonal"
     ).with_row_index("entity")
     stored = outline.storage(documents, segments)
-    return {
+    yield {
         **_documents(documents),
         **_readmes(documents),
         **stored,
-        **outline.of_map(staging, documents, entities, stored, segments),
         "summary": summary.of_map(documents, stored, segments),
         **_entities(entities, staging.read(NAMES)),
-        **_related(staging.read(RELATIONS), entities),
-        **_links(_every_link(staging, citations, entities), documents, entities.height),
+        **_related(staging.scan(RELATIONS), entities),
     }
+    del registry, cited
+    documents = documents["doc", "row", "unit", "author", "date"]
+    entities = entities["entity_id", "entity", "target"]
+    yield links.of_documents(staging, documents, entities, citations)
+
+    sections, bylines = outline.sections(staging, documents)
+    yield bylines | outline.authors(staging, sections["place"].to_numpy(), documents, entities)
+    passages = outline.Outline(stored, sections, documents["unit"])
+    yield passages.arrays(segments)
+    places = passages.places
+    del passages, sections
+    yield links.of_passages(staging, documents, entities, stored["doc.passage"], places)
 
 
 def _documents(documents: pl.DataFrame) -> dict[str, Array]:
@@ -104,7 +112,7 @@ def _readmes(documents: pl.DataFrame) -> dict[str, Array]:
     """A small folder with one README and one settings file is one record, such as a proposal."""
     is_readme = pl.col("path").str.contains(r"(?i)/readme\.\w+$")
     is_settings = pl.col("path").str.contains(r"\.ya?ml$")
-    pairs = (
+    records = (
         documents.lazy()
         .select("row", is_readme=is_readme, is_settings=is_settings, folder=_FOLDER)
         .filter(pl.col("folder").is_in(pl.col("folder").filter("is_readme").implode()))
@@ -119,7 +127,9 @@ def _readmes(documents: pl.DataFrame) -> dict[str, Array]:
         .sort("doc")
         .collect()
     )
-    return {f"readme.{name}": pairs[name].cast(pl.Int32).to_numpy() for name in ("doc", "sidecar")}
+    return {
+        f"readme.{name}": records[name].cast(pl.Int32).to_numpy() for name in ("doc", "sidecar")
+    }
 
 
 def _entities(entities: pl.DataFrame, names: pl.DataFrame) -> dict[str, Array]:
@@ -178,14 +188,19 @@ def _attributes(entities: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(rows, {"key": pl.String, "entity": pl.UInt32}, orient="row")
 
 
-def _related(relations: pl.DataFrame, entities: pl.DataFrame) -> dict[str, Array]:
+def _related(relations: pl.LazyFrame, entities: pl.DataFrame) -> dict[str, Array]:
     """For each entity, those that a stated relation joins it to, in either direction."""
-    rows = entities.select("entity_id", "entity")
-    pairs = relations.join(rows, on="entity_id").join(
-        rows, left_on="target_id", right_on="entity_id"
+    rows = entities.lazy().select("entity_id", "entity")
+    joined = (
+        relations.join(rows, on="entity_id")
+        .join(rows, left_on="target_id", right_on="entity_id")
+        .select("entity", "entity_right")
+        .collect(engine="streaming")
     )
-    ends = [pairs[column].to_numpy() for column in ("entity", "entity_right")]
-    return lists("related", np.concatenate(ends), np.concatenate(ends[::-1]), entities.height)
+    ends = [joined[column].to_numpy() for column in ("entity", "entity_right")]
+    return lists(
+        "related", distinct(np.concatenate([pairs(*ends), pairs(*ends[::-1])])), entities.height
+    )
 
 
 def _citations(citations: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
@@ -193,44 +208,3 @@ def _citations(citations: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame
     units = documents.select("doc", "unit")
     both = citations.join(units, on="doc").join(units, left_on="target", right_on="doc")
     return both.filter(pl.col("unit") != pl.col("unit_right")).select("doc", "target")
-
-
-def _every_link(staging: Staging, citations: pl.DataFrame, entities: pl.DataFrame) -> pl.LazyFrame:
-    role = pl.col("role").cast(pl.Enum(ROLES)).to_physical().cast(pl.UInt8)
-    named = staging.scan(LINKS).select("entity_id", "doc", role, "start")
-    targets = entities.lazy().select("entity", "target").drop_nulls()
-    return pl.concat(
-        [
-            named.join(entities.lazy().select("entity_id", "entity"), on="entity_id").drop(
-                "entity_id"
-            ),
-            targets.select("entity", doc="target", role=pl.lit(SUBJECT, pl.UInt8)),
-            citations.lazy()
-            .join(targets, on="target")
-            .select("entity", "doc", role=pl.lit(MENTION, pl.UInt8)),
-        ],
-        how="diagonal",
-    )
-
-
-def _links(links: pl.LazyFrame, documents: pl.DataFrame, entities: int) -> dict[str, Array]:
-    """Each link is sorted as one number, which is many times as fast as sorting by columns."""
-    found = (
-        links.join(documents.lazy().select("doc", "row", "unit"), on="doc")
-        .select("row", "unit", "entity", "role", pl.col("start").fill_null(NOWHERE))
-        .collect(engine="streaming")
-    )
-    row, unit, entity, role, start = (column.to_numpy() for column in found.get_columns())
-    by_entity = np.sort(entity.astype(np.int64) << 35 | unit.astype(np.int64) << 4 | role)
-    # Of an entity's links to one unit, the first has the closest role.
-    by_entity = by_entity[np.diff(by_entity >> 4, prepend=-1) > 0]
-    by_doc = np.argsort(row.astype(np.int64) << 32 | entity)
-    return {
-        "entity_units": (by_entity >> 4 & 2**31 - 1).astype(np.int32),
-        "entity_units.at": np.searchsorted(by_entity, np.arange(entities + 1) << 35),
-        "entity_units.role": (by_entity & 15).astype(np.uint8),
-        "doc_entities": entity[by_doc].astype(np.int32),
-        "doc_entities.at": offsets(np.bincount(row, minlength=documents.height)),
-        "doc_entities.role": role[by_doc],
-        "doc_entities.start": start[by_doc],
-    }

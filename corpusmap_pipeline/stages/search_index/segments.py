@@ -1,17 +1,20 @@
 """Makes segments from documents, and takes documents out of them without reading any again."""
 
-from itertools import chain, compress
+from array import array
+from collections import defaultdict
+from itertools import compress
 
 import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.search.store import words
-from corpusmap_pipeline.search.store.arrays import Array, among, numbers, offsets, ranges
+from corpusmap_pipeline.search.store.arrays import Array, among, numbers, offsets
 from corpusmap_pipeline.search.store.segment import Segment
 from corpusmap_pipeline.stages.search_index import cutting
-from corpusmap_pipeline.stages.search_index.columns import strings
+from corpusmap_pipeline.stages.search_index.columns import pairs, strings
 
 MOST_COUNTED = 255  # repeats of a term in a passage
+MOST_REMEMBERED = 600_000  # spellings
 COLUMNS = (*cutting.COLUMNS, "doc", "language", "metadata")
 # The arrays with one value for each passage, and those with a list of values.
 _BY_PASSAGE = ("kind", "start", "fingerprint")
@@ -19,7 +22,30 @@ _LISTS_BY_PASSAGE = ("text", "token", "vector", "vector_key")
 _BLANKED = bytes(byte if byte > 127 or chr(byte).isalnum() else 10 for byte in range(256))
 
 
-def of_documents(contents: pl.DataFrame) -> dict[str, Array]:
+class Vocabulary:
+    """Analyses each spelling once for each language, however many segments have it."""
+
+    def __init__(self) -> None:
+        self._hashes: dict[str, dict[str, bytes]] = defaultdict(dict)
+        self._compounds: dict[str, dict[str, list[str]]] = defaultdict(dict)
+
+    def terms(self, spellings: list[str], code: str) -> tuple[list[bytes], set[str]]:
+        """For each spelling, its terms' packed hashes; and the terms that may be compounds."""
+        hashes, compounds = self._hashes[code], self._compounds[code]
+        if sum(map(len, self._hashes.values())) > MOST_REMEMBERED:
+            hashes.clear()
+            compounds.clear()
+        for spelling in spellings:
+            if spelling not in hashes:
+                terms = words.indexed(spelling, code)
+                hashes[spelling] = array("Q", map(words.hash64, terms)).tobytes()
+                if code != words.ENGLISH and (long := [*filter(words.may_be_compound, terms)]):
+                    compounds[spelling] = long
+        held = {term for each in compounds.keys() & spellings for term in compounds[each]}
+        return [*map(hashes.__getitem__, spellings)], held
+
+
+def of_documents(contents: pl.DataFrame, vocabulary: Vocabulary) -> dict[str, Array]:
     cut = cutting.into_passages(contents)
     codes = contents["language"].replace("", words.ENGLISH).to_numpy().astype(str)
     languages, language = np.unique(codes, return_inverse=True)
@@ -28,41 +54,46 @@ def of_documents(contents: pl.DataFrame) -> dict[str, Array]:
         "doc": contents["doc"].to_numpy(),
         **strings("fields", contents["metadata"]),
         **cut,
-        **_inverted(cut["text"], cut["text.at"], languages.tolist(), by_passage),
+        **_inverted(cut, languages.tolist(), by_passage, vocabulary),
     }
 
 
-def _inverted(text: Array, cuts: Array, languages: list[str], language: Array) -> dict[str, Array]:
+def _inverted(
+    cut: dict[str, Array], languages: list[str], language: Array, vocabulary: Vocabulary
+) -> dict[str, Array]:
     """`language` gives, for each passage, its place in `languages`."""
-    spelling, start, spellings = _words(text)
-    count = len(cuts) - 1
-    passage = np.repeat(np.arange(count), np.diff(np.searchsorted(start, cuts)))
-    # Each spelling is analysed once for each language that has it.
-    form = spelling * len(languages) + language[passage]
-    is_used = np.bincount(form) > 0
-    terms_of = [
-        words.indexed(spellings[each // len(languages)], languages[each % len(languages)])
-        for each in np.flatnonzero(is_used).tolist()
+    spelling, start, spellings = _words(cut["text"])
+    count, first_word = len(language), np.searchsorted(start, cut["text.at"])
+    # A form is a spelling in one language.
+    form = spelling + np.repeat((language * len(spellings)).astype(np.int32), np.diff(first_word))
+    is_used = np.zeros((len(languages), len(spellings)), bool)
+    is_used.ravel()[form] = True
+    hashes, compounds = [], set()
+    for code, used in zip(languages, is_used.tolist(), strict=True):
+        packed, long = vocabulary.terms([*compress(spellings, used)], code)
+        hashes += packed
+        compounds |= long
+    terms, term = np.unique(np.frombuffer(b"".join(hashes), np.uint64), return_inverse=True)
+    first_term = offsets(np.fromiter(map(len, hashes), np.int32) // 8).astype(np.int32)
+    form = (np.cumsum(is_used, dtype=np.int32) - 1)[form]
+    sizes = np.diff(first_term)[form]
+    before = offsets(sizes).astype(np.int32)
+    term = term.astype(np.int32)[
+        np.repeat(first_term[form] - before[:-1], sizes) + np.arange(before[-1], dtype=np.int32)
     ]
-    form = (np.cumsum(is_used) - 1)[form]
-    spelt = list(chain.from_iterable(terms_of))
-    terms, first, term = np.unique(numbers(spelt), return_index=True, return_inverse=True)
-    long = [each for at in first.tolist() if words.may_be_compound(each := spelt[at])]
-    first_term = offsets(np.fromiter(map(len, terms_of), np.int64))
-    places, word = ranges(first_term[form], first_term[form + 1])
-    passage, term = passage[word], term[places]
-    pairs, repeats = np.unique(term << 32 | passage, return_counts=True)
-    first_token = offsets(np.bincount(passage, minlength=count))
+    first_token = before[first_word].astype(np.int64)
+    passage = np.repeat(np.arange(count, dtype=np.int32), np.diff(first_token))
+    postings, repeats = np.unique(pairs(term, passage), return_counts=True)
     # The low half of each term, summed: passages with the same terms have the same sum.
-    summed = offsets((terms & np.uint64(2**32 - 1)).astype(np.int64)[term])
+    summed = offsets(terms.astype(np.uint32)[term])
     return {
-        "token": (terms & np.uint64(2**16 - 1)).astype(np.uint16)[term],
+        "token": terms.astype(np.uint16)[term],
         "token.at": first_token,
         "fingerprint": np.diff(summed[first_token]),
         "term": terms,
-        "compounds": _lines(long),
-        "posting": (pairs & 2**32 - 1).astype(np.min_scalar_type(count)),
-        "posting.at": np.searchsorted(pairs, np.arange(len(terms) + 1) << 32),
+        "compounds": _lines(sorted(compounds)),
+        "posting": postings.astype(np.uint32).astype(np.min_scalar_type(count), copy=False),
+        "posting.at": np.searchsorted(postings, np.arange(len(terms) + 1) << 32),
         "posting.count": np.minimum(repeats, MOST_COUNTED).astype(np.uint8),
     }
 
@@ -90,7 +121,7 @@ def _words(text: Array) -> tuple[Array, Array, list[str]]:
     coded = split.filter(sizes > 0).cast(pl.Categorical(pl.Categories.random()))
     spellings = coded.unique().to_frame("word").sort(pl.col("word").to_physical())["word"]
     spelling = spellings.to_physical().to_numpy().astype(np.int64)
-    row = np.zeros(spelling.max(initial=0) + 1, np.int64)
+    row = np.zeros(spelling.max(initial=0) + 1, np.int32)
     row[spelling] = np.arange(len(spelling))
     start = offsets(sizes + 1)[:-1][sizes > 0]
     return row[coded.to_physical().to_numpy()], start, spellings.to_list()

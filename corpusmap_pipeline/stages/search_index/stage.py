@@ -1,8 +1,8 @@
 """The `search_index` stage: index the new documents, drop the old, and lay the graph over them."""
 
 from collections.abc import Iterator
+from functools import partial
 
-import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.batching import on_threads
@@ -14,6 +14,7 @@ from corpusmap_pipeline.search.store.index import GRAPH, SEGMENTS
 from corpusmap_pipeline.search.store.segment import Segment
 from corpusmap_pipeline.stages.search_index import graph, segments
 from corpusmap_pipeline.stages.search_index.vectors import Vectors
+from corpusmap_pipeline.storage.parts import DocSet
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, SEARCH_INDEX
 
@@ -41,22 +42,20 @@ def refresh(run: Run) -> Report:
     documents = staging.scan(DOCUMENTS).select("doc", forced=run.options.forced()).collect()
     cached = documents.filter(~pl.col("forced"), staging.notes.indexed_by == code)["doc"]
     names = list(_trimmed(staging, cached))
-    held = [pl.Series(_open(staging, name).docs) for name in names]
-    new = documents.filter(~pl.col("doc").is_in(pl.concat([cached.clear(), *held]).implode()))[
-        "doc"
-    ]
-    done = 0
+    held = pl.concat([cached.clear(), *(pl.Series(_open(staging, n).docs.copy()) for n in names)])
+    new = documents["doc"].filter(~DocSet(held).holds(documents["doc"]))
+    done, vocabulary = 0, segments.Vocabulary()
     for batch in _batches(staging, new):
-        arrays = segments.of_documents(batch)
+        arrays = segments.of_documents(batch, vocabulary)
         arrays |= vectors.of(arrays) if vectors else {}
         names.append(staging.put("segment", ".arrays", pack(arrays)))
         run.progress("indexing", done := done + batch.height, new.len())
-    opened = [_open(staging, name) for name in names]
+    del vocabulary
     staging.manifest.files[SEGMENTS] = names
-    staging.manifest.files[GRAPH] = [
-        staging.put("graph", ".arrays", pack(graph.of_map(staging, opened)))
-    ]
-    rows = [(n, len(s.docs), len(s.text), len(s.terms)) for n, s in zip(names, opened, strict=True)]
+    packed = map(pack, graph.of_map(staging, staging.paths(SEGMENTS)))
+    staging.manifest.files[GRAPH] = [*map(partial(staging.put, "graph", ".arrays"), packed)]
+    opened = ((name, _open(staging, name)) for name in names)
+    rows = [(name, len(each.docs), len(each.text), len(each.terms)) for name, each in opened]
     staging.write(SEARCH_INDEX, SEARCH_INDEX.of(rows))
     staging.notes.indexed_by, staging.notes.search_model = code, model
     step.done()
@@ -71,11 +70,11 @@ def _trimmed(staging: Staging, docs: pl.Series) -> Iterator[str]:
     """The segments worth keeping, each rewritten if it holds any other document."""
     names = staging.manifest.files.get(SEGMENTS, []) if docs.len() else []
     small = [n for n in names if len(_open(staging, n).arrays["text"]) < SEGMENT_BYTES // 8]
-    wanted = np.sort(docs.to_numpy())
+    wanted = DocSet(docs)
 
     def trimmed(name: str) -> str | None:
         segment = _open(staging, name)
-        kept = wanted.take(np.searchsorted(wanted, segment.docs), mode="clip") == segment.docs
+        kept = wanted.holds(pl.Series(segment.docs)).to_numpy()
         if not kept.any() or (name in small and len(small) > MOST_SMALL_SEGMENTS):
             return None
         if kept.all():
@@ -86,11 +85,11 @@ def _trimmed(staging: Staging, docs: pl.Series) -> Iterator[str]:
 
 
 def _batches(staging: Staging, docs: pl.Series) -> Iterator[pl.DataFrame]:
-    wanted = pl.col("doc").is_in(docs.implode())
+    wanted = DocSet(docs)
     pending = CONTENTS.empty().select(segments.COLUMNS)
     for part in staging.parts(CONTENTS):
-        if part.select(wanted.any()).collect().item():
-            pending = pl.concat([pending, part.filter(wanted).select(segments.COLUMNS).collect()])
+        if (is_new := wanted.holds(part.select("doc").collect().to_series())).any():
+            pending = pl.concat([pending, part.select(segments.COLUMNS).collect().filter(is_new)])
         while full := _filling_a_segment(pending):
             yield pending[:full]
             pending = pending[full:]

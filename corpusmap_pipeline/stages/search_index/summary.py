@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -19,9 +20,7 @@ MAIN_LANGUAGES = 3  # whose month names a question may use, besides English
 LONGEST_CATEGORY = 24  # characters of a value
 
 
-def of_map(
-    documents: pl.DataFrame, stored: Mapping[str, Array], segments: Sequence[Segment]
-) -> Array:
+def of_map(documents: pl.DataFrame, stored: Mapping[str, Array], segments: Sequence[Path]) -> Array:
     codes = documents["language"].replace("", ENGLISH).value_counts()
     languages = tuple(codes.sort("count", "language", descending=[True, False])["language"])
     months = {
@@ -31,8 +30,12 @@ def of_map(
     }
     # Sampling by a hash of the id keeps most of the sample when documents come and go.
     sampled = documents["doc_id"].hash().arg_sort().head(SAMPLE).to_numpy()
-    places = zip(stored["doc.segment"][sampled], stored["doc.row"][sampled], strict=True)
-    records = [msgspec.json.decode(segments[segment].fields[row]) for segment, row in places]
+    homes, rows = stored["doc.segment"][sampled], stored["doc.row"][sampled]
+    records = [
+        msgspec.json.decode(fields)
+        for home in np.unique(homes).tolist()
+        for fields in Segment(segments[home]).fields.take(rows[homes == home])
+    ]
     summary = Summary(languages or (ENGLISH,), months, _fields(records))
     return np.frombuffer(msgspec.json.encode(summary), np.uint8)
 
