@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 MOST_MEANINGS = 5  # of one name, in print
 MOST_NAMES = 3  # in print
+ROOMY = 4000  # characters; a smaller budget has no line that only points to a page
 SPELT = 30  # letters of a title that, in the path, make it needless
 LONGEST_LABEL = 90  # characters of a title or a heading, in print
 _LIST_TAG = re.compile(r"^\[[^\W\d][^\W\d_]*(?:-[^\W\d]+)+\] *")  # "[dev-team]"
@@ -202,11 +203,13 @@ class Results(Struct, frozen=True):
 
     def _names(self) -> str:
         """Those that say something new, in as many lines as fit a part of the budget."""
-        most = self.budget // (2 if [self.question] == [name.text for name in self.names] else 5)
+        is_asked_about = [self.question] == [name.text for name in self.names]
+        most = self.budget // (2 if is_asked_about else 5)
+        has_room = not self.is_list and (self.budget >= ROOMY or is_asked_about)
 
         def is_new(name: Reading) -> bool:
             is_alias = not _letters(name.entities[0].name).endswith(_letters(name.text))
-            is_only = name.text == self.question and name.entities[0].page and not self.is_list
+            is_only = len(self.names) == 1 and name.entities[0].page and has_room
             return bool(name.count > 1 or is_alias or name.page_lines or is_only)
 
         lines = "\n".join([str(name) for name in self.names if is_new(name)][:MOST_NAMES])

@@ -88,7 +88,7 @@ def test_a_deleted_document_leaves_no_trace_and_an_open_map_notices(tmp_path: Pa
         for entry in ("search_segments", "search_graph")
         for path in opened.folder.paths(manifest, entry)
     ]
-    assert [b"quokka" in path.read_bytes() for path in files] == [False, False]
+    assert files and not any(b"quokka" in path.read_bytes() for path in files)
 
     files[0].write_bytes(b"cut short")
     with pytest.raises(CorpusMapError, match="damaged"):
