@@ -16,7 +16,7 @@ import msgspec
 from corpusmap_pipeline import build, open_map
 from corpusmap_pipeline.digests import of_file
 
-EDITABLE = {".md", ".rst", ".txt", ".jsonl"}
+EDITABLE = {".md", ".rst", ".txt", ".jsonl", ".mbox"}
 QUESTIONS = 50
 
 

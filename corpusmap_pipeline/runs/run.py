@@ -11,8 +11,9 @@ from typing import NamedTuple
 import polars as pl
 
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.paths import DEFAULT_MAP
 from corpusmap_pipeline.runs.ledger import Ledger
-from corpusmap_pipeline.runs.project import DEFAULT_MAP, Project, remembered
+from corpusmap_pipeline.runs.project import Project, remembered
 from corpusmap_pipeline.runs.workers import Pool
 from corpusmap_pipeline.storage.caching import Cache
 from corpusmap_pipeline.storage.lending import Lender, lenders

@@ -91,8 +91,8 @@ class Cache:
                 add(frames)
                 lent.append(docs)
             due = due.filter(~among(pl.concat(lent)))
-        for frames in streamed(prepare(), batches(due)) if due.height else ():
-            add(frames)
+        for made in streamed(prepare(), batches(due)) if due.height else ():
+            add(made)
         for parts in outputs:
             parts.flush()
         self._staging.write(self._ledger, inputs.select("doc", "digest").sort("doc"))

@@ -93,15 +93,15 @@ def _free(candidates: pl.DataFrame, given: pl.DataFrame) -> pl.DataFrame:
     """The candidates that do not merely repeat, or lie within, the name of a mention."""
     is_named_after = pl.col("type").is_in(NAMED_AFTER).fill_null(False)
     outer = (
-        given.sort("start", "end", "entity_id")
-        .unique(_PLACE, keep="last", maintain_order=True)
-        .select(
+        given.select(
             *(*_PLACE, "is_confident"),
             outer_start="start",
             outer_end="end",
             outer_entity="entity_id",
             is_closed=pl.col("is_personal") | is_named_after | pl.col("is_decided"),
         )
+        .sort("start", "outer_end", "outer_entity", "is_closed", "is_confident")
+        .unique(_PLACE, keep="last", maintain_order=True)
     )
     placed = candidates.sort("start").join_asof(
         outer, on="start", by=["doc", "field"], check_sortedness=False
