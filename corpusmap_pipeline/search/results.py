@@ -210,7 +210,8 @@ class Results(Struct, frozen=True):
         def is_new(name: Reading) -> bool:
             is_alias = not _letters(name.entities[0].name).endswith(_letters(name.text))
             is_only = len(self.names) == 1 and name.entities[0].page and has_room
-            return bool(name.count > 1 or is_alias or name.page_lines or is_only)
+            is_quoted = name.page_lines and len(str(name)) <= most
+            return bool(name.count > 1 or is_alias or is_quoted or is_only)
 
         lines = "\n".join([str(name) for name in self.names if is_new(name)][:MOST_NAMES])
         return lines[: lines.rfind("\n", 0, most) + 1].rstrip() if len(lines) > most else lines
