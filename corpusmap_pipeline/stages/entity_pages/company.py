@@ -1,7 +1,9 @@
 """The people and things that an entity has most to do with. These are counts, not relations."""
 
+import numpy as np
 import polars as pl
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from corpusmap_pipeline.stages.entity_pages.evidence import (
     ABOUT,
@@ -16,6 +18,7 @@ CROWD = 14  # a section or record with more entities than this ties no two of th
 FEWEST_UNITS = 2
 PEOPLE, THINGS = 5, 9  # shown on a page
 BACKGROUND = ["place", "release"]  # these say where and when, and not what
+Numbers = NDArray[np.int64]
 _MEMBERSHIP = "section", "order", "entity"
 
 
@@ -37,33 +40,44 @@ class Company:
         is_person = pl.lit(entities["is_person"]).gather("entity")
         named = evidence.named.select(_MEMBERSHIP)
         authors = evidence.authors.select(_MEMBERSHIP)
-        writers, things = _uncrowded(authors, CROWD), named.filter(~is_person)
-        together = _uncrowded(named, CROWD).join(authors, on=["section", "entity"], how="anti")
+        writers, things = (
+            _uncrowded(authors, CROWD),
+            named.filter(~is_person).sort("section").rechunk(),
+        )
+        together = (
+            _uncrowded(named, CROWD)
+            .join(authors, on=["section", "entity"], how="anti", maintain_order="left")
+            .rechunk()
+        )
         recorded = _in_fields(evidence)
         # Each entity on the left keeps company with each on the right that shares its section.
         self.sides = [(writers, things), (things, writers), (together,) * 2, (recorded,) * 2]
+        self.counts = entities.height, evidence.units.height
         sent = pl.concat([_answering(evidence), _addressing(evidence, is_person)])
         self.pairs = pl.concat([sent, sent.select(entity="other", other="entity", order="order")])
 
     def companions(self, some: pl.DataFrame) -> pl.DataFrame:
         """For each of these entities: the closest people, and then the closest things."""
-        pairs = [of_entities(self.pairs, some)] + [
-            of_entities(left, some)
-            .join(right.select("section", other="entity"), on="section")
-            .select(self.pairs.columns)
-            for left, right in self.sides
-        ]
-        # One number is grouped far faster than two.
-        pair, shared = pl.col("pair"), pl.col("shared")
+        entities, units = self.counts
+        first = some["entity"][0]
+
+        def code(entity: Numbers, other: Numbers, order: Numbers) -> Numbers:
+            return (((entity - first) * entities + other) * units + order)[entity != other]
+
+        # As one number each, millions of encounters are counted by sorting.
+        found = [code(*_columns(of_entities(self.pairs, some), "entity", "other", "order"))]
+        found += [code(*_pairs(of_entities(left, some), right)) for left, right in self.sides]
+        encounters = np.concatenate(found)
+        found.clear()
+        encounters.sort()
+        pairs = encounters[np.diff(encounters, prepend=-1) > 0] // units
+        starts = np.flatnonzero(np.diff(pairs, prepend=-1))
+        counts = np.diff(starts, append=len(pairs))
+        starts, counts = starts[counts >= FEWEST_UNITS], counts[counts >= FEWEST_UNITS]
+        entity, other = np.divmod(pairs[starts], entities)
+        shared = pl.col("shared")
         counted = (
-            pl.concat(pairs)
-            .filter(pl.col("entity") != pl.col("other"))
-            .select("order", pair=pl.col("entity").cast(pl.UInt64) * 2**32 + pl.col("other"))
-            .unique()
-            .group_by("pair")
-            .agg(shared=pl.len())
-            .filter(shared >= FEWEST_UNITS)
-            .select(shared, entity=pair // 2**32, other=pair % 2**32)
+            pl.DataFrame({"entity": entity + first, "other": other, "shared": counts})
             .cast(pl.UInt32)
             .join(some.select("entity", own_size="size"), on="entity")
             # Two documents of a hundred say nothing.
@@ -78,8 +92,25 @@ class Company:
         ).sort("entity", maintain_order=True)
 
 
+def _columns(frame: pl.DataFrame, *names: str) -> list[Numbers]:
+    return [frame[name].to_numpy().astype(np.int64) for name in names]
+
+
+def _pairs(left: pl.DataFrame, right: pl.DataFrame) -> tuple[Numbers, Numbers, Numbers]:
+    """Each entity on the left, each on the right in its section, and their unit."""
+    sections, wanted = right["section"].to_numpy(), left["section"].to_numpy()
+    starts = sections.searchsorted(wanted)
+    sizes = sections.searchsorted(wanted, "right") - starts
+    rows = np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+    entity, order = (each.repeat(sizes) for each in _columns(left, "entity", "order"))
+    return entity, right["entity"].to_numpy()[rows].astype(np.int64), order
+
+
 def _uncrowded(members: pl.DataFrame, most: int) -> pl.DataFrame:
-    return members.filter(pl.len().over("section") <= most)
+    """The members of the sections that have few, in order of section."""
+    members = members.sort("section")
+    sizes = members["section"].rle().struct["len"].to_numpy()
+    return members.filter(np.repeat(sizes <= most, sizes)).rechunk()
 
 
 def _in_fields(evidence: Evidence) -> pl.DataFrame:

@@ -24,7 +24,7 @@ MOST_LISTED = 10  # a page with more documents keeps them in a .tsv
 LIST_BYTES = 1500
 HUB_LISTED = 6
 HUB_GROUPS = 3
-TSV_ROWS_AT_ONCE = 100_000
+TSV_ROWS_AT_ONCE = 50_000
 
 
 class Entry(Struct, frozen=True):
@@ -85,8 +85,8 @@ class Listing:
         )
         rows = self._with(rows, "version", "chat")
         length = 40 + pl.col("path").str.len_bytes() + pl.col("title").str.len_bytes().clip(0, 70)
-        lengths = pl.lit(self.units.select(length).to_series()).gather("order")
-        count, size = pl.len().over("entity"), lengths.sum().over("entity")
+        rows = rows.with_columns(length=self.units.select(length).to_series()[rows["order"]])
+        count, size = pl.len().over("entity"), pl.col("length").sum().over("entity")
         is_long = ((size > LIST_BYTES) & (count > 3)) | (size > 2 * LIST_BYTES)
         # Versions of one document stand together, where the newest of them would.
         self.rows = rows.with_columns(
@@ -149,21 +149,22 @@ class Listing:
         row = pl.struct("rank", "digest", at=place()).hash(seed)
         return rows.select("entity", digest=row).group_by("entity").sum()
 
-    def tables(self, due: pl.DataFrame) -> Iterator[tuple[str, str]]:
+    def tables(self, due: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
         """The path and text of these entities' .tsv files."""
         paths = dict(due.select("entity", "path").iter_rows())
         role = pl.lit(pl.Series(ROLES)).gather("rank")
         line = pl.concat_str("day", role, "cells", separator="\t")
+        header, text = units.TSV_HEADER.encode(), pl.col("line").str.join("\n").cast(pl.Binary)
         turns = (
             self.rows.select("entity", "place", "order", "rank")
-            .join(due, on="entity", how="semi")
-            .sort("entity", "place", "order")
+            .filter(pl.col("entity").is_in(list(paths)))
+            .sort(pl.col("entity").cast(pl.UInt64) * 2**32 + pl.col("place"), maintain_order=True)
             .with_columns(turn=(pl.int_range(pl.len()) - place()) // TSV_ROWS_AT_ONCE)
         )
         for some in turns.partition_by("turn"):
             lines = self._with(some, "day", "cells").select("entity", line=line).group_by("entity")
-            for entity, text in lines.agg(pl.col("line").str.join("\n")).iter_rows():
-                yield paths[entity], f"{units.TSV_HEADER}{text}\n"
+            for entity, content in lines.agg(text).iter_rows():
+                yield paths[entity], b"".join((header, content, b"\n"))
 
 
 def _activity(evidence: Evidence, some: pl.DataFrame) -> pl.DataFrame:

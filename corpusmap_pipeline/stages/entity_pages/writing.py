@@ -70,14 +70,15 @@ class Files:
         """Let these be written again by the next run."""
         self.postponed.update(paths)
 
-    def write(self, files: Iterable[tuple[str, str]]) -> None:
+    def write(self, files: Iterable[tuple[str, str | bytes]]) -> None:
         for batch in batched(files, lambda file: len(file[1]) + 4096, BATCH_BYTES):
             for folder in {os.path.dirname(path) for path, _ in batch}:
                 os.makedirs(self.root + folder, exist_ok=True)
             self._counts.append(sum(on_threads(self._write, batch)))
 
-    def _write(self, file: tuple[str, str]) -> bool:
-        target, content = self.root + file[0], file[1].encode()
+    def _write(self, file: tuple[str, str | bytes]) -> bool:
+        target, text = self.root + file[0], file[1]
+        content = text.encode() if isinstance(text, str) else text
         if _holds(target, content):
             return False
         draft = f"{self.staging.scratch}/{threading.get_ident()}"

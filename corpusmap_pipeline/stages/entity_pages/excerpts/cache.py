@@ -14,7 +14,7 @@ from corpusmap_pipeline.storage.parts import Lookup, Parts, among
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS, EXCERPTS, OCCURRENCES, SECTIONS
 
-BATCH_BYTES = 16 << 20  # of text
+BATCH_BYTES = 12 << 20  # of text
 RARE, SCARCE = 32, 6  # documents; an entity with fewer needs sentences that name it in passing
 RECORD_FORMATS = ["json", "csv"]
 

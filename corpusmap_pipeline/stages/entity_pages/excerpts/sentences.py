@@ -23,7 +23,8 @@ _IDIOMS = {
     for idiom in ("such as", "instead of", "as well as")
 }
 _NO_PROSE = (
-    r"[\[\]<>{}|\\=*\p{Cc}\p{Cf}]|://|www\.|\w@\w|\.\.\.|…|---|~~|&\w+;|\w/\w+/\w|\w\(\w*[,.'\x22]"
+    r"[\[\]<>{}|\\=*\p{Cc}\p{Cf}]|://|www\.|\.\.\.|…|---|~~"
+    r"|(?-u:\w@\w|&\w+;|\w/\w+/\w|\w\(\w*[,.'\x22])"
 )
 
 
@@ -160,12 +161,13 @@ def quotable(sentences: pl.DataFrame) -> pl.DataFrame:
     is_closed_item = pl.col("is_item") & (has_verb | under_conclusion()) & is_single
     is_gloss = text.str.contains(f"(?:^|[:–—-] ){known.gloss}") & is_single
     is_closed_item |= is_gloss & (pl.col("is_item") | ~pl.col("opens_paragraph"))
-    count = text.str.count_matches(" ", literal=True) + 1
+    count = pl.col("word_count")
     # A list of names, or a heading, has many commas or few words in lower case.
-    is_list = 3 * text.str.count_matches(r" [\p{Ll}\p{Lo}]") < count
+    is_list = 3 * text.str.count_matches(r" [^\p{Ll}\p{Lo}]") + 3 > 2 * count
     is_list |= 3 * text.str.count_matches(",", literal=True) > count
     return (
-        sentences.filter(
+        sentences.with_columns(word_count=text.str.count_matches(" ", literal=True) + 1)
+        .filter(
             text.str.len_chars() <= LONGEST,
             (count >= FEWEST_WORDS) | ~is_spaced | (under_conclusion() & (count > 1)),
             text.str.contains(r"""^["“`@]?\w"""),

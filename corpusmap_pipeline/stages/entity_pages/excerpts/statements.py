@@ -65,8 +65,10 @@ def about(named: pl.DataFrame) -> pl.DataFrame:
 
 def _is_promising() -> pl.Expr:
     """A quick test that spares most sentences the slow ones."""
-    changes = pl.col("before").str.contains(f" {patterns().changes} (?:[^ ]+ ){{0,3}}$")
-    goes_on = rf"^\W?(?: \([^()]*\))?(?:, (?:an?|eine?|which)| {patterns().verbs}) "
+    known = patterns()
+    changes = pl.col("before").str.contains(f" {known.changes} (?:[^ ]+ ){{0,3}}$")
+    is_changed = rf" {known.verbs} (?:[^ ]+ ){{0,6}}{known.changes}"
+    goes_on = rf"^\W?(?: \([^()]*\))?(?:, (?:an?|eine?|which)|{is_changed})(?:\W|$)"
     in_passing = pl.col("is_scarce") | (pl.col("is_rare") & pl.col("is_written")) | IS_LEAD
     tells = changes | pl.col("after").str.contains(goes_on) | in_passing
     return pl.col("opens") | (tells & ~IS_SPOKEN)
