@@ -21,7 +21,6 @@ from corpusmap_pipeline.storage.tables import (
     PASSED_OVER,
     REGISTRY,
     SKIPPED,
-    WRITTEN,
 )
 
 UPSTREAM = ("documents", "catalog", "mentions", "registry", "links", "relations", "search_index")
@@ -93,7 +92,7 @@ def withdraw(run: Run) -> None:
     """Remove the pages and all tables but the cached work on documents that are still staged."""
     staging, manifest = run.staging, run.staging.manifest
     run.project.folder.published.unlink(missing_ok=True)
-    Files(staging).finish(WRITTEN.empty(), [])
+    Files(staging).finish()
     present = staging.scan(CONTENTS).select("doc").collect().to_series()
     kept = {table.name for table in (*READ_FROM_SOURCES, MENTIONS, EXTRACTED)}
     manifest.files = {

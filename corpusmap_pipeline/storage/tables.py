@@ -328,6 +328,7 @@ FOUND = Table(
 SEARCHED = _ledger("searched", "`found`")
 LINKED = _ledger("linked", "`occurrences`, `authors` and `links`")
 RELATED = _ledger("related", "`relations`")
+EXCERPTED = _ledger("excerpted", "`excerpts`")
 AUTHORS = Table(
     "authors",
     "One row per entity that wrote or spoke a section.",
@@ -403,12 +404,11 @@ PAGES = Table(
 )
 EXCERPTS = Table(
     "excerpts",
-    "One row per sentence, phrase or heading that a page may show, and one per document read.",
+    "One row per sentence, phrase or heading that a page may show.",
     (),
     {
         "doc": DOC,
-        "kind": (String, "Such as `definition`, `fact` or `descriptor`; `read` marks a document."),
-        "digest": (UInt64, "For `read`: digest of the document's sections and entities."),
+        "kind": (String, "Such as `definition`, `fact` or `descriptor`."),
         "entity_id": (String, "The entity that it tells of."),
         "text": (String, "Its text, as a reader sees it."),
         "detail": (String, "A descriptor's head noun, or the title that a heading gives."),

@@ -38,7 +38,7 @@ class Evidence:
     """
 
     entities: pl.DataFrame  # the registry, with `page`, `units`, `is_person` and `size`
-    documents: pl.DataFrame  # with `order`, `day` and a digest of its sections and names, `layout`
+    documents: pl.DataFrame  # with `order` and `day`
     units: pl.DataFrame
     links: pl.DataFrame  # of entities with a page; `rank` is the role's
     named: pl.DataFrame  # each entity in the text of each `section`, which is a number
@@ -73,7 +73,7 @@ class Evidence:
         authors = sections.authors(staging.scan(tables.AUTHORS), paged)
         return cls(
             entities,
-            placed.join(sections.layouts(), on="doc", how="left"),
+            placed,
             units.with_cells(described, links, entities),
             links,
             named,
@@ -93,16 +93,15 @@ def _parts(staging: Staging, table: tables.Table) -> Iterator[pl.LazyFrame]:
 
 
 class _Sections:
-    """Finds the section of each name and author, and sums up all three for each document."""
+    """Finds the section of each name and of each author."""
 
     def __init__(self, staging: Staging, orders: pl.DataFrame) -> None:
         self.docs = orders.with_row_index("number")
-        self.digests: list[pl.DataFrame] = []
         rows = (self._read(part) for part in _parts(staging, tables.SECTIONS))
         self.rows = pl.concat(rows).sort("place").rechunk()
 
     def _read(self, part: pl.LazyFrame) -> pl.DataFrame:
-        rows = part.select("doc", "kind", "heading", "date", "is_evidence", start="char_start")
+        rows = part.select("doc", "kind", "heading", "is_evidence", start="char_start")
         return (
             self._placed(rows.collect())
             .with_columns(topic=TOPIC)
@@ -115,24 +114,21 @@ class _Sections:
 
     def _placed(self, rows: pl.DataFrame) -> pl.DataFrame:
         """With one number, `place`, for the document and the character."""
-        digest = pl.struct(pl.all()).hash()
-        self.digests.append(rows.select("doc", layout=digest).group_by("doc").sum())
         place = pl.col("number").cast(pl.UInt64) * 2**32 + pl.col("start")
         return rows.join(self.docs, on="doc", maintain_order="left").with_columns(place=place)
 
     def _located(self, rows: pl.DataFrame, paged: pl.DataFrame) -> pl.DataFrame:
-        placed = self._placed(rows.join(paged, on="entity_id", how="semi"))
+        placed = self._placed(
+            rows.join(paged, on="entity_id", maintain_order="left").drop("entity_id")
+        )
         after = self.rows["place"].search_sorted(placed["place"], "right")
         placed = placed.with_columns(section=after).filter(pl.col("section") > 0)
         found = self.rows[placed["section"] - 1]
-        return (
-            placed.hstack(found.select("kind", "is_evidence", "is_attendance"))
-            .filter(found["number"] == placed["number"])
-            .join(paged, on="entity_id")
-        )
+        traits = found.select("kind", "is_evidence", "is_attendance")
+        return placed.hstack(traits).filter(found["number"] == placed["number"])
 
     def named(self, occurrences: pl.LazyFrame, paged: pl.DataFrame) -> pl.DataFrame:
-        spans = occurrences.filter(field=TEXT).drop("field").collect()
+        spans = occurrences.filter(field=TEXT).select("doc", "start", "entity_id").collect()
         located = self._located(spans, paged).filter("is_evidence")
         return located.select("section", "order", "entity", "is_attendance").unique(
             ["section", "entity"]
@@ -141,9 +137,6 @@ class _Sections:
     def authors(self, authors: pl.LazyFrame, paged: pl.DataFrame) -> pl.DataFrame:
         located = self._located(authors.rename({"char_start": "start"}).collect(), paged)
         return located.select("doc", "start", "section", "order", "entity", "kind")
-
-    def layouts(self) -> pl.DataFrame:
-        return pl.concat(self.digests).group_by("doc").sum()
 
 
 def _without_list_tag() -> pl.Expr:

@@ -70,7 +70,6 @@ def excerpts(staging: Staging, evidence: Evidence, some: pl.DataFrame) -> pl.Dat
     return (
         staging.scan(EXCERPTS)
         .filter(pl.col("entity_id").is_in(ids["entity_id"].implode()))
-        .drop("digest")
         .collect()
         .join(ids, on="entity_id")
         .join(places, on="doc")

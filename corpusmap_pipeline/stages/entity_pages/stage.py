@@ -19,7 +19,7 @@ from corpusmap_pipeline.storage.tables import DOCUMENTS, WRITTEN
 
 READS = [
     *("contents", "documents", "sections", "types", "mentions", "registry", "names"),
-    *("occurrences", "authors", "links", "pages", "relations"),
+    *("occurrences", "authors", "links", "linked", "pages", "relations"),
 ]
 CODE = "stages.entity_pages", "stages.relations", "resolution.catalog", "names"
 Texts = Iterator[tuple[str, str]]  # paths from the map, and what to write there
@@ -41,7 +41,7 @@ def _write(run: Run, files: Files, seed: int) -> None:
     evidence = Evidence.of(staging, documents)
     wanted = copies.wanted(documents, hash64(of_code("stages.entity_pages")))
     files.check(pl.concat([wanted["path"], evidence.entities["page"].drop_nulls()]))
-    cache.refresh(run, evidence, hash64(of_code(*CODE)))
+    cache.refresh(run, evidence, of_code(*CODE))
     files.write(copies.texts(staging, documents, files.claim(wanted)["path"]))
 
     leaders = index.leaders(evidence)

@@ -104,9 +104,9 @@ def parts(evidence: Evidence, relations: pl.DataFrame, some: pl.DataFrame) -> pl
     own = evidence.links.filter(rank=SUBJECT).select("entity", "doc", is_own=True)
     subjects = evidence.entities.select("entity", "name", "page", "size", "type")
     # A record's title says more than its number.
-    is_record = (
-        pl.col("entity").is_null() | pl.col("is_own") | (pl.col("evidence") == Source.FIELD.value)
-    )
+    # In the target's own record, an inverse field such as "duplicated by" names the entity.
+    is_field = (pl.col("evidence") == Source.FIELD.value) & pl.col("is_targets").is_null()
+    is_record = pl.col("entity").is_null() | pl.col("is_own").is_not_null() | is_field
     is_titled = is_record & (pl.col("title") != "") & ~pl.col("relation").is_in(OF_A_PERSON)
     is_titled &= pl.col("evidence") != Source.SENTENCE.value
     is_author = (pl.col("relation") == Relation.AUTHOR.value).any().over("doc", "target")
@@ -126,14 +126,15 @@ def parts(evidence: Evidence, relations: pl.DataFrame, some: pl.DataFrame) -> pl
         .filter(~is_repeat, ~is_pasted)
         .join(subjects, on="entity", how="left")
         .join(own, on=["entity", "doc"], how="left")
+        .join(own.select("doc", target="entity", is_targets=True), ["target", "doc"], "left")
         .with_columns(
             **_span(*group),
             name=pl.when(is_titled).then("title").otherwise(pl.coalesce("name", "path")),
-            thing=pl.when(is_titled | pl.col("entity").is_null())
+            thing=pl.when(pl.col("entity").is_null())
             .then(pl.format("{} {}", "doc", "title"))
             .otherwise(pl.col("entity").cast(pl.String)),
         )
-        .sort(is_cut, -pl.col("size").fill_null(0), "order", "entity", "line", "doc")
+        .sort(is_cut, -pl.col("size").fill_null(0), ~is_titled, "order", "entity", "line", "doc")
         .unique([*group, "thing"], keep="first", maintain_order=True)
         .with_columns(count=pl.len().over(group), place=pl.int_range(pl.len()).over(group))
         .filter(pl.col("place") < MOST_TARGETS)

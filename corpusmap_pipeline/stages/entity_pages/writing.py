@@ -87,7 +87,7 @@ class Files:
         os.replace(draft, target)
         return True
 
-    def finish(self, *_: object) -> None:
+    def finish(self) -> None:
         """Remove the files that this run did not claim."""
         wanted = pl.concat(self.wanted)
         stale = self.ledger.join(wanted, on="path", how="anti")["path"]

@@ -1,6 +1,6 @@
 """Keeps the table `excerpts` current, by reading only the documents whose evidence changed."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import polars as pl
 
@@ -9,30 +9,36 @@ from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, DAY, NUMBERED, TOPIC, Evidence
 from corpusmap_pipeline.stages.entity_pages.excerpts import reading
-from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind, rows
-from corpusmap_pipeline.storage.parts import Lookup, Parts, among
+from corpusmap_pipeline.storage import caching
+from corpusmap_pipeline.storage.caching import Work, with_digest
+from corpusmap_pipeline.storage.parts import Lookup, among
 from corpusmap_pipeline.storage.staging import Staging
-from corpusmap_pipeline.storage.tables import CONTENTS, EXCERPTS, OCCURRENCES, SECTIONS
+from corpusmap_pipeline.storage.tables import (
+    CONTENTS,
+    EXCERPTED,
+    EXCERPTS,
+    LINKED,
+    OCCURRENCES,
+    SECTIONS,
+)
 
-BATCH_BYTES = 12 << 20  # of text
 RARE, SCARCE = 32, 6  # documents; an entity with fewer needs sentences that name it in passing
 RECORD_FORMATS = ["json", "csv"]
 
 
-def refresh(run: Run, evidence: Evidence, seed: int) -> None:
+def refresh(run: Run, evidence: Evidence, code: str) -> None:
     staging, entities = run.staging, _entities(evidence)
-    wanted = _digests(evidence, entities, seed)
-    done = staging.scan(EXCERPTS).filter(kind=Kind.READ.value).select("doc", "digest").collect()
-    current = wanted.join(done.clear() if run.options.force else done, ["doc", "digest"], "semi")
-    table = Parts(staging, EXCERPTS)
-    table.keep(current["doc"])
-    due = wanted.join(current, on="doc", how="anti")
-    read = 0
-    for batch in _batches(staging, evidence, entities, due["doc"]) if due.height else ():
-        marks = rows(due.join(batch.texts, on="doc", how="semi"), Kind.READ)
-        table.add(pl.concat([marks, reading.excerpts(batch)]).sort("doc", maintain_order=True))
-        run.progress("finding quotations", read := read + marks.height, due.height)
-    table.flush()
+    traits = entities.select("entity", traits=pl.struct(pl.exclude("entity")).hash())
+    named = evidence.links.select("doc", "entity").join(traits, on="entity")
+    inputs = caching.documents(staging, "date", "kind", "language").join(
+        named.group_by("doc").agg(pl.col("traits").sum()), on="doc", maintain_order="left"
+    )
+    boilerplate = staging.scan(SECTIONS).filter(~pl.col("is_evidence")).select("doc", "char_start")
+    inputs = with_digest(inputs, "linked", staging.scan(LINKED))
+    inputs = with_digest(inputs, "boilerplate", boilerplate)
+    cache = run.cache(EXCERPTED, [EXCERPTS], code)
+    cache.update(inputs, partial(_reader, staging, evidence, entities))
+    cache.seal()
 
 
 def _entities(evidence: Evidence) -> pl.DataFrame:
@@ -45,51 +51,28 @@ def _entities(evidence: Evidence) -> pl.DataFrame:
     )
 
 
-def _digests(evidence: Evidence, entities: pl.DataFrame, seed: int) -> pl.DataFrame:
-    """For each document with an entity. `doc` stands for its text; the rest is corpus-wide."""
-    known = entities.select("entity", traits=pl.struct(pl.exclude("entity")).hash())
-    linked = (
-        evidence.links.join(known, on="entity")
-        .group_by("doc")
-        .agg(linked=pl.struct("traits", "rank").hash().sum())
-    )
-    return evidence.documents.join(linked, on="doc").select(
-        "doc", digest=pl.struct("linked", "layout", "kind", "language", "day").hash(seed)
+def _reader(staging: Staging, evidence: Evidence, entities: pl.DataFrame) -> Work:
+    contents, sections, occurrences = (
+        Lookup(staging, table) for table in (CONTENTS, SECTIONS, OCCURRENCES)
     )
 
-
-def _batches(
-    staging: Staging, evidence: Evidence, entities: pl.DataFrame, docs: pl.Series
-) -> Iterator[reading.Batch]:
-    sections, occurrences = Lookup(staging, SECTIONS), Lookup(staging, OCCURRENCES)
-    for texts in _texts(staging, docs):
-        some = texts["doc"]
-        documents = evidence.documents.filter(among(some))
-        links = evidence.links.filter(among(some)).join(entities, on="entity")
+    def work(inputs: pl.DataFrame) -> list[pl.DataFrame]:
+        docs = inputs["doc"]
+        documents = evidence.documents.filter(among(docs))
+        links = evidence.links.filter(among(docs)).join(entities, on="entity")
         links = links.drop("entity", "order", "count")
-        spans = occurrences.rows(some).filter(field=TEXT).drop("field")
-        authors = evidence.authors.filter(among(some)).join(entities, on="entity")
-        yield reading.Batch(
+        spans = occurrences.rows(docs).filter(field=TEXT).drop("field")
+        authors = evidence.authors.filter(among(docs)).join(entities, on="entity")
+        texts = contents.rows(docs, "text", "ignored", "format")
+        batch = reading.Batch(
             texts.with_columns(line=pl.lit(0, pl.UInt32)),
-            _sections(sections.rows(some), documents, authors),
+            _sections(sections.rows(docs), documents, authors),
             spans.join(links, on=["doc", "entity_id"]),
             links.filter(pl.col("rank") <= ABOUT).join(documents.select("doc", "day"), on="doc"),
         )
+        return [reading.excerpts(batch).sort("doc", maintain_order=True)]
 
-
-def _texts(staging: Staging, docs: pl.Series) -> Iterator[pl.DataFrame]:
-    held: list[pl.DataFrame] = []
-    size = 0
-    for part in staging.parts(CONTENTS):
-        if (inside := part.select("doc").collect().filter(among(docs))).height:
-            texts = part.filter(among(inside["doc"])).select("doc", "text", "ignored", "format")
-            held.append(texts.collect())
-            size += int(held[-1]["text"].str.len_bytes().sum())
-        if size >= BATCH_BYTES:
-            yield pl.concat(held)
-            held, size = [], 0
-    if held:
-        yield pl.concat(held)
+    return work
 
 
 def _sections(

@@ -8,7 +8,6 @@ from corpusmap_pipeline.storage.tables import EXCERPTS
 
 
 class Kind(StrEnum):
-    READ = "read"  # marks the document as done, with the `digest` of what was read
     DEFINITION = "definition"  # a sentence that says what the entity is
     FACT = "fact"  # a sentence that says what it does, or what became of it
     MENTION = "mention"  # a sentence that names it, and tells of something else
