@@ -22,6 +22,11 @@ def among(docs: pl.Series) -> pl.Expr:
     return pl.col("doc").is_in(docs.implode())
 
 
+def compact(rows: pl.DataFrame) -> pl.DataFrame:
+    """A copy. Strings that were filtered out of a file keep all its other strings in memory."""
+    return pl.read_ipc(rows.write_ipc(None).getvalue())
+
+
 class Parts:
     """Adds documents to a table, or to one source's share of it, and removes them."""
 
@@ -112,7 +117,8 @@ class Lookup:
             stretches = found.group_by("part").agg(pl.col("start").min(), pl.col("end").max())
             for part, start, end in stretches.sort("part").iter_rows():
                 stretch = pl.scan_parquet(self._paths[part], glob=False).slice(start, end - start)
-                frames.append(stretch.select(wanted).filter(among(docs)).collect())
+                rows = stretch.select(wanted).filter(among(docs)).collect()
+                frames.append(compact(rows) if 2 * rows.height < end - start else rows)
         return pl.concat(frames)
 
 

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -79,7 +79,8 @@ class Staging(Tables):
         super().__init__(folder, folder.latest() or Manifest())
         self.scratch = folder.internal / "scratch"
         self._checks = integrity.Checks(folder)
-        # Files reach the disk while the stage works on, and before any manifest lists them.
+        # Files reach the disk while the stages work on, and before the map is published. If a power
+        # cut damages a staged one, the next run finds that by its name and does the work again.
         self._flusher = ThreadPoolExecutor(1)
         self._flushes: list[Future[None]] = []
 
@@ -144,8 +145,6 @@ class Staging(Tables):
         return name
 
     def _write_manifest(self, path: Path, manifest: Manifest) -> None:
-        while self._flushes:
-            self._flushes.pop().result()
         content = msgspec.json.encode(manifest)
         write_durably(path, content)
         write_durably(self.folder.backup, content)
@@ -199,6 +198,8 @@ class Staging(Tables):
                 if name not in current and now - since < grace_seconds
             },
         )
+        while self._flushes:
+            self._flushes.pop().result()
         self._write_manifest(self.folder.published, state)
         self.manifest = state
         self.folder.staged.unlink(missing_ok=True)
@@ -215,7 +216,7 @@ class Staging(Tables):
 
 
 def _flush(path: Path) -> None:
-    with path.open("r+b") as file:
+    with suppress(FileNotFoundError), path.open("r+b") as file:  # it may have been swept
         os.fsync(file.fileno())
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from corpusmap_pipeline.stages.documents.outcome import Outcome
-from corpusmap_pipeline.storage.parts import among
+from corpusmap_pipeline.storage.parts import among, compact
 from corpusmap_pipeline.storage.staging import Tables
 from corpusmap_pipeline.storage.tables import CONTENTS, ENTRIES, FILES, PASSED_OVER, SKIPPED
 
@@ -55,6 +55,6 @@ def copies(outcome: Outcome, holders: Sequence[Tables]) -> Iterator[pl.DataFrame
                 .join(wanted, on="doc", maintain_order="left")
             )
             wanted = wanted.filter(~among(rows["doc"]))
-            yield CONTENTS.conform(rows.with_columns(doc="copy"))
+            yield compact(CONTENTS.conform(rows.with_columns(doc="copy")))
     if wanted.height:
         raise OSError("a map no longer has the documents that were to be copied from it")

@@ -12,6 +12,9 @@ from corpusmap_pipeline.names.reasons import Decision, Reason
 from corpusmap_pipeline.settings import KnownEntity
 from corpusmap_pipeline.storage.tables import SPELLINGS
 
+# Patterns up to this length in all are first looked for by a regex, which is several times as
+# fast. Beyond it, the regex outgrows its cache and is far slower.
+SHORT_LIST_BYTES = 3500
 # Scripts that put no space between words, and Korean, which joins its particles to a name.
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
 
@@ -60,8 +63,13 @@ class Matcher:
             pl.Series([each[edge] == " " for each in bounded], dtype=pl.Int64) for edge in (0, -1)
         )
 
-    def occurs_in(self, texts: pl.Series) -> pl.Series:
-        return pl.Series([bool(self._find(each)) for each in _padded(texts)], dtype=pl.Boolean)
+    def docs_in(self, rows: pl.DataFrame, column: str) -> pl.Series:
+        """The `doc` of each row that has a match in this column."""
+        if 0 < self._patterns.str.len_bytes().sum() <= SHORT_LIST_BYTES:
+            loose = self._patterns.str.escape_regex().str.replace_many([" ", "i"], [".", "[iİ]"])
+            rows = rows.filter(pl.col(column).str.contains(f"(?is){'|'.join(loose)}"))
+        has_match = [bool(self._find(each)) for each in _padded(rows[column])]
+        return rows["doc"].filter(pl.Series(has_match, dtype=pl.Boolean))
 
     def matches(self, texts: pl.Series) -> pl.DataFrame:
         """The `row` of the text, `start`, `end` and `pattern` of every match, even overlapping."""

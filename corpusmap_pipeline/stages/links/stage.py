@@ -110,18 +110,25 @@ class _Linker:
         cache.seal()
 
     def _respelt(self, wanted: pl.DataFrame, holder: Tables, inputs: pl.DataFrame) -> pl.Series:
-        """The documents with a spelling that the holder's rows take for something else, or miss."""
-        changed = pl.concat([holder.read(SPELLINGS), wanted]).unique(keep="none")
-        if changed.is_empty():
-            return inputs["doc"].clear()
-        matcher, contents = spellings.Matcher(changed["pattern"]), self.contents
-
-        def holding(batch: pl.DataFrame) -> pl.Series:
-            texts = contents.rows(batch["doc"], "text")
-            in_text = texts["doc"].filter(matcher.occurs_in(texts["text"]))
-            return pl.concat([in_text, batch["doc"].filter(matcher.occurs_in(batch["title"]))])
-
-        return pl.concat(streamed(holding, caching.batches(inputs)))
+        """The documents that have a spelling which has come or gone since the holder did them."""
+        earlier, alike = holder.read(SPELLINGS), wanted.columns
+        gone, new = (
+            one.join(other, on=alike, how="anti", nulls_equal=True)["pattern"]
+            for one, other in ((earlier, wanted), (wanted, earlier))
+        )
+        due = [inputs["doc"].clear()]
+        if gone.len():
+            matcher = spellings.Matcher(gone)
+            spans = (part.select("doc", "surface").collect() for part in holder.parts(FOUND))
+            due += (matcher.docs_in(each, "surface") for each in spans)
+        if new.len():
+            matcher, contents = spellings.Matcher(new), self.contents
+            due.append(matcher.docs_in(inputs, "title"))
+            due += streamed(
+                lambda batch: matcher.docs_in(contents.rows(batch["doc"], "text"), "text"),
+                caching.batches(inputs),
+            )
+        return pl.concat(due)
 
     def _finder(self, wanted: pl.DataFrame) -> Work:
         matcher, contents, resolved = (
