@@ -6,7 +6,7 @@ from functools import partial, wraps
 from inspect import getdoc
 from io import StringIO
 from threading import Timer
-from typing import Annotated, Literal, ParamSpec
+from typing import Annotated, ParamSpec, Unpack
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -16,6 +16,7 @@ from pydantic import Field
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.interfaces.api import Map
 from corpusmap_pipeline.interfaces.queues import FairQueue, Queues
+from corpusmap_pipeline.interfaces.search_options import Name, Names, Options, with_options
 from corpusmap_pipeline.search.request import BUDGET, LEAST_BUDGET, MOST_WORDINGS
 from corpusmap_pipeline.search.results import printable
 
@@ -28,7 +29,8 @@ that recurs has one Entity Page: its names, quoted facts with file and line, and
 
 Start with `search`. Its reply is the evidence itself, quoted with path, lines, date and author:
 answer from it and cite PATH:LINES. Give it two or three wordings, in the words that the documents
-would use. If something is missing, search for just that, or `read` a few lines around a quotation.
+would use, and start with a small `budget`: 1200 for a fact, 2500 for a history or a list.
+If something is missing, search for just that, or `read` a few lines around a quotation.
 For a history or a list give few words with `sort`, `by`, `where` or `fields`; for counts use `sql`.
 Two people may share a name; their pages say so.
 
@@ -39,11 +41,7 @@ READ_ONLY = ToolAnnotations(
 )
 
 P = ParamSpec("P")
-Name = Annotated[str, Field(min_length=1, max_length=2000)]
-Names = Annotated[list[Name], Field(min_length=1, max_length=10)]
 Wording = Annotated[str, Field(max_length=2000)]
-Order = Literal["date", "newest"]
-Day = Annotated[Name | None, Field(description="A year, month or day: 2026, 2026-03, 2026-03-31.")]
 Start = Annotated[int, Field(ge=0, description="Where to go on from, as a cut reply tells you.")]
 
 
@@ -64,6 +62,7 @@ def serving(found: Map, shared: Queues | None = None, caller: str = "") -> MCPSe
             call, description=getdoc(answer), annotations=READ_ONLY, structured_output=False
         )
 
+    @with_options
     def search(
         question: Annotated[
             Wording | Annotated[list[Wording], Field(max_length=MOST_WORDINGS)],
@@ -72,35 +71,15 @@ def serving(found: Map, shared: Queues | None = None, caller: str = "") -> MCPSe
         budget: Annotated[int, Field(ge=LEAST_BUDGET, le=REPLY_CHARS)] = BUDGET,
         k: Annotated[int | None, Field(ge=1, le=20, description="Exactly this many hits.")] = None,
         offset: Annotated[int, Field(ge=0, description="How many of the best to skip.")] = 0,
-        entity: Annotated[Name | None, Field(description="Only this entity's documents.")] = None,
-        by: Annotated[Name | None, Field(description="List what this person said.")] = None,
-        where: Annotated[Names | None, Field(description="FIELD=VALUE, != or ~ for part.")] = None,
-        fields: Annotated[Names | None, Field(description="List these fields of each.")] = None,
-        sort: Annotated[Order | None, Field(description="`date` is oldest first.")] = None,
-        source: Annotated[Name | None, Field(description="Only this source's documents.")] = None,
-        since: Day = None,
-        until: Day = None,
         start: Start = 0,
+        **options: Unpack[Options],
     ) -> str:
         """Quote the evidence for a question, also under old names, acronyms and ids.
 
         The reply has at most `budget` characters. With `sort`, `by`, `where` or `fields` it is a
         list of all that has every word, one line each, and says whether it is complete.
         """
-        results = found.search(
-            question,
-            k,
-            budget=budget,
-            offset=offset,
-            entity=entity,
-            by=by,
-            where=where,
-            fields=fields,
-            sort=sort,
-            source=source,
-            since=since,
-            until=until,
-        )
+        results = found.search(question, k, budget=budget, offset=offset, **options)
         return part(str(results), start)
 
     def read(

@@ -61,6 +61,19 @@ def value(index: Index, doc: int, name: str) -> str:
     return ""
 
 
+def may_contain(index: Index, name: str, texts: list[str]) -> Array:
+    """False for documents whose field has none of the texts, so that they need not be read."""
+    found = index.fields_may_contain(texts)
+    match _key(name):
+        case "title":  # a message has a title of its own
+            return found | (index.title.may_contain(texts) | index.is_conversation)[index.doc_unit]
+        case "path":
+            return found | index.path.may_contain(texts)[index.doc_unit]
+        case "docid":
+            return found | index.doc_id.may_contain(texts)
+    return found | (_key(name) in BUILT_IN)
+
+
 def check(index: Index, name: str) -> None:
     """Raises unless some document has this field."""
     known = [*BUILT_IN, *(each.name for each in index.summary.fields)]

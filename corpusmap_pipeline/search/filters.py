@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -77,12 +79,13 @@ class Filters:
         if self.by:
             sections &= np.any([_written_by(index, n, notes) for n in as_list(self.by)], axis=0)
         if self.where:
-            docs = np.unique(index.sections.doc[sections])
-            sections &= np.isin(index.sections.doc, _where(index, docs, self.conditions, notes))
+            docs = np.flatnonzero(np.bincount(index.sections.doc[sections]))
+            kept = _where(index, docs, self.conditions, notes)
+            sections &= np.isin(index.sections.doc, kept, kind="table")
         if self.since or self.until:
             day = index.sections.day
             dated = np.bincount(unit[sections & (day > 0)], minlength=index.units)
-            if undated := int((dated[np.unique(unit[sections])] == 0).sum()):
+            if undated := int((dated[np.flatnonzero(np.bincount(unit[sections]))] == 0).sum()):
                 notes.append(f"The date filter hid {counted(undated, 'undated document')}.")
             first = periods.of_option(self.since).first if self.since else periods.EARLIEST
             last = periods.of_option(self.until).last if self.until else periods.LATEST
@@ -111,9 +114,11 @@ def _source(index: Index, name: str) -> int:
 def _written_by(index: Index, name: str, notes: list[str]) -> Array:
     """The sections by an entity of this name, and those signed with it that no entity claims."""
     sections, entities = index.sections, naming.entities(index, name)
-    bylines = [sections.bylines[row] for row in range(len(sections.bylines))]
     has_name = re.compile(rf"(?<!\w){re.escape(keys.fold(name.strip()))}(?!\w)").search
-    signed = np.array([bool(has_name(keys.fold(each))) for each in bylines], bool)[sections.byline]
+    is_signed = sections.bylines.may_contain([keys.fold(name)])
+    bylines = sections.bylines.take(np.flatnonzero(is_signed))
+    is_signed[is_signed] = [bool(has_name(keys.fold(each))) for each in bylines]
+    signed = is_signed[sections.byline]
     resolved = sections.written_by(entities)
     found: Array = resolved | (signed & ((sections.author < 0) | ~resolved.any()))
     if not (name.strip() and found.any()):
@@ -126,37 +131,39 @@ def _written_by(index: Index, name: str, notes: list[str]) -> Array:
     return found
 
 
-def _where(index: Index, docs: Array, conditions: list[Condition], notes: list[str]) -> list[int]:
+def _where(index: Index, docs: Array, conditions: list[Condition], notes: list[str]) -> Array:
     grouped: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name, operator, value in conditions:
         fields.check(index, name)
         grouped[name, operator].append(value)
-    kept: list[int] = docs.tolist()
     for (name, operator), wanted in grouped.items():
-        holds, before = _test(index, operator, wanted), kept
-        kept = [doc for doc in kept if holds(fields.value(index, doc, name))]
-        if before and not kept and (usual := fields.usual_values(index, name)):
+        spellings = [*map(keys.fold, wanted)] if operator == "~" else _spellings(index, wanted)
+        test = cache(partial(_has_parts if operator == "~" else _equals, spellings))
+        holds = fields.may_contain(index, name, spellings)[docs]
+        holds[holds] = [test(fields.value(index, doc, name)) for doc in docs[holds].tolist()]
+        kept = ~holds if operator == "!=" else holds
+        if len(docs) and not kept.any() and (usual := fields.usual_values(index, name)):
             notes.append(f"Values of {name} include: {', '.join(usual)}.")
-    return kept
+        docs = docs[kept]
+    return docs
 
 
-def _test(index: Index, operator: str, wanted: list[str]) -> Callable[[str], bool]:
-    """`=` holds for any item of a list, in any letter case, and for a person by any name."""
-    if operator == "~":
-        parts = [*map(keys.fold, wanted)]
-        return lambda value: all(part in keys.fold(value) for part in parts)
-    spellings = {_plain(each) for each in wanted}
-    for each in wanted:
-        entities = index.entity_by_key[keys.key(each)]
-        if len(entities) == 1 and index.type[entities[0]] == "person":
-            spellings.update(map(_plain, index.aliases(entities[0])))
+def _spellings(index: Index, wanted: list[str]) -> list[str]:
+    """The values, and the other names of any that is a person."""
+    named = (index.entity_by_key[keys.key(each)] for each in wanted)
+    people = [each[0] for each in named if len(each) == 1 and index.type[each[0]] == "person"]
+    return [_plain(each) for each in chain(wanted, *map(index.aliases, people))]
 
-    def equals(value: str) -> bool:
-        items = value.split("\n")
-        parts = (part for item in items if "@" in item for part in _PERSON_PARTS.split(item))
-        return not spellings.isdisjoint(map(_plain, [*items, *filter(str.strip, parts)]))
 
-    return equals if operator == "=" else lambda value: not equals(value)
+def _has_parts(parts: list[str], value: str) -> bool:
+    return all(part in keys.fold(value) for part in parts)
+
+
+def _equals(spellings: list[str], value: str) -> bool:
+    """This holds for any item of a list, in any letter case."""
+    items = value.split("\n")
+    parts = (part for item in items if "@" in item for part in _PERSON_PARTS.split(item))
+    return any(_plain(each) in spellings for each in [*items, *filter(str.strip, parts)])
 
 
 def _plain(value: str) -> str:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpusmap_pipeline.search.store.arrays import Array, offsets, values_at
+from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets, values_at
 from corpusmap_pipeline.search.store.index import Index, Postings
 from corpusmap_pipeline.search.store.outline import Spans
 
@@ -59,6 +59,11 @@ class TermCounts:
         """By term and passage. A passage of -1 holds nothing."""
         rows = [values_at(*each, passages) for each in self.postings]
         return np.array(rows, np.float32).reshape(len(rows), len(passages))
+
+    def holding(self) -> Array:
+        """The passages that hold any of the terms, in rising order."""
+        listed = [np.empty(0, np.int32), *(each.passages for each in self.postings)]
+        return distinct(np.concatenate(listed, dtype=np.int32))
 
     def summed(self, weights: Array, passages: int) -> Array:
         """For every passage, the weights of the terms that it holds."""

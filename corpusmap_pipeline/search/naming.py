@@ -13,6 +13,8 @@ from corpusmap_pipeline.search import question
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import Index
 
+_LINES = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", re.DOTALL)
+
 
 def _paths(index: Index, name: str) -> Iterator[str]:
     """A path may be from the map, from here, from a page that links to it, or absolute."""
@@ -38,9 +40,22 @@ def cited(index: Index, label: str) -> int | None:
     if not re.search(r"\w\.\w+$", label):
         return None
     ending = label[1:] if label.startswith("…") else f"/{label}"
-    possible = index.path.containing(re.compile(re.escape(ending.encode(errors="replace"))))
+    possible = np.flatnonzero(
+        index.path.may_contain([ending.rpartition("/")[2].rpartition(".")[0]])
+    )
     units = [unit for unit in possible.tolist() if index.path[unit].endswith(ending)]
     return units[0] if len(units) == 1 else None
+
+
+def unit(index: Index, name: str) -> int | None:
+    """The unit of a doc_id, a path or the end of one."""
+    return found[0] if (found := document(index, name)) else cited(index, name)
+
+
+def with_lines(name: str) -> tuple[str, tuple[int, int] | None]:
+    """Splits `PATH:5-19` into the path and its first and last line."""
+    found = _LINES.fullmatch(name)
+    return (found[1], (int(found[2]), int(found[3] or found[2]))) if found else (name, None)
 
 
 def page(index: Index, name: str) -> int | None:

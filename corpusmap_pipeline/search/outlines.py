@@ -19,8 +19,7 @@ _QUOTATION = re.compile(r"^>.*(?:\n>.*)+", re.MULTILINE)
 
 
 def outline(index: Index, name: str) -> str:
-    found = naming.document(index, name)
-    if (unit := found[0] if found else naming.cited(index, name)) is None:
+    if (unit := naming.unit(index, name)) is None:
         raise CorpusMapError(f'no document is called "{printable(name)}"; give a doc_id or a path')
     quoter = quoting.Quoter(index)
     lines = [line for part in _parts(index, unit) if " " in (line := _line(quoter, part))]

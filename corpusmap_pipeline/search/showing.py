@@ -1,6 +1,5 @@
 """Opens what a search prints: a page, a document, a conversation or some lines of one."""
 
-import re
 import unicodedata
 from pathlib import Path
 
@@ -16,13 +15,12 @@ from corpusmap_pipeline.search.store.index import Index
 GUIDES = ("index.md", "AGENTS.md")
 MOST_PAGES = 12  # listed under a document
 MOST_NAMESAKES = 30
-_LINES = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", re.DOTALL)
 
 
 def show(index: Index, name: str) -> str:
     text = _shown(index, name, None)
-    if text is None and (ranged := _LINES.fullmatch(name)):
-        text = _shown(index, ranged[1], (int(ranged[2]), int(ranged[3] or ranged[2])))
+    if text is None and (ranged := naming.with_lines(name))[1]:
+        text = _shown(index, *ranged)
     if text is None:
         raise CorpusMapError(
             f'no page or document is called "{printable(name)}"; search for it instead'

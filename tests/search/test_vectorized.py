@@ -4,9 +4,12 @@ import random
 import re
 
 import numpy as np
+import polars as pl
 
+from corpusmap_pipeline.names.keys import fold
 from corpusmap_pipeline.search.evidence import signals
-from corpusmap_pipeline.search.store.arrays import Lookup, highest, numbers, ranges
+from corpusmap_pipeline.search.store.arrays import Lookup, Strings, highest, numbers, ranges
+from corpusmap_pipeline.stages.search_index.columns import strings
 
 
 def test_a_figure_is_a_digit_or_a_version_at_the_start_of_a_word():
@@ -32,3 +35,14 @@ def test_ranges_lookups_and_the_highest_scores_agree_with_loops():
         lookup = Lookup({"by": hashes[rows], "by.row": rows}, "by")
         for wanted in range(10):
             assert lookup[str(wanted)].tolist() == np.flatnonzero(starts == wanted).tolist()
+
+
+def test_a_scan_of_the_bytes_rules_out_no_row_that_has_the_text():
+    chance = random.Random(5)
+    for _ in range(200):
+        rows = ["".join(chance.choices("aAbá ", k=chance.randrange(5))) for _ in range(8)]
+        wanted = "".join(chance.choices("ab ", k=chance.randint(1, 3)))
+        possible = Strings(strings("s", pl.Series(rows)), "s").may_contain([wanted])
+        assert all(may for may, row in zip(possible, rows, strict=True) if wanted in fold(row))
+    rows = Strings(strings("s", pl.Series(["Weir 4", "Sluice"])), "s")
+    assert rows.may_contain(["weir"]).tolist() == [True, False]

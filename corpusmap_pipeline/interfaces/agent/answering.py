@@ -50,10 +50,16 @@ def answer(endpoint: Endpoint, tools: Tools, question: str, budget: int = BUDGET
     result.text, index = "".join(body).strip(), tools.map.index
     # A document that the model was never shown cannot be what supports its answer.
     for unit in dict.fromkeys(_cited(tools, sources)):
-        if index.path[unit] in shown:
+        if _is_shown(index.path[unit], shown):
             result.paths.append(index.path[unit])
             result.doc_ids += [index.doc_id[doc] for doc in index.docs(unit)]
     return result
+
+
+def _is_shown(path: str, shown: str) -> bool:
+    """A list names its folder once, and starts each line with the rest of a path."""
+    cuts = (slash.end() for slash in re.finditer("/", path))
+    return path in shown or any(path[:at] in shown and f"\n{path[at:]}:" in shown for at in cuts)
 
 
 def _converse(

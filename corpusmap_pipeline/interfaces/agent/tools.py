@@ -6,19 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from inspect import getdoc, signature
 from itertools import islice
+from typing import Unpack
 
 import msgspec
 import polars as pl
+from pydantic import TypeAdapter, ValidationError
 
 from corpusmap_pipeline.batching import batched
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.interfaces.api import Map
+from corpusmap_pipeline.interfaces.search_options import Options, with_options
 from corpusmap_pipeline.search import naming, showing
 
 MOST_LINES = 60
 CONTEXT_BYTES = 120
 _ENTRY = re.compile(r"(?:\.\./)*[^/]*/?")
-_RANGE = re.compile(r"(.+?)(?::(\d{1,9})(?:-(\d{1,9}))?)?", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -28,40 +30,20 @@ class Tools:
     map: Map
     raw: bool = False
 
+    @with_options
     def search(
         self,
         query: str = "",
         wordings: Sequence[str] = (),
-        entity: str | None = None,
-        by: str | None = None,
-        where: Sequence[str] = (),
-        fields: Sequence[str] = (),
-        sort: str | None = None,
-        source: str | None = None,
-        since: str | None = None,
-        until: str | None = None,
         offset: int = 0,
+        **options: Unpack[Options],
     ) -> str:
         """Quote the evidence for a question. Add other `wordings` or sub-questions in one call.
 
-        `entity`, `source`, `since` and `until` (2026, 2026-03 or 2026-03-31) narrow it. You get a
-        list that says whether it is complete with `by` (a person), `where` (FIELD=VALUE), `fields`
-        or `sort` (date or newest). `offset` skips so many hits.
+        With `sort`, `by`, `where` or `fields` you get a list that says whether it is complete.
+        `offset` skips so many hits.
         """
-        asked = [each for each in (query, *wordings) if each]
-        results = self.map.search(
-            asked,
-            entity=entity,
-            by=by,
-            where=where,
-            fields=fields,
-            sort=sort,
-            source=source,
-            since=since,
-            until=until,
-            offset=offset,
-        )
-        return str(results)
+        return str(self.map.search([*filter(None, (query, *wordings))], offset=offset, **options))
 
     def outline(self, path: str) -> str:
         """List the sections of a long document or a conversation, each with its lines."""
@@ -99,11 +81,11 @@ class Tools:
 
     def document(self, name: str) -> tuple[int, int, int | None] | None:
         """The unit and lines that a path or doc_id stands for, with or without a range."""
-        if found := naming.document(self.map.index, name):
-            return found[0], 1, None
-        ranged = _RANGE.fullmatch(name)
-        if ranged and ranged[2] and (found := naming.document(self.map.index, ranged[1])):
-            return found[0], int(ranged[2]), int(ranged[3] or ranged[2])
+        if (unit := naming.unit(self.map.index, name)) is not None:
+            return unit, 1, None
+        path, lines = naming.with_lines(name)
+        if lines and (unit := naming.unit(self.map.index, path)) is not None:
+            return unit, *lines
         return None
 
     @property
@@ -121,7 +103,7 @@ class Tools:
             return f"error: unknown tool; {did_you_mean(name, self.offered)}"
         try:
             given = _arguments(self.offered[name], arguments)
-        except (msgspec.DecodeError, TypeError) as error:
+        except (msgspec.DecodeError, ValidationError, TypeError) as error:
             return f"error: bad arguments: {error}"
         try:
             return self.offered[name](**given)
@@ -168,19 +150,20 @@ def _listed(lines: Iterator[str]) -> str:
 def _arguments(tool: Callable[..., str], arguments: str) -> dict[str, object]:
     """Check a call against the tool's signature. A model may fill unused ones with null or ""."""
     sent = msgspec.json.decode(arguments or "{}", type=dict[str, object])
-    given = {name: value for name, value in sent.items() if value not in (None, "")}
+    given = {name: value for name, value in sent.items() if value not in (None, "", [])}
     expected = signature(tool)
     for name, value in expected.bind(**given).arguments.items():
         kind = expected.parameters[name].annotation
-        if kind == Sequence[str] and isinstance(value, str):
+        if isinstance(value, str) and _schema(kind)["type"] == "array":
             value = [value]
-        given[name] = msgspec.convert(value, kind, strict=False)
+        given[name] = TypeAdapter(kind).validate_python(value)
     return given
 
 
-def _schema(kind: object) -> object:
+def _schema(kind: type[object]) -> dict[str, object]:
     """An optional value is described without its null, as some providers reject unions."""
-    return msgspec.json.schema(str if kind == str | None else kind)
+    schema = TypeAdapter(kind).json_schema()
+    return {**schema.pop("anyOf", [{}])[0], **schema}
 
 
 def _described(name: str, tool: Callable[..., str]) -> object:

@@ -16,6 +16,7 @@ from corpusmap_pipeline.search.store.words import hash64
 
 Array = NDArray[Any]
 ALIGNMENT = 8
+_ASCII_RUN = re.compile("[a-z0-9]+")
 
 
 def pack(arrays: Mapping[str, Array]) -> bytes:
@@ -106,10 +107,23 @@ class Strings:
         content, at = self._bytes, self._at
         return [str(content[at[row] : at[row + 1]], "utf-8", "ignore") for row in rows.tolist()]
 
-    def containing(self, pattern: re.Pattern[bytes]) -> Array:
-        """The rows in which a match starts."""
-        starts = np.fromiter((found.start() for found in pattern.finditer(self._bytes)), np.int64)
-        return distinct(np.asarray(self._at).searchsorted(starts, "right") - 1)
+    def may_contain(self, texts: Iterable[str]) -> Array:
+        """False for the rows that have none of the texts, whatever their case and punctuation.
+
+        This scans the bytes, which is far faster than looking at each row. A row with anything but
+        ASCII may match once its accents are dropped, and so is always True.
+        """
+        runs = {max(_ASCII_RUN.findall(text.lower()), key=len, default="") for text in texts}
+        if "" in runs:
+            return np.ones(len(self), bool)
+        content, firsts = bytes(self._bytes).lower(), np.asarray(self._at)
+        matches = (found for run in runs for found in re.finditer(run.encode(), content))
+        # A match that straddles two rows may hide one in the second, so both its ends count.
+        places = [at for found in matches for at in (found.start(), found.end() - 1)]
+        others = () if content.isascii() else np.flatnonzero(np.asarray(self._bytes) > 127)
+        found = np.zeros(len(self), bool)
+        found[firsts.searchsorted(np.append(places, others).astype(np.int64), "right") - 1] = True
+        return found
 
     def joined(self, first: int, end: int) -> str:
         return str(self._bytes[self._at[first] : self._at[end]], "utf-8", "ignore")

@@ -270,6 +270,14 @@ class Index:
         has_sidecar = at < len(readmes) and readmes[at] == doc
         return self.metadata(self.sidecars[at]) | own if has_sidecar else own
 
+    def fields_may_contain(self, texts: list[str]) -> Array:
+        """By document, as `Strings.may_contain` gives it for the metadata."""
+        found = [each.fields.may_contain(texts) for each in self.segments]
+        first = offsets(np.array([*map(len, found)]))
+        by_doc: Array = np.concatenate(found)[first[self._doc_segment] + self._doc_row]
+        by_doc[self.readmes] |= by_doc[self.sidecars]
+        return by_doc
+
     def is_mail(self, unit: int) -> bool:
         return bool(self.is_conversation[unit]) and not self.title[unit].startswith("#")
 
