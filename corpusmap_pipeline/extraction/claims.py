@@ -14,7 +14,9 @@ _CLOSES_BRACKETS = re.compile(r"s?[*`\"”]{0,2}[)>\]]")
 _NEXT_CELL = re.compile(r" *\| *")
 _AS_HEADING = re.compile(r"[*\]]{0,2}(?::| [-–—]) [*\[]{0,2}")
 _ENDS_TITLE = re.compile(r"[*\]]{0,2}[ \t]*(?:\n|\Z|\(http|\|)")
-_PROFILE = re.compile(r"https?://[^/]+/(?:in/|u/|users?/)?[@~]?([A-Za-z][\w-]{2,39})/?")
+_PROFILE = re.compile(
+    r"https?://[^/]+/(?:in/|u/|users?/)?[@~]?(?!\w*\d[A-Z])([A-Za-z][\w-]{2,39})/?"
+)
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\WA-Z_]*")
 
 

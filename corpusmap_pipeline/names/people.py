@@ -132,7 +132,13 @@ def short_forms(name: str) -> tuple[str, ...]:
         return ()
     first_particle = next((at for at, w in enumerate(others) if w.lower() in PARTICLES), -1)
     family = " ".join(others[first_particle:])
-    forms = [given, others[-1], family, f"{given} {family[0]}"]
+    forms = [
+        given,
+        *(word for word in others if word[0].isupper()),
+        others[-1],
+        family,
+        f"{given} {family[0]}",
+    ]
     titles = (title for title, sex in forms_of_address().items() if _fits(sex, given))
     own = keys.key(name)
     short = [key for key in map(keys.key, forms) if len(key) > 1 and key != own]

@@ -54,13 +54,7 @@ def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
     spoken_for = pl.col("key").is_in([*declared, *gazetteer.well_known(), *stated, *nominated])
     is_words = pl.col("form") == Form.WORDS.value
     is_shown = pl.col("confident") + pl.col("cued") > 0
-    # In a large corpus, nearly every word opens some sentences.
-    if corpus.usage.scale > TUNING.large:
-        is_shown |= (
-            pl.col("name").str.to_lowercase().is_in(_labelled(corpus, 1)["phrase"].implode())
-        )
-    else:
-        is_shown |= is_words
+    is_shown |= is_words & _stands_out(corpus, pl.col("name").str.to_lowercase())
     recurs = (pl.col("docs") > 1) & is_shown
     # "K. Voss" in one document and "Katherine Voss" in another are one person in two.
     surname = pl.when(is_words & (pl.col("cued") > 0)).then(pl.col("name").str.extract(r" (\w+)$"))
@@ -93,8 +87,7 @@ def _nominated(corpus: Corpus) -> Iterator[tuple[str, str]]:
     words = usage.words.filter(
         pl.col("lower_docs") >= enough, pl.col("word").str.contains(_PLAIN_WORD)
     )
-    labelled = words.join(_labelled(corpus, 1), left_on="word", right_on="phrase", how="semi")
-    for word in labelled["word"].sort():
+    for word in words.filter(_stands_out(corpus, pl.col("word")))["word"].sort():
         if not dictionary.is_word(word, language) and dictionary.zipf(word, language) < 3.5:
             yield keys.key(word), word
     recurring = _labelled(corpus, TUNING.labels_to_nominate).sort("phrase")
@@ -104,6 +97,13 @@ def _nominated(corpus: Corpus) -> Iterator[tuple[str, str]]:
         stands_alone = whole >= 2 or not (is_everyday or parts[1:])
         if stands_alone and usage.stop_words.isdisjoint(parts) and len(phrase) > 2:
             yield keys.key(phrase), name
+
+
+def _stands_out(corpus: Corpus, word: pl.Expr) -> pl.Expr:
+    """In a large corpus any word recurs and opens sentences, so it must be in headings too."""
+    if corpus.usage.scale <= TUNING.large:
+        return pl.lit(True)
+    return word.is_in(_labelled(corpus, 1)["phrase"].implode())
 
 
 def _labelled(corpus: Corpus, labels: int) -> pl.DataFrame:

@@ -43,17 +43,17 @@ def screen(corpus: Corpus, state: Resolution) -> None:
 
 def _needed(name: Candidate, corpus: Corpus) -> float:
     labels, is_everyday = name.in_labels.labels, dictionary.is_everyday(name.key)
+    is_lower = 2 * name.use.lower_docs > name.spread
     is_a_subject = labels >= max(4, name.spread / 12)
     if is_a_subject and _is_foreign(name, corpus.usage.language):
         return 0
-    if name.use.lower_docs > max(100, 2 * name.confident, 20 * name.qualified):
+    if name.use.lower_docs > max(100, 3 * name.confident, 20 * name.qualified):
         return CHANCE_OF_A_COMMONPLACE
     if name.name.isupper() and name.use.lower_docs > name.confident / 2 and is_everyday:
         return CHANCE_OF_A_COMMONPLACE
-    if people.is_common_given_name(name.name):
+    if people.is_common_given_name(name.name) and not is_lower:
         return CHANCE_OF_A_GIVEN_NAME
-    is_ordinary = 2 * name.use.lower_docs > name.spread and is_everyday
-    if is_a_subject and not is_ordinary:
+    if is_a_subject and not (is_everyday and (is_lower or dictionary.zipf(name.key) > 4.5)):
         return CHANCE_OF_A_SUBJECT
     is_rare = name.spread <= min(5, corpus.usage.documents / 40)
     is_an_aside = is_rare and labels < 3 and not name.by_kind[CueKind.FIELD]
@@ -88,7 +88,9 @@ def is_weighed(name: Candidate, series: Counter[str]) -> bool:
 def _is_a_job(name: Candidate) -> bool:
     """Each "Chief Engineer" is someone else."""
     words = name.name.lower().split()
-    return len(words) > 1 and people.TITLES.issuperset(words)
+    is_plain = all(dictionary.is_everyday(word) or word in lexicon.GENERIC for word in words)
+    ends_so = is_plain and lexicon.singular(words[-1]) in lexicon.JOBS
+    return len(words) > 1 and (ends_so or people.TITLES.issuperset(words))
 
 
 def _is_a_counter(name: Candidate, series: Counter[str]) -> bool:

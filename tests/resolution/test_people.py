@@ -70,3 +70,15 @@ def test_a_nickname_that_alternates_with_a_name_is_one_person(built, together):
     lists = [["Matti", "Matilda"] if together else [("Matti", "Matilda")[n % 2]] for n in range(24)]
     made = built([minutes(*regulars, *both, said=f"Item {n}.") for n, both in enumerate(lists)])
     assert len({"Matti", "Matilda"} & made.pages.keys()) == 1 + together
+
+
+@pytest.mark.parametrize("group", ["@infra-support", "Release Tooling", "board@lists.acme.example"])
+def test_a_group_in_a_field_of_people_is_no_person(built, group):
+    fields = [f"---\nreviewers: ['Mira Osei', '{group}']\n---\nNote {n} is done." for n in range(4)]
+    made = built(fields)
+    assert [name for name, row in made.pages.items() if row["type"] == "person"] == ["Mira Osei"]
+
+
+def test_a_job_title_has_no_page(built):
+    asked = [f"On day {n} we asked a Business Partner about Quillon." for n in range(6)]
+    assert list(built(asked).pages) == ["Quillon"]

@@ -1,10 +1,11 @@
 """Which names and accounts are people's."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from corpusmap_pipeline.extraction.spans import CueKind
-from corpusmap_pipeline.names import dictionary, gazetteer, keys, people
+from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon, people
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.resolution.candidates import Candidate, is_generic, words_of
 
@@ -29,10 +30,10 @@ def is_person(
     """A team can attend and a product can head a speaker's turn, but mostly they are talked of."""
     taking_part = name.by_kind[CueKind.PERSON]
     if name.form is Form.ADDRESS:
-        return taking_part > 0 or not _is_plain(name.key.partition("@")[0], language)
+        return not _is_a_shared_mailbox(name, names, language)
     if name.key in gazetteer.well_known() or name.form is Form.NUMBERED or is_generic(name):
         return has_account and taking_part >= TUNING.share_taking_part * name.spread
-    if not has_account and _holds_a_thing(name, names):
+    if not has_account and (_holds_a_thing(name, names) or _is_a_group(name, language)):
         return False
     is_shaped = name.by_kind[CueKind.PERSONAL_NAME] >= TUNING.share_shaped * max(name.docs, 1)
     if is_shaped and (taking_part or has_account or not _is_a_phrase(name, language)):
@@ -47,6 +48,29 @@ def is_person(
     is_word = is_plain and (" " in name.name or name.use.lower_docs > 2 * taking_part)
     is_active = taking_part >= max(1 + (name.spread > 2), TUNING.share_taking_part * name.spread)
     return is_active and (has_account or not is_word)
+
+
+def _is_a_shared_mailbox(name: Candidate, names: Mapping[str, Candidate], language: str) -> bool:
+    """It is called after a task, or after a team or product. An owner's name still claims it."""
+    login, _, domain = name.key.partition("@")
+    namesake = names.get(keys.key(login))
+    if namesake and not people.is_given_name(login):
+        taking_part = namesake.by_kind[CueKind.PERSON] / TUNING.share_taking_part
+        if namesake.confident > max(name.docs, taking_part, 5):
+            return True
+    is_silent = not name.by_kind[CueKind.PERSON]
+    return domain.startswith("lists.") or (is_silent and _is_plain(login, language))
+
+
+def _is_a_group(name: Candidate, language: str) -> bool:
+    """Fields of people also hold the likes of "@infra-support" and "Release Tooling"."""
+    words = words_of(name.name)
+    is_parted = bool(re.search("[ -]", name.name)) and len(words) > 1
+    return is_parted and all(
+        (dictionary.is_word(word, language) or word in lexicon.GENERIC)
+        and not (people.is_given_name(word) or people.is_listed_surname(word))
+        for word in words
+    )
 
 
 def _is_a_phrase(name: Candidate, language: str) -> bool:

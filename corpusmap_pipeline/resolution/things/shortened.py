@@ -61,6 +61,10 @@ def prefixed_names(corpus: Corpus, state: Resolution) -> Iterator[Match]:
         is_maker = prefix in things and prefix not in gazetteer.well_known()
         is_package = " " not in name.name and uses[prefix] >= NAMES_WITH_A_PREFIX
         is_package |= "." in name.name and keys.is_camel_case(base.name)
+        # Two names that a few documents happen to run together are no maker and product.
+        is_usual = 10 * name.docs >= base.docs or state.docs(prefix) >= LEAD * base.docs
+        if "." not in name.name and not is_usual:
+            continue
         is_kind = Cue(CueKind.FIELD, prefix) in name.cues  # "team-quokka" only looks after Quokka
         is_known = base.key not in state.rejected or name.key not in state.rejected
         if name.key not in state.people and (is_maker or is_package) and is_known and not is_kind:
