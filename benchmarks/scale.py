@@ -74,8 +74,8 @@ def report(documents, scratch):
     refresh = corpusmap("build", "--map", folder)
     print(f"  after a 1% change: {refresh}, {refresh.against(whole)}")
     print(f"    {stage_times(folder)}")
-    print(f"  nothing changed: {corpusmap('build', '--map', folder)}")
     read = int(python(BYTES_READ, corpus, folder).output)
+    print(f"  nothing changed: {corpusmap('build', '--map', folder)}")
     print(f"    it reads {read:,} bytes of the corpus, {read / size:.2%}", flush=True)
 
 

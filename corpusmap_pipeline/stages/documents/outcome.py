@@ -8,6 +8,7 @@ import polars as pl
 
 from corpusmap_pipeline.stages.documents.listing import Listing
 from corpusmap_pipeline.stages.documents.versions import Version
+from corpusmap_pipeline.storage.parts import among
 
 
 class Skipped(NamedTuple):
@@ -56,7 +57,7 @@ class Outcome:
 
     def lost(self) -> pl.DataFrame:
         """The map's documents that are gone, and not merely edited."""
-        gone = self.before.filter(~pl.col("doc").is_in(self.kept().implode()))
+        gone = self.before.filter(~among(self.kept()))
         names = ["file", "given_id"]
         return gone.join(pl.concat([gone[names].clear(), *self.arrivals]), on=names, how="anti")
 

@@ -11,6 +11,7 @@ from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.stages.documents.outcome import Outcome
 from corpusmap_pipeline.stages.documents.rows import fingerprint
 from corpusmap_pipeline.stages.documents.versions import content_digest
+from corpusmap_pipeline.storage.parts import among
 from corpusmap_pipeline.storage.tables import CONTENTS, SKIPPED
 
 
@@ -22,14 +23,14 @@ def revoked(run: Run, own: Outcome, outcomes: list[Outcome]) -> pl.Series:
         return lost["doc"].clear()
     files = [*own.withheld, *(own.unread if own.restricts else ()), *_moved(run, own, outcomes)]
     hidden = {value for each in outcomes for values in each.withheld.values() for value in values}
-    is_lost = pl.col("doc").is_in(lost["doc"].implode()) & (pl.col("text") != "")
+    is_lost = among(lost["doc"]) & (pl.col("text") != "")
     records = [
         doc
         for part in run.staging.parts(CONTENTS, own.source)
         for doc, *said in part.filter(is_lost).select("doc", "date", "text").collect().iter_rows()
         if fingerprint(*said) in hidden
     ]
-    same_record = pl.col("doc").is_in(pl.Series(records, dtype=pl.UInt64).implode())
+    same_record = among(pl.Series(records, dtype=pl.UInt64))
     folders = [name for name in own.withheld if name[-1:] in ("", "/")]
     within = (pl.col("file").str.starts_with(folder) for folder in folders)
     return lost.filter(pl.any_horizontal(pl.col("file").is_in(files), same_record, *within))["doc"]

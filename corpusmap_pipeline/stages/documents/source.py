@@ -43,9 +43,8 @@ def _read(
         outcome.files = versions.of_objects(gate, paths, mirror.version, mirror.companions)
     else:
         outcome.files = versions.current(gate, paths, cached)
-    changed = borrowing.whole_files(
-        outcome, _reuse_unchanged(run, outcome, cached, groups), lenders
-    )
+    changed = _reuse_unchanged(run, outcome, cached, groups)
+    changed = borrowing.whole_files(outcome, changed, lenders)
     holders = [run.staging, *lenders]
     files = SourceFiles(outcome, gate.source, cached, run.staging, [] if options.force else holders)
     if outcome.listing.mirror:
@@ -120,7 +119,10 @@ def _reuse_unchanged(
 
 def _distrust_rewritten(outcome: Outcome, gate: Gate, names: list[str]) -> None:
     """A file that changed after it was hashed may be half read, so its reading is not cached."""
-    for name in versions.rewritten(gate, outcome.listing.readable, outcome.files, names):
+    for name, now in versions.retaken(gate, outcome.listing.readable, outcome.files, names).items():
+        if now.reads_like(outcome.files[name]):
+            outcome.files[name] = now
+            continue
         outcome.files[name] = Version()
         outcome.unread.add(name)
         hidden = outcome.hides_skips or name in outcome.withheld

@@ -82,7 +82,8 @@ class SourceFiles:
 
 def complete(entries: pl.DataFrame, docs: pl.Series) -> pl.DataFrame:
     """The entries that gave no documents but these."""
-    return entries.filter(among(docs).all().over("entry"))
+    lacking = entries.filter(~among(docs))["entry"]
+    return entries.filter(~pl.col("entry").is_in(lacking.implode()))
 
 
 def _with_entries(piece: SourceFile, entries: pl.DataFrame) -> SourceFile:

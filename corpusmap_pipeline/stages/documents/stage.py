@@ -4,7 +4,6 @@ Nothing holds up a revocation. Every source is checked for them, chosen or not, 
 must fail first removes what is revoked, and changes nothing else.
 """
 
-from collections import Counter
 from collections.abc import Collection
 from itertools import chain
 from os.path import isabs
@@ -18,16 +17,13 @@ from corpusmap_pipeline.readers.formats import suffix_for
 from corpusmap_pipeline.runs.access import Gate
 from corpusmap_pipeline.runs.project import Project
 from corpusmap_pipeline.runs.run import Report, Run
-from corpusmap_pipeline.stages.documents import guard, placing, revocations
+from corpusmap_pipeline.stages.documents import guard, placing, revocations, storing
 from corpusmap_pipeline.stages.documents.listing import gate_of, idle_restrictions, layout, prefix
 from corpusmap_pipeline.stages.documents.mirror import Mirror
 from corpusmap_pipeline.stages.documents.outcome import Outcome
 from corpusmap_pipeline.stages.documents.source import read_source
-from corpusmap_pipeline.stages.documents.source_files import complete
-from corpusmap_pipeline.stages.documents.versions import Version
 from corpusmap_pipeline.storage.manifest import Revocation
-from corpusmap_pipeline.storage.parts import Parts
-from corpusmap_pipeline.storage.tables import CONTENTS, ENTRIES, FILES, PASSED_OVER, SKIPPED
+from corpusmap_pipeline.storage.parts import among
 
 
 def refresh(run: Run, chosen: Collection[str]) -> Report:
@@ -96,7 +92,7 @@ def _excused(outcome: Outcome, outcomes: list[Outcome], revoked: pl.Series) -> i
     lost = outcome.lost()
     others = [each.listing.readable for each in outcomes if each is not outcome]
     moved = [name for name in lost["file"].unique() if any(name in each for each in others)]
-    return lost.filter(pl.col("doc").is_in(revoked.implode()) | pl.col("file").is_in(moved)).height
+    return lost.filter(among(revoked) | pl.col("file").is_in(moved)).height
 
 
 def _revoke_unchecked(
@@ -126,12 +122,9 @@ def _store_sources(
     run.staging.drop_partitions(keeping=run.project.sources)
     for each in outcomes:
         if each.source in chosen and not notes.failure:
-            skipped = SKIPPED.of(sorted(set(each.skipped)))
-            _store(run, each.source, each.kept(), each.files, skipped, each.passed_over)
-            _store_entries(run, each.source, each.kept(), each.entries)
-            run.processed["documents", each.source] = each.kept().n_unique() - each.reused
+            storing.as_it_is(run, each)
         elif each.source in notes.access or each.source in chosen:
-            _keep_as_it_was(run, each, revoked[each.source])
+            storing.as_it_was(run, each, revoked[each.source])
 
 
 def _note_settings(run: Run, gates: dict[str, Gate], chosen: Collection[str]) -> None:
@@ -170,50 +163,6 @@ def _note_revocation(run: Run, outcomes: list[Outcome], revoked: dict[str, pl.Se
         # It may have been rewritten on its way behind a restriction.
         elif skips.height or each.lost().height:
             run.staging.notes.revoked = run.staging.notes.revoked or Revocation.POSSIBLE
-
-
-def _keep_as_it_was(run: Run, outcome: Outcome, revoked: pl.Series) -> None:
-    """Stage the source as the map holds it, less what is revoked."""
-    staging, source = run.staging, outcome.source
-    is_revoked = pl.col("doc").is_in(revoked.implode())
-    closed = {*outcome.withheld, *outcome.before.filter(is_revoked)["file"]}
-    files = {name: version for name, version in outcome.recorded.items() if name not in closed}
-    lost = revocations.lost_skips(run, outcome).filter(pl.col("file").is_in(list(closed)))
-    skipped = staging.read(SKIPPED, source).filter(~pl.col("path").is_in(lost["path"].implode()))
-    counted = staging.read(PASSED_OVER, source).filter(~pl.col("file").is_in(list(closed)))
-    passed_over = Counter({(file, reason): n for file, reason, n in counted.iter_rows()})
-    docs = outcome.before.filter(~is_revoked)["doc"]
-    _store(run, source, docs, files, skipped, passed_over)
-    _store_entries(run, source, docs, [])
-
-
-def _store_entries(run: Run, source: str, docs: pl.Series, new: list[pl.DataFrame]) -> None:
-    """Stage the new entries, and those of the earlier ones whose documents have no new entry."""
-    fresh, earlier = pl.concat([ENTRIES.empty(), *new]), run.staging.read(ENTRIES, source)
-    standing = complete(earlier, docs.filter(~docs.is_in(fresh["doc"].implode())))
-    rows = pl.concat([standing, complete(fresh, docs)]).unique(
-        ["entry", "doc"], maintain_order=True
-    )
-    run.staging.write(ENTRIES, rows.rechunk(), source)
-
-
-def _store(
-    run: Run,
-    source: str,
-    docs: pl.Series,
-    files: dict[str, Version],
-    skipped: pl.DataFrame,
-    passed_over: Counter[tuple[str, str]],
-) -> None:
-    """Stage a source's tables. A count names its file only where that file's reading is cached."""
-    counts: Counter[tuple[str, str]] = Counter()
-    for (file, reason), count in passed_over.items():
-        counts[file if file in files else "", reason] += count
-    staging = run.staging
-    Parts(staging, CONTENTS, source).keep(docs)
-    staging.write(FILES, FILES.of([(name, *files[name]) for name in sorted(files)]), source)
-    staging.write(SKIPPED, skipped, source)
-    staging.write(PASSED_OVER, PASSED_OVER.of([(*k, counts[k]) for k in sorted(counts)]), source)
 
 
 def _place(run: Run) -> None:

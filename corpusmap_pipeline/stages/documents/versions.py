@@ -74,13 +74,12 @@ def of_objects(
     return versions
 
 
-def rewritten(
+def retaken(
     gate: Gate, paths: Mapping[str, str], versions: Mapping[str, Version], names: Iterable[str]
-) -> list[str]:
-    """Those of the named files that have changed since `versions` were taken."""
+) -> dict[str, Version]:
+    """The named files' versions once more. A file that has settled since then gets its stamp."""
     chosen = {name: paths[name] for name in names if versions[name].digest}
-    now = current(gate, chosen, versions) if chosen else {}
-    return [name for name, version in now.items() if not version.reads_like(versions[name])]
+    return current(gate, chosen, versions) if chosen else {}
 
 
 def content_digest(path: str, source: Source) -> str:

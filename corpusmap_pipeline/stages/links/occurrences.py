@@ -65,11 +65,9 @@ def authors(sections: pl.DataFrame, occurrences: pl.DataFrame) -> pl.DataFrame:
     ]
     spelt = pl.DataFrame(parts, {"author": pl.String, "surface": pl.String}, orient="row")
     signed = sections.join(spelt, on="author")
-    meant = occurrences.select("doc", "surface", "entity_id")
+    meant = occurrences.filter(pl.col("surface").is_in(spelt["surface"].implode()))
     return (
-        signed.join(
-            meant.join(signed, on=["doc", "surface"], how="semi").unique(), on=["doc", "surface"]
-        )
+        signed.join(meant.select("doc", "surface", "entity_id").unique(), on=["doc", "surface"])
         .select("doc", "char_start", "entity_id")
         .unique()
         .sort(pl.all())

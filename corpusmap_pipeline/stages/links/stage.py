@@ -131,11 +131,8 @@ class _Linker:
         return pl.concat(due)
 
     def _finder(self, wanted: pl.DataFrame) -> Work:
-        matcher, contents, resolved = (
-            spellings.Matcher(wanted["pattern"]),
-            self.contents,
-            self.resolved,
-        )
+        matcher = spellings.Matcher(wanted["pattern"])
+        contents, resolved = self.contents, self.resolved
         types = self.registry.select("entity_id", "type")
 
         def work(batch: pl.DataFrame) -> list[pl.DataFrame]:
