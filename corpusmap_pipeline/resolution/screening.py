@@ -16,7 +16,7 @@ from corpusmap_pipeline.resolution.state import Resolution
 
 # The chance that a name needs depends on what a mistake would cost.
 USUAL_CHANCE = 0.5
-CHANCE_OF_A_SUBJECT = 0.33  # many titles and headings have it, so its page would be missed
+CHANCE_OF_A_SUBJECT = 0.33  # many titles, headings or fields have it, so its page would be missed
 CHANCE_OF_AN_ASIDE = 0.75  # few documents have it, so its page would add little
 CHANCE_OF_A_COMMONPLACE = 0.8  # it is everywhere, so its page would be a large one of noise
 CHANCE_OF_A_GIVEN_NAME = 0.8  # its page would mix all who are called so
@@ -45,6 +45,7 @@ def _needed(name: Candidate, corpus: Corpus) -> float:
     labels, is_everyday = name.in_labels.labels, dictionary.is_everyday(name.key)
     is_lower = 2 * name.use.lower_docs > name.spread
     is_a_subject = labels >= max(4, name.spread / 12)
+    is_a_subject |= name.by_kind[CueKind.FIELD] >= max(20, name.spread / 2) and " " in name.name
     if is_a_subject and _is_foreign(name, corpus.usage.language):
         return 0
     if name.use.lower_docs > max(100, 3 * name.confident, 20 * name.qualified):

@@ -9,6 +9,7 @@ import polars as pl
 from corpusmap_pipeline.extraction import blanking
 from corpusmap_pipeline.language import stop_words
 from corpusmap_pipeline.names import dictionary, lexicon
+from corpusmap_pipeline.storage.parts import collect_few
 
 SAMPLE_CHARS = 10_000_000
 DOCUMENT_CHARS = 30_000
@@ -44,12 +45,11 @@ class Usage:
         by_size = sizes.group_by("language").agg(pl.col("chars").sum()).sort("chars", "language")
         self.language: str = (total and by_size["language"][-1]) or dictionary.ENGLISH
         self.stop_words = lexicon.FUNCTION_WORDS | stop_words(self.language)
+        sampled = contents.filter(pl.col("fingerprint") % self.scale == 0).select(
+            "fingerprint", pl.col("text").str.head(DOCUMENT_CHARS), "ignored", "metadata"
+        )
         sample = (
-            contents.filter(pl.col("fingerprint") % self.scale == 0)
-            .select("fingerprint", pl.col("text").str.head(DOCUMENT_CHARS), "ignored", "metadata")
-            .collect(engine="streaming")
-            .sort("ignored", "metadata")
-            .unique("fingerprint", keep="first")
+            collect_few(sampled).sort("ignored", "metadata").unique("fingerprint", keep="first")
         )
         evidence = [blanking.evidence(*row) for row in sample.select("text", "ignored").iter_rows()]
         prose = [*map(blanking.prose, evidence)]

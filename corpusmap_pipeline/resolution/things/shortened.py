@@ -115,8 +115,9 @@ def abbreviations(corpus: Corpus, state: Resolution) -> Iterator[Match]:
             meanings[short.key].append(name)
     for key, named in meanings.items():
         if len(state.roots(each.key for each in named)) == 1:
-            # A phrase that is used more is the better title, and mere letters never are.
-            is_usual = " " in things[key].name and things[key].docs > named[0].docs
+            # The name that is used more is the better title, unless it is the mere letters.
+            is_letters = " " not in things[key].name and state.docs(key) == things[key].docs
+            is_usual = state.docs(key) > named[0].docs and not is_letters
             other, usual = (named[0].key, key) if is_usual else (key, named[0].key)
             yield Match(other, usual, Reason.ABBREVIATION)
 
