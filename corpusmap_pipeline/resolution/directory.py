@@ -8,7 +8,6 @@ import polars as pl
 from corpusmap_pipeline.extraction.labels import field_word
 from corpusmap_pipeline.names import dictionary, keys, lexicon, people
 from corpusmap_pipeline.resolution.clusters import RowNode
-from corpusmap_pipeline.storage.parts import collect_few
 
 PERSONAL_FIELDS = {"department", "email", "job", "manager", "position", "role", "title"}
 HANDLE_FIELDS = {"github", "gitlab", "handle", "login", "nick", "nickname", "username"}
@@ -32,7 +31,9 @@ class Row:
 def rows(contents: pl.LazyFrame) -> list[Row]:
     listed = contents.filter(pl.col("kind") == "row").select("key", "title", "file", "metadata")
     return [
-        _row(*each) for each in collect_few(listed).sort(pl.all()).iter_rows() if keys.key(each[1])
+        _row(*each)
+        for each in listed.collect(engine="streaming").sort(pl.all()).iter_rows()
+        if keys.key(each[1])
     ]
 
 

@@ -9,7 +9,6 @@ import polars as pl
 from corpusmap_pipeline.extraction import blanking
 from corpusmap_pipeline.language import stop_words
 from corpusmap_pipeline.names import dictionary, lexicon
-from corpusmap_pipeline.storage.parts import collect_few
 
 SAMPLE_CHARS = 10_000_000
 DOCUMENT_CHARS = 30_000
@@ -49,7 +48,9 @@ class Usage:
             "fingerprint", pl.col("text").str.head(DOCUMENT_CHARS), "ignored", "metadata"
         )
         sample = (
-            collect_few(sampled).sort("ignored", "metadata").unique("fingerprint", keep="first")
+            sampled.collect(engine="streaming")
+            .sort("ignored", "metadata")
+            .unique("fingerprint", keep="first")
         )
         evidence = [blanking.evidence(*row) for row in sample.select("text", "ignored").iter_rows()]
         prose = [*map(blanking.prose, evidence)]

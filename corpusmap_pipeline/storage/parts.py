@@ -27,11 +27,6 @@ def compact(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.read_ipc(rows.write_ipc(None).getvalue())
 
 
-def collect_few(rows: pl.LazyFrame) -> pl.DataFrame:
-    """A few rows of a large table, without the memory of the rest."""
-    return compact(rows.map_batches(compact, streamable=True).collect(engine="streaming"))
-
-
 class Parts:
     """Adds documents to a table, or to one source's share of it, and removes them."""
 
