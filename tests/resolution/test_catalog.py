@@ -62,3 +62,30 @@ def test_the_usual_word_for_a_thing_outweighs_a_stray_one(built):
     )
     found = {name: made.pages[name]["type"] for name in ("Zorvath", "Quillix", "Brindlo")}
     assert found == {"Zorvath": "release", "Quillix": "technology", "Brindlo": "software"}
+
+
+def test_a_thing_is_typed_by_its_folder_its_neighbours_and_the_things_listed_with_it(built):
+    notes = [
+        f"We rent a rack from the company Quillix. We saw Brindlo, Zorvath and Tarnix {n} times."
+        f" We have met Vexholm and Plurnix."
+        for n in ("two", "three")
+    ]
+    notes += ["Brindlo is a library.", "Tarnix is a library.", "We saw Zorvath and Brindlo fail."]
+    made = built(
+        {f"{n}.md": text for n, text in enumerate(notes)} | {"events/Vexholm/plan.md": "We go."}
+    )
+    types = {name: page["type"] for name, page in made.pages.items()}
+    assert types == {
+        "Quillix": "organisation",
+        "Vexholm": "event",
+        "Plurnix": "thing",
+        **dict.fromkeys(("Brindlo", "Tarnix", "Zorvath"), "software"),
+    }
+
+
+def test_a_noun_that_classifies_many_things_becomes_a_type(built):
+    names = ["Brindlo", "Tarnix", "Zorvath", "Quillix", "Plurnix"]
+    made = built(
+        [f"We {verb} the {name} emulator." for name in names for verb in ("ran", "built", "fixed")]
+    )
+    assert {made.pages[name]["type"] for name in names} == {"emulator"}

@@ -230,3 +230,83 @@ def test_without_a_definition_a_page_gives_the_usual_word_for_the_thing(built):
         ]
     )
     assert "\nDescribed as: Zorvath emulator [" in made.page("Zorvath")
+
+
+def described(page):
+    found = re.search(r"^Described as: (.*)", unlinked(page), re.MULTILINE)
+    return [each.rpartition(" ")[0] for each in found[1].split("; ")] if found else []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "phrase"),
+    [
+        ("I hear that they run an invoice server (Zorvath) there.", "invoice server"),
+        ("I tried ledger tools such as Zorvath.", "ledger tool"),
+        ("I hope that Zorvath is a ledger library.", "ledger library"),
+        ("- Funk-Protokoll: Zorvath", "Funk-Protokoll"),
+        ("I hope that Zorvath is a good library.", None),
+        ("On the matter of Zorvath, a ledger tool failed.", None),
+        ("I hope that the author of Zorvath is a ledger tool.", None),
+    ],
+)
+def test_a_phrase_beside_the_name_describes_it(built, sentence, phrase):
+    made = built([sentence, "I like Zorvath.", "I test Zorvath."])
+    assert described(made.page("Zorvath")) == [phrase] * bool(phrase)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "## What is Larkspur?\n\n{}",
+        "## Larkspur\n\n{}",
+        "| Term | Meaning |\n|---|---|\n| Larkspur | {} |",
+    ],
+)
+def test_a_glossary_defines_its_entries(built, entry):
+    gloss = "A ledger for the invoices of small depots."
+    page = built([f"# Terms\n\n{entry.format(gloss)}", *BACKGROUND]).page("Larkspur")
+    assert quotations(page.partition("\n## ")[0]) == [gloss]
+
+
+def test_specimens_and_undated_news_are_not_quoted(built):
+    guide = "# Style\n\n## Wrong\n\nLarkspur is a ledger for the invoices of small depots."
+    page = built([guide, "Larkspur is currently open to ten depots.", *BACKGROUND]).page("Larkspur")
+    assert quotations(page) == []
+
+
+def test_a_german_purpose_is_no_filler(built):
+    said = "Zorvath ist ein Werkzeug, um die Rechnungen der Lager zu prüfen."
+    assert said in built([said, "Wir testen Zorvath.", "Wir mögen Zorvath."]).page("Zorvath")
+
+
+def test_without_a_definition_a_page_gives_the_headings_that_name_the_thing(built):
+    items = ["Invoices in Zorvath", "Zorvath updates", "Zorvath and the depot ledger"]
+    made = built(
+        [note(f"03-0{n}", f"## {item}\n\nWe met on Zorvath.") for n, item in enumerate(items, 1)]
+    )
+    line = re.search("Sections about it: .*", made.page("Zorvath"))[0]
+    assert [item in line for item in items] == [True, False, True]
+
+
+def test_a_person_has_the_part_that_their_activity_shows(built):
+    said = [
+        ("Mira Osei", "We moved the depot today."),
+        ("Lev Brandt", "I am the auditor and lead."),
+    ]
+    chat = [
+        {"channel": "ops", "author": who, "date": f"2026-03-0{day}T10:0{at}", "text": text}
+        for day in (1, 4, 7)
+        for at, (who, text) in enumerate(said)
+    ]
+    made = built({"chat.jsonl": chat, "contacts.md": "# Contacts\n\n## Billing\n\n- Mira Osei\n"})
+    assert "Activity: starts 3 conversations\n" in made.page("Mira Osei")
+    assert "Listed under: Contacts › Billing" in made.page("Mira Osei")
+    assert "Activity: answers in 3 conversations\n" in made.page("Lev Brandt")
+
+
+def test_a_record_is_not_listed_under_its_own_inverse_field(built):
+    tickets = [
+        {"key": "OPS-1", "title": "The queue stalls", "duplicated_by": "OPS-2", "text": "Slow."},
+        {"key": "OPS-2", "title": "Workers hang", "duplicate_of": "OPS-1", "text": "Stuck."},
+    ]
+    assert "\nDuplicated by: Workers hang\n" in unlinked(built({"t.jsonl": tickets}).page("OPS-1"))

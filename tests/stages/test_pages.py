@@ -5,6 +5,8 @@ from urllib.parse import unquote
 import pytest
 
 from corpusmap_pipeline.names.filenames import slug
+from corpusmap_pipeline.stages.entity_pages import pages
+from corpusmap_pipeline.stages.entity_pages.excerpts import reading
 
 NAMES = ["Larkspur", "Mira Osei", "OPS-88", "ledger_sync", "Иван Петров", "Northwind"]
 WORDS = re.split(" ", "the plan was moved because we approved a gap in billing 42 rows über café")
@@ -174,6 +176,25 @@ def test_a_page_does_not_change_with_unrelated_documents(built):
     before = made.page("Larkspur")
     made.refresh({"x.md": "We like Heron.", "y.md": "We test Heron."})
     assert "Heron" in made.pages and made.page("Larkspur") == before
+
+
+def test_a_refresh_reads_only_what_changed_and_keeps_nothing_withdrawn(built, monkeypatch):
+    gone = "Larkspur was approved by the quorvex board."
+    made = built({"a.md": gone, "b.md": "We like Larkspur.", "c.md": "We test Larkspur."})
+    assert gone in made.page("Larkspur")
+    read, excerpts = [], reading.excerpts
+    monkeypatch.setattr(
+        reading, "excerpts", lambda batch: read.extend(batch.texts["text"]) or excerpts(batch)
+    )
+    made.refresh({"a.md": "We ship Larkspur."})
+    assert read == ["We ship Larkspur."]
+    assert gone not in made.map.sql("FROM stored.excerpts")["text"]
+
+
+def test_pages_are_the_same_in_batches_of_any_size(built, monkeypatch):
+    whole = files_of(built(random_corpus(1)))
+    monkeypatch.setattr(pages, "LINKS_AT_ONCE", 50)
+    assert files_of(built(random_corpus(1))) == whole
 
 
 def test_the_guide_for_agents_is_short(built):

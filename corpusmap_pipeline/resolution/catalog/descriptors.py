@@ -180,6 +180,10 @@ def _rules() -> list[tuple[Pattern, pl.Expr, pl.Expr]]:
     is_subject = ~is_object | (
         right.str.contains(r"^(?:,| \()") & ~left.str.contains(introductory())
     )
+    # "An application server (X)", "our billing service, X,"
+    introduced = rf"(?:^| )(?:an?|our|eine?) (?:{_WORD} ){{1,2}}{_WORD}"
+    is_introduced = left.str.contains(rf"{introduced} \($") & right.str.starts_with(")")
+    is_introduced |= left.str.contains(f"{introduced}, $") & right.str.contains(r"^(?:, [a-z]|\.$)")
     called = rf",? {any_of(known.callings)} $"
     titled = rf"(?:^| )(?i-u:{title}) $"
     # A label is short, and its value is the name alone.
@@ -197,6 +201,7 @@ def _rules() -> list[tuple[Pattern, pl.Expr, pl.Expr]]:
     return [
         (Pattern.DEFINITION, right.str.contains(defined) & is_subject, after(defined)),
         (Pattern.DEFINITION, left.str.contains(called), before(called)),
+        (Pattern.DEFINITION, is_introduced, before(r"(?: \(|, )$")),
         (Pattern.TITLE, left.str.contains(titled) & is_alone, left.str.extract("([^ ]+) $")),
         (
             Pattern.DEFINITION,

@@ -19,7 +19,7 @@ kinds:
     after: inc, ltd, llc, gmbh, e.v, employee, employees, office, offices, gesponsort, gesponsert, fragen
   team:
     nouns: group, department, arbeitsgruppe, abteilung, gruppe
-    after: volunteers, members, team
+    after: group, members, team, volunteers
   project:
     nouns: effort, vorhaben
     titles: project, projekt

@@ -137,6 +137,8 @@ def _by_company(name: Name, shown: Shown) -> Iterator[str]:
     # A device has versions too, so those show software only with some other sign of it.
     if counts["software"] + bool(name.by_kind[CueKind.CODE]) + name.name.islower() > 1:
         counts["software"] += counts.pop("product", 0)
+    if counts["team"] > 1 and " " in name.name and name.name.endswith(("ers", "ors", "ians")):
+        yield "team"  # it is named for its members
     if not _is_plain(name):
         del counts["team"]
     for kind, count in sorted(counts.items(), key=lambda each: (-each[1], each[0])):

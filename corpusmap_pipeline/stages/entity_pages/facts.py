@@ -9,8 +9,9 @@ from rapidfuzz import fuzz, process
 from corpusmap_pipeline.names import lexicon
 from corpusmap_pipeline.resolution.catalog import descriptors
 from corpusmap_pipeline.resolution.catalog.typing import VAGUE, WEAK_NOUNS
-from corpusmap_pipeline.stages.entity_pages.evidence import Evidence, best, place
+from corpusmap_pipeline.stages.entity_pages.evidence import Evidence, bare_heading, best, place
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
+from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
 from corpusmap_pipeline.stages.relations import vocabulary
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import EXCERPTS
@@ -25,7 +26,9 @@ class Tuning:
     least: float = 1.0  # the score of a sentence that is worth quoting
     least_definition: float = 4.4
     alike: int = 70  # per cent of similarity at which two facts are one
+    same: int = 85  # the same for two headings, whatever the order of their words
     descriptors: int = 2
+    headings: int = 8  # among which a page takes those that differ
     listings: int = 6
 
 
@@ -49,7 +52,7 @@ class Fact(Struct, frozen=True):
 
 
 class Phrase(Struct, frozen=True):
-    """A descriptor or a list's heading, with a place that has it."""
+    """A descriptor or a heading, with a place that has it."""
 
     kind: str
     text: str
@@ -109,7 +112,7 @@ def choose(offered: list[Fact], quoted: list[str]) -> Chosen:
     seen = [*quoted, overview.text] if overview else list(quoted)
     facts: list[Fact] = []
     for fact in offered:
-        room = TUNING.padded if fact.is_passing else TUNING.facts
+        room = (0 if overview else TUNING.padded) if fact.is_passing else TUNING.facts
         # A page needs few definitions.
         repeats = fact.defines and sum(each.defines for each in facts) > 1
         if len(facts) >= room or repeats:
@@ -120,6 +123,15 @@ def choose(offered: list[Fact], quoted: list[str]) -> Chosen:
     return Chosen(overview, facts)
 
 
+def unlike(found: list[Phrase]) -> list[Phrase]:
+    """Without those that nearly repeat an earlier one."""
+    kept: list[Phrase] = []
+    for each in found:
+        if all(fuzz.token_set_ratio(each.text, other.text) < TUNING.same for other in kept):
+            kept.append(each)
+    return kept
+
+
 def phrases(found: pl.DataFrame, some: pl.DataFrame) -> pl.DataFrame:
     traits = some.select("entity", "name", "type")
     return pl.concat(
@@ -128,6 +140,7 @@ def phrases(found: pl.DataFrame, some: pl.DataFrame) -> pl.DataFrame:
         )
         for kind, choice in (
             (Kind.DESCRIPTOR, _descriptors),
+            (Kind.HEADING, _headings),
             (Kind.LISTING, _listings),
         )
     ).sort("entity", maintain_order=True)
@@ -166,7 +179,40 @@ def _descriptors(rows: pl.DataFrame) -> pl.DataFrame:
     ranked = best(
         good.unique(["entity", "detail"], keep="first"), TUNING.descriptors, -worth, "folded"
     )
-    return ranked.filter((place() == 0) | ((pl.col("score") > 1) & (kind == typed)))
+    return ranked.filter(
+        (place() == 0) | (pl.col("score") > 2) | (~is_bare & (pl.col("units") > 1))
+    )
+
+
+def _headings(rows: pl.DataFrame) -> pl.DataFrame:
+    """Headings that say something besides the name. Those whose words recur are most typical."""
+    text = pl.col("text")
+    bare = pl.when(pl.col("day") == "").then(text).otherwise(bare_heading(text))
+    plain = _distinct(
+        rows.filter(pl.col("type").ne_missing("person")).with_columns(text=bare)
+    ).filter(
+        text.str.contains(r"^\p{L}[\w ,.:/&'’()-]{8,60}$"),
+        ~text.str.contains(r"\d{3}|\w/\w+/|[.:]$"),
+    )
+    words = (
+        plain.select(
+            "entity", "folded", "name", word=pl.col("folded").str.extract_all(r"\p{L}{4,}")
+        )
+        .explode("word")
+        .filter(
+            ~pl.col("name")
+            .str.to_lowercase()
+            .str.replace_all(r"\W", "")
+            .str.contains(pl.col("word"), literal=True)
+        )
+        .filter(~pl.col("word").str.contains(f"^{patterns().routine}$"))
+        .with_columns(uses=pl.len().over("entity", "word"))
+        .group_by("entity", "folded")
+        .agg(pl.col("uses").max().cast(pl.Int64), words=pl.len().cast(pl.Int64))
+    )
+    worth = pl.col("uses").clip(1, 2) + pl.col("words").clip(1, 3) + (pl.col("day") == "")
+    ranked = plain.join(words, on=["entity", "folded"])
+    return best(ranked, TUNING.headings, -worth, -pl.col("score"), "folded")
 
 
 def _listings(rows: pl.DataFrame) -> pl.DataFrame:

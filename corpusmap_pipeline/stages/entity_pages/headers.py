@@ -50,6 +50,35 @@ class Member(Struct, frozen=True):
     count: int
 
 
+class Correspondent(Struct, frozen=True):
+    """One of the people whose address is at an organisation's domain."""
+
+    name: str
+    page: str
+    domain: str
+    count: int
+
+
+def correspondents(entities: pl.DataFrame, aliased: pl.DataFrame) -> pl.DataFrame:
+    """Those at the organisation's commonest domain, the best known first."""
+    domain = pl.col("name").str.to_lowercase().str.extract(r"@([a-z0-9]+(?:\.[a-z]{2,3}){1,2})$")
+    bodies = (
+        entities.drop_nulls("page").filter(type="organisation").select("entity", label="anchor")
+    )
+    people = entities.filter("is_person").select("name", "page", "size", person="entity")
+    found = (
+        aliased.select(person="entity", domain=domain)
+        .drop_nulls()
+        .unique()
+        .join(people, on="person")
+        .join(bodies, left_on=pl.col("domain").str.split(".").list.first(), right_on="label")
+        .with_columns(count=pl.len().over("entity", "domain").cast(pl.Int64))
+        .sort("entity", -pl.col("count"), "domain")
+        .filter(pl.col("domain") == pl.col("domain").first().over("entity"), pl.col("count") > 1)
+    )
+    return best(found, MOST_MEMBERS, -pl.col("size"), "person")
+
+
 def aliases(staging: Staging, evidence: Evidence, documents: pl.DataFrame) -> pl.DataFrame:
     """Each entity's other names. Those that a document states come first, with its line."""
     paged = evidence.entities.drop_nulls("page")

@@ -14,8 +14,14 @@ from corpusmap_pipeline.names import lexicon
 from corpusmap_pipeline.stages.entity_pages.company import Companion
 from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, AUTHOR, SUBJECT
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
-from corpusmap_pipeline.stages.entity_pages.facts import Chosen, Fact, Phrase, choose
-from corpusmap_pipeline.stages.entity_pages.headers import Alias, Header, Member, Namesake
+from corpusmap_pipeline.stages.entity_pages.facts import Chosen, Fact, Phrase, choose, unlike
+from corpusmap_pipeline.stages.entity_pages.headers import (
+    Alias,
+    Correspondent,
+    Header,
+    Member,
+    Namesake,
+)
 from corpusmap_pipeline.stages.entity_pages.history import Event, Title
 from corpusmap_pipeline.stages.entity_pages.listing import Entry, Group, Total
 from corpusmap_pipeline.stages.entity_pages.rendering import (
@@ -33,7 +39,8 @@ from corpusmap_pipeline.stages.relations.vocabulary import BETWEEN_THINGS, OF_A_
 
 PAGE_BYTES = 4000
 BYTES_IN_A_STEP = 500  # more than a page usually loses from one room to the next
-DOCUMENT_ROLES = {SUBJECT: ", its own", ABOUT: ", about it", AUTHOR: ", author"}
+DOCUMENT_ROLES = {SUBJECT: ", its own", ABOUT: ", about it", AUTHOR: ", wrote in it"}
+_ADDRESS = re.compile(r".@.+\.")
 _USELESS = re.compile(r"://|^(?i:none|null|n/a|-)?$")
 _NO_LETTERS = re.compile(r"[\W_]+")
 # What the target of a relation calls it, where "RELATION of" does not do.
@@ -83,6 +90,7 @@ class Outline(Struct, frozen=True):
     aliases: list[Alias]
     namesakes: list[Namesake]
     members: list[Member]
+    staff: list[Correspondent]
     phrases: list[Phrase]
     ties: list[Tie]
     parts: list[Part]
@@ -196,6 +204,8 @@ def _identity(outline: Outline, room: Room, overview: Fact | None) -> Iterator[s
     """What the entity is, and what else it is called."""
     if room.names and not overview and (described := outline.phrased(Kind.DESCRIPTOR)):
         yield f"Described as: {_cited(described)}"
+    if not overview and (headings := unlike(outline.phrased(Kind.HEADING))[: room.examples]):
+        yield f"Sections about it: {_cited(headings)}"
     if aliases := outline.aliases[: room.names or 1]:
         names = [
             escape(each.name, 60)
@@ -207,14 +217,18 @@ def _identity(outline: Outline, room: Room, overview: Fact | None) -> Iterator[s
 
 def _activity(total: Total) -> Iterator[str]:
     """The part that a person plays, as far as the records of their taking part show it."""
+    # Beside many documents, one or two may come from a line that merely looks like a speaker's.
+    least = 1 if total.count < 10 else 3
     counts = (
         ("starts", total.started, "conversation"),
         ("answers in", total.answered, "conversation"),
         ("speaks in", total.spoke, "meeting"),
-        ("attends another" if total.spoke else "attends", total.attended, "meeting"),
+        ("attends another" if total.spoke >= least else "attends", total.attended, "meeting"),
         ("comments on", total.commented, "record"),
     )
-    if done := [f"{verb} {_counted(count, unit)}" for verb, count, unit in counts if count]:
+    if done := [
+        f"{verb} {_counted(count, unit)}" for verb, count, unit in counts if count >= least
+    ]:
         yield f"Activity: {', '.join(done)}"
 
 
@@ -236,6 +250,9 @@ def _listings(outline: Outline, room: Room) -> Iterator[str]:
     if not outline.parts and (members := outline.members[: room.names]):
         names = [escape(each.name, 70) for each in members]
         yield f"Known through: {_first(names, members[0].count)}"
+    if staff := outline.staff[: room.examples]:
+        names = [link(each.name, each.page) for each in staff]
+        yield f"People who write from {escape(staff[0].domain)}: {_first(names, staff[0].count)}"
 
 
 def _briefing(outline: Outline, room: Room, overview: Fact | None) -> Iterator[str]:
@@ -248,6 +265,8 @@ def _briefing(outline: Outline, room: Room, overview: Fact | None) -> Iterator[s
     yield from _record([tie for tie in outline.ties if tie not in personal], own, room)
     yield from _parts(outline.parts, room, outline.is_person)
     people = [each for each in outline.companions if each.is_person][: room.names]
+    named = [each for each in people if not _ADDRESS.search(each.name)]
+    people = named or people
     things = [each for each in outline.companions if not each.is_person][: room.names]
     if outline.is_person:
         lists = ("Chief subjects", things), ("Works most with", people)

@@ -59,6 +59,7 @@ def batches(
     """`offered` is how many sentences each page may choose among."""
     aliases = headers.aliases(staging, evidence, documents)
     namesakes, members = headers.namesakes(evidence.entities), headers.members(evidence.entities)
+    staff = headers.correspondents(evidence.entities, aliases)
     company, states = Company(evidence), history.states(evidence)
     relations = ties.with_topics(staging, evidence.relations)
     paged = evidence.entities.drop_nulls("page")
@@ -75,6 +76,7 @@ def batches(
             headers.Alias: of_entities(aliases, some),
             headers.Namesake: of_entities(namesakes, some),
             headers.Member: of_entities(members, some),
+            headers.Correspondent: of_entities(staff, some),
             facts.Phrase: facts.phrases(excerpts, some),
             ties.Tie: ties.stated(evidence, some),
             ties.Part: ties.parts(evidence, relations, some),

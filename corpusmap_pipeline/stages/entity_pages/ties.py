@@ -20,6 +20,7 @@ from corpusmap_pipeline.storage.tables import SECTIONS
 MOST_STATED = 24
 MOST_TARGETS = 5  # of one relation
 MOST_PARTS = 5
+WELL_KNOWN = 30  # documents
 LONGEST_EXAMPLE = 70  # characters
 # What someone owns or made says more of them than what they merely approved.
 _LEADING = [Relation.OWNER, Relation.AUTHOR, Relation.ASSIGNEE, Relation.PRESENTER]
@@ -62,11 +63,13 @@ def _span(*group: str) -> dict[str, pl.Expr]:
 
 def stated(evidence: Evidence, some: pl.DataFrame) -> pl.DataFrame:
     """The latest first. Of a state, only the latest value is kept."""
-    targets = evidence.entities.select("name", "page", target="entity")
+    targets = evidence.entities.select("name", "page", "type", target="entity")
+    own = evidence.links.filter(rank=SUBJECT).select("entity", "doc", is_own=True)
     is_state = pl.col("relation").is_in(vocabulary.entries(vocabulary.words().states))
     same = "entity", "relation", "said"
     rows = (
-        evidence.relations.join(some, on="entity", how="semi")
+        evidence.relations.join(some.select("entity", "units"), on="entity")
+        .join(own, on=["entity", "doc"], how="left")
         .join(targets, on="target", how="left")
         .with_columns(name=pl.coalesce("name", "value"))
         .with_columns(said=pl.when(~is_state).then(pl.col("name").str.to_lowercase()))
@@ -76,6 +79,7 @@ def stated(evidence: Evidence, some: pl.DataFrame) -> pl.DataFrame:
             descending=[True, True] + [False] * 5,
         )
         .unique(same, keep="first", maintain_order=True)
+        .filter(~_is_doubtful())
         .with_row_index("place")
     )
     # Of a person's many jobs and teams, those that are stated most often are the surest.
@@ -85,6 +89,17 @@ def stated(evidence: Evidence, some: pl.DataFrame) -> pl.DataFrame:
         pl.int_range(pl.len()).over("entity", "relation") < MOST_TARGETS
     )
     return best(kept, MOST_STATED, ~is_state, sureness, "place")
+
+
+def _is_doubtful() -> pl.Expr:
+    """Whether one passing statement is all that there is, of an entity of which much is known."""
+    is_lone = (pl.col("support") == 1) & pl.col("doc").is_not_null() & pl.col("is_own").is_null()
+    # "Assignee: Mira" under a heading with its name is of some task there.
+    is_task = (pl.col("evidence") == Source.LABEL.value) & (pl.col("units") >= WELL_KNOWN)
+    is_affiliation = pl.col("relation").is_in([Relation.MEMBER_OF, Relation.WORKS_FOR])
+    is_outweighed = (pl.col("support") * is_affiliation).max().over("entity") >= 4
+    is_no_body = pl.col("type").is_in(["standard", "technology", "identifier"]).fill_null(False)
+    return (is_lone & (is_task | (is_affiliation & is_outweighed))) | (is_affiliation & is_no_body)
 
 
 def with_topics(staging: Staging, relations: pl.DataFrame) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import polars as pl
 from corpusmap_pipeline.extraction.spans import TEXT
 from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, DAY, NUMBERED, TOPIC, Evidence
+from corpusmap_pipeline.stages.entity_pages.evidence import DAY, NUMBERED, TOPIC, Evidence
 from corpusmap_pipeline.stages.entity_pages.excerpts import reading
 from corpusmap_pipeline.storage import caching
 from corpusmap_pipeline.storage.caching import Work, with_digest
@@ -44,7 +44,7 @@ def refresh(run: Run, evidence: Evidence, code: str) -> None:
 def _entities(evidence: Evidence) -> pl.DataFrame:
     """All that the reading of a document may know of an entity."""
     return evidence.entities.drop_nulls("page").select(
-        *("entity", "entity_id", "is_person"),
+        *("entity", "entity_id", "name", "is_person"),
         is_numbered=pl.col("name").str.contains(NUMBERED),
         is_rare=pl.col("units") < RARE,
         is_scarce=pl.col("units") < SCARCE,
@@ -68,7 +68,7 @@ def _reader(staging: Staging, evidence: Evidence, entities: pl.DataFrame) -> Wor
             texts.with_columns(line=pl.lit(0, pl.UInt32)),
             _sections(sections.rows(docs), documents, authors),
             spans.join(links, on=["doc", "entity_id"]),
-            links.filter(pl.col("rank") <= ABOUT).join(documents.select("doc", "day"), on="doc"),
+            links.join(documents.select("doc", "day"), on="doc"),
         )
         return [reading.excerpts(batch).sort("doc", maintain_order=True)]
 

@@ -38,7 +38,8 @@ def parse(named: pl.DataFrame) -> pl.DataFrame:
     is_apposed = _REST.str.contains(r"^, (?:an?|eine?) [^,.;:(]{12,}(?:[,.(]|$)")
     is_gloss = _REST.str.contains(rf"^(?::| [-–—]) (?i-u:{known.gloss})") & ~pl.col("is_person")
     is_relative = _REST.str.contains(rf"^, which {known.defining} [^,.;:(]{{12}}")
-    is_copula = _REST.str.contains(f"^ {known.defining} ")
+    # "X is a component, that ..." has said nothing by its comma.
+    is_copula = _REST.str.contains(f"^ {known.defining} [^ ,]+(?:$|[ .])")
     is_about = _REST.str.contains(rf"^ (?:is about [a-z]+ing|{known.purposes}) ")
     is_habitual = _REST.str.contains(r"^ [a-z]{2,}[a-hj-rt-z]s ") & ~pl.col("is_modifier")
     describes = _REST.str.contains(f"^ {known.describing} ") | (IS_LEAD & is_habitual)

@@ -45,6 +45,7 @@ def of_documents(cut: pl.DataFrame, own: pl.DataFrame, spans: pl.DataFrame) -> p
         .join(found, on="doc")
         .join(naming, on=["entity_id", "doc"], how="left")
         .filter(tells | (defines & ~style.opens_with("dies|we|wir")))
+        .filter(pl.col("is_numbered") | ~style.is_undatable())
         .with_columns(score=5.4 + 3.5 * is_summary + style.plainness())
     )
 
@@ -84,6 +85,29 @@ def of_entries(cut: pl.DataFrame, headings: pl.DataFrame, things: pl.DataFrame) 
         .filter(~style.has(patterns().pointing), ~style.has(patterns().personal))
         .with_columns(score=5.0 + style.plainness())
     )
+
+
+def of_answers(cut: pl.DataFrame, headings: pl.DataFrame) -> pl.DataFrame:
+    """The first sentence under a heading such as "What is Heron?"."""
+    rest = _without_name()
+    asked = headings.filter(rest.str.contains(f"^(?i:{patterns().questions})\\W*$"))
+    names_it = pl.col("words").str.contains(pl.col("surface").str.to_lowercase(), literal=True)
+    names_it |= style.opens_with("an?|it is|eine?")
+    firsts = cut.filter("is_written", "opens_paragraph").unique(["doc", "section"], keep="first")
+    answers = asked.select("entity_id", "doc", "section", "surface").join(
+        firsts, on=["doc", "section"]
+    )
+    return (
+        sentences.quotable(sentences.as_read(answers))
+        .filter(pl.col("length") >= 7, ~style.has(patterns().pointing), names_it)
+        .with_columns(score=9.0 + style.plainness())
+    )
+
+
+def _without_name() -> pl.Expr:
+    """A heading, with "X" in place of the name."""
+    around = pl.col("topic").str.splitn(pl.col("surface"), 2).struct
+    return around[0] + "X" + around[1].str.strip_prefix("s")
 
 
 def of_speakers(cut: pl.DataFrame) -> pl.DataFrame:

@@ -6,7 +6,7 @@ import polars as pl
 
 from corpusmap_pipeline.resolution.catalog import descriptors
 from corpusmap_pipeline.resolution.catalog.typing import WEAK_NOUNS
-from corpusmap_pipeline.stages.entity_pages.evidence import IS_ATTENDANCE, SUBJECT
+from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, IS_ATTENDANCE, SUBJECT
 from corpusmap_pipeline.stages.entity_pages.excerpts import episodes, leads, sentences, statements
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind, rows
 from corpusmap_pipeline.stages.entity_pages.excerpts.style import IS_SPOKEN
@@ -25,13 +25,13 @@ class Batch:
     spans: (
         pl.DataFrame
     )  # the names in the text, each with its entity's traits and its link's `rank`
-    subjects: pl.DataFrame  # the links of the entities that the documents are about
+    links: pl.DataFrame  # with the same traits
 
 
 def excerpts(batch: Batch) -> pl.DataFrame:
     headings = episodes.headings(batch.sections, batch.spans)
-    stretches = episodes.stretches(headings, batch.subjects)
-    own = batch.subjects.filter(rank=SUBJECT)
+    stretches = episodes.stretches(headings, batch.links.filter(pl.col("rank") <= ABOUT))
+    own = batch.links.filter(rank=SUBJECT)
     # These are read whole, and not only where they name an entity.
     searched = pl.concat(
         [
@@ -42,7 +42,8 @@ def excerpts(batch: Batch) -> pl.DataFrame:
     )
     wanted = pl.concat([searched, batch.spans.select("doc", "start", end=pl.col("start") + 1)])
     cut = sentences.cut(batch.texts, batch.sections, wanted)
-    named = _named(cut, batch.spans)
+    cut = cut.filter(~pl.col("topic").str.contains(f"^(?i:{patterns().specimens})\\W*$"))
+    named = _named(cut, pl.concat([batch.spans, _unlinked(cut, batch.links, batch.spans.columns)]))
     things = named.filter(~pl.col("is_person"))
 
     whole = named.filter(
@@ -54,6 +55,7 @@ def excerpts(batch: Batch) -> pl.DataFrame:
             rows(stated, pl.col("is_a")),
             rows(leads.of_documents(cut, own, batch.spans), Kind.DEFINITION),
             rows(leads.of_entries(cut, headings, things), Kind.DEFINITION),
+            rows(leads.of_answers(cut, headings), Kind.DEFINITION),
             rows(leads.of_speakers(cut), Kind.FACT),
         ]
     )
@@ -70,6 +72,18 @@ def excerpts(batch: Batch) -> pl.DataFrame:
             rows(_listings(whole), Kind.LISTING),
         ]
     )
+
+
+def _unlinked(cut: pl.DataFrame, links: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
+    """Spans for "Woodpecker is ...". A capital shows nothing there, so the name is not linked.
+
+    In a document that names the entity elsewhere, the verb leaves little doubt.
+    """
+    surface = pl.col("raw").str.extract(r"^\s*([A-Za-z]+) (?:is|was|has|ist|war) ")
+    openings = cut.select("doc", "start", surface=surface).drop_nulls()
+    things = links.filter(~pl.col("is_person")).with_columns(word=pl.col("name").str.to_lowercase())
+    folded = openings.with_columns(word=pl.col("surface").str.to_lowercase())
+    return folded.join(things, on=["doc", "word"]).select(columns)
 
 
 def _named(cut: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
@@ -92,7 +106,7 @@ def _named(cut: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
 
 def _descriptors(things: pl.DataFrame) -> pl.DataFrame:
     found = descriptors.find(things.filter(~pl.col("before").str.contains("[A-Za-z0-9_.-]$")))
-    is_example = pl.col("pattern") == descriptors.Pattern.EXAMPLE.value
+    is_definition = pl.col("pattern") == descriptors.Pattern.DEFINITION.value
     is_compound = pl.col("pattern") == descriptors.Pattern.COMPOUND.value
     # An "FTP client" is not FTP.
     is_short = pl.col("surface").str.contains("^[A-Z0-9]+$|[A-Z]{3}$") & ~pl.col("noun").is_in(
@@ -102,14 +116,14 @@ def _descriptors(things: pl.DataFrame) -> pl.DataFrame:
     # "Tools such as X" is shown as "tool".
     singular = pl.col("phrase").str.replace(r"ies$", "y").str.replace(r"([^su])s$", "$1")
     return (
-        found.filter(~IS_SPOKEN | (pl.col("pattern") != descriptors.Pattern.DEFINITION.value))
+        found.filter(~IS_SPOKEN | ~is_definition)
         .filter(~pl.col("text").str.ends_with("?"), ~(is_compound & is_short))
         .with_columns(
             text=pl.when(is_compound).then("phrase").otherwise(singular),
             detail="noun",
             score=pl.when(is_compound)
             .then(0.5 + 1.5 * pl.col("phrase").str.contains(r"\)| [A-Z]{2,5} "))
-            .otherwise(words.clip(1, 3) - 0.5 * (is_example & (words > 1))),
+            .otherwise(words.clip(1, 2) + (is_definition & (words > 1))),
         )
         .sort("line", "start", "text")
         .unique(["doc", "entity_id", "text"], keep="first", maintain_order=True)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from corpusmap_pipeline.readers.record import SectionKind
-from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
+from corpusmap_pipeline.stages.entity_pages.excerpts.wording import idioms, patterns
 from corpusmap_pipeline.stages.relations import lines
 from corpusmap_pipeline.stages.relations.lines import within
 
@@ -17,11 +17,6 @@ _STANDS_ALONE = r"$|[#|>=~<]|---|\[(?:page|slide) [0-9]"
 _LABEL = r"(?:[A-Za-z0-9_-]{1,30}|[A-Z][A-Za-z0-9' -]{0,30}):\s"
 _OPENS_BLOCK = rf"^\s*(?:{_STANDS_ALONE}|{_BULLET}|\*\*|{_LABEL})"
 _MARKS = list(",.;:!()'’\"`")
-# In these, a word that mostly points to another sentence does not.
-_IDIOMS = {
-    f" {idiom} ": f" {idiom.replace(' ', '_')} "
-    for idiom in ("such as", "instead of", "as well as")
-}
 _NO_PROSE = (
     r"[\[\]<>{}|\\=*\p{Cc}\p{Cf}]|://|www\.|\.\.\.|…|---|~~"
     r"|(?-u:\w@\w|&\w+;|\w/\w+/\w|\w\(\w*[,.'\x22])"
@@ -185,7 +180,7 @@ def quotable(sentences: pl.DataFrame) -> pl.DataFrame:
             + text.str.replace_all(" May", " May_", literal=True)
             .str.to_lowercase()
             .str.replace_many(_MARKS, [" "])
-            .str.replace_many(_IDIOMS)
+            .str.replace_many(idioms())
             + " ",
             length=pl.when(is_spaced).then(count).otherwise(text.str.len_chars() // 2),
         )

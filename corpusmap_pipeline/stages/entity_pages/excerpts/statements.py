@@ -7,7 +7,6 @@ import polars as pl
 from corpusmap_pipeline.resolution.catalog import descriptors
 from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, SUBJECT
 from corpusmap_pipeline.stages.entity_pages.excerpts import grammar, sentences, style
-from corpusmap_pipeline.stages.entity_pages.excerpts.grammar import IS_LEAD
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
 from corpusmap_pipeline.stages.entity_pages.excerpts.style import IS_SPOKEN, has
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
@@ -69,7 +68,7 @@ def _is_promising() -> pl.Expr:
     changes = pl.col("before").str.contains(f" {known.changes} (?:[^ ]+ ){{0,3}}$")
     is_changed = rf" {known.verbs} (?:[^ ]+ ){{0,6}}{known.changes}"
     goes_on = rf"^\W?(?: \([^()]*\))?(?:, (?:an?|eine?|which)|{is_changed})(?:\W|$)"
-    in_passing = pl.col("is_scarce") | (pl.col("is_rare") & pl.col("is_written")) | IS_LEAD
+    in_passing = pl.col("is_scarce") | (pl.col("is_rare") & _IS_REFERENCE)
     tells = changes | pl.col("after").str.contains(goes_on) | in_passing
     return pl.col("opens") | (tells & ~IS_SPOKEN)
 
@@ -85,9 +84,17 @@ def _defines() -> pl.Expr:
 
 def _is_fact() -> pl.Expr:
     """Whether it says what became of a thing, or something of it that stays true."""
-    is_lasting = _REST.str.contains(f"^ (?:also |now )?{patterns().workings} ") | _IS_REFERENCE
+    known = patterns()
+    is_lasting = (
+        _REST.str.contains(f"^ (?:also |now )?(?:{known.workings}|{known.describing}) ")
+        | _IS_REFERENCE
+    )
     is_lasting &= ~_REST.str.contains("^ is not an? ")
-    return (_IS_SUBJECT & is_lasting) | (pl.col("changes") & ~_is_incidental())
+    is_firm = ~has("will") & pl.col("text").str.contains(r"[.。]\W?$")
+    is_lasting &= is_firm | pl.col("is_rare")
+    # An undated list of changes is mostly a plan.
+    is_news = pl.col("changes") & (~_IS_REFERENCE | (_IS_SUBJECT & is_firm) | pl.col("is_rare"))
+    return (_IS_SUBJECT & is_lasting) | (is_news & ~_is_incidental())
 
 
 def _is_incidental() -> pl.Expr:
@@ -101,10 +108,12 @@ def _is_incidental() -> pl.Expr:
 def _is_mention() -> pl.Expr:
     """The fewer documents a thing has, the less a sentence must say of it to be worth a place."""
     known = patterns()
-    is_statement = _IS_SUBJECT & (_LENGTH >= 8) & ~has(known.reservations)
-    # In minutes, a sentence that opens with no article is mostly a note of who wants what.
-    is_full = _IS_REFERENCE | (pl.col("is_written") & style.opens_with(known.articles))
-    in_passing = (IS_LEAD | (pl.col("is_rare") & is_full)) & (_LENGTH >= 8)
+    # What a thing is holds for a while. What it did on one day seldom matters.
+    is_state = _REST.str.contains("^ is (?:[a-z]+ly )?[a-z-]+ ") & ~_REST.str.contains(
+        "^ is (?:[a-z]+ly )?(?:[a-z]+ing|on|in|still|now|one|about) "
+    )
+    is_statement = _IS_SUBJECT & is_state & (_LENGTH >= 8) & ~has(known.reservations)
+    in_passing = pl.col("is_rare") & _IS_REFERENCE & (_LENGTH >= 8)
     in_passing |= pl.col("is_scarce") & (_LENGTH >= 5)
     return (is_statement | in_passing) & ~_is_incidental() & ~has(known.sayings)
 

@@ -39,6 +39,11 @@ def is_change() -> pl.Expr:
     return has(patterns().changes)
 
 
+def is_undatable() -> pl.Expr:
+    """Whether it holds only for a time, and nothing says when that was."""
+    return (pl.col("day") == "") & has(patterns().moments)
+
+
 def stands_alone(opens: pl.Expr, is_clause: pl.Expr) -> pl.Expr:
     """Whether a reader who has not seen its surroundings can follow it, and take it as meant.
 
@@ -50,10 +55,11 @@ def stands_alone(opens: pl.Expr, is_clause: pl.Expr) -> pl.Expr:
     is_fragment = (~opens & (opens_badly | text.str.contains(r"^[\p{Ll}\W]"))) | opens_with(
         "for example|in fact|in theory"
     )
+    is_infinitive = (pl.col("language") == "de") & ~text.str.contains(" [a-zäöüß]+(?:t|te|en) .* ")
     has_verb = has(f"{known.verbs}|{known.changes}|we|[a-z]{{2,}}ed") & text.str.contains(
         r"[.。]\W?$"
     )
-    has_verb |= (pl.col("language") != "en") & text.str.contains("[.。]$")
+    has_verb |= (pl.col("language") != "en") & text.str.contains("[.。]$") & ~is_infinitive
     is_remark = has(f"{known.personal}|{known.casual}|{known.hedges}") | text.str.contains(
         r"!\W?$|[;:] .*[;:] |; [^.]*$|[-=]>|^[^ ]+(?: [^ ]+){0,3}: |(?:^|[ (])[#_]"
     )
@@ -61,4 +67,8 @@ def stands_alone(opens: pl.Expr, is_clause: pl.Expr) -> pl.Expr:
     is_early = opens_with(f"(?:[^ ]+ +){{2,4}}{known.objects}")
     leans = pl.when(opens).then(is_early).otherwise(has(known.pronouns)) | has(known.pointing)
     leans |= text.str.contains(r" (?:of|for|with|to|on|in|about|do|does|did) that(?:\W?$|,)")
-    return (is_clause | has_verb) & ~(is_fragment | is_remark | leans) & (pl.col("length") <= 42)
+    return (
+        (is_clause | has_verb)
+        & ~(is_fragment | is_remark | leans | is_undatable())
+        & (pl.col("length") <= 42)
+    )

@@ -17,6 +17,11 @@ class Patterns(msgspec.Struct, frozen=True):
     articles: str
     defining: str
     gloss: str
+    questions: str
+    routine: str
+    idioms: str
+    specimens: str
+    moments: str
     introductions: str
     describing: str
     purposes: str
@@ -44,9 +49,23 @@ class Patterns(msgspec.Struct, frozen=True):
 
 
 @cache
+def _lists() -> dict[str, str]:
+    listed = (files(__package__) / "words.yaml").read_bytes()
+    return msgspec.yaml.decode(listed, type=dict[str, str])
+
+
+def idioms() -> dict[str, str]:
+    """Each idiom as one word, so that no other list matches a part of it."""
+    listed = descriptors.entries(_lists()["idioms"])
+    return {f" {each} ": f" {each.replace(' ', '_')} " for each in listed}
+
+
+@cache
 def patterns() -> Patterns:
     """Each matches any entry of its list."""
-    lists = msgspec.yaml.decode((files(__package__) / "words.yaml").read_bytes())
-    lists |= {"asides": descriptors.words().asides, "opinions": descriptors.words().opinions}
+    lists = _lists() | {
+        "asides": descriptors.words().asides,
+        "opinions": descriptors.words().opinions,
+    }
     own = {name: any_of(listed) for name, listed in lists.items()}
     return Patterns(**own | {"gloss": f"{own['gloss']} ", "jobs": either(jobs())})

@@ -16,6 +16,22 @@ defining: >-
   es una
 # These open a gloss, in a glossary or a list.
 gloss: A, An, Our, Ein, Eine, Unser, Unsere, Provides, Manages, Handles, Stores, Runs, Used to, Used for
+# Under these headings, a document says what X is.
+questions: >-
+  what is x, what is a x, what is an x, what is the x, what are x, who is x, who are x, who are the x,
+  about x, about the x, x explained, was ist x, was ist ein x, was ist eine x, was sind x, über x
+# A heading that adds only these to a name says nothing of it.
+routine: >-
+  action, background, changes, client, discussion, items, overview, status, team, update, updates, gmbh, neue,
+  neuer, stand
+# Under these headings, sentences are specimens and state nothing.
+specimens: >-
+  bad, do, don't, don’t, example, examples, good, incorrect, correct, no, yes, wrong, right, template,
+  beispiel, beispiele, vorlage
+# These are true only of a day, which an undated document does not give.
+moments: >-
+  alpha, at the moment, beta, currently, next quarter, recently, right now, soon, today, yet, aktuell,
+  bald, derzeit, heute, momentan
 # With these, people begin to say who they are.
 introductions: I am, I'm, I’m, Ich bin
 # After a name, these say what it does.
@@ -67,7 +83,7 @@ hedges: >-
 personal: i, me, my, you, your, ich, mir, mich, du, dir, je, tu, vous, yo
 # A sentence with one of these is a passing remark.
 casual: >-
-  anyway, apparently, definitely, for sure, gonna, just, no less, pretty, quite, really, yes, etc, vmtl, wunderbar,
+  anyway, unfortunately, apparently, definitely, for sure, gonna, just, no less, pretty, quite, really, yes, etc, vmtl, wunderbar,
   actually, annoying, awesome, basically, cool, crap, fwiw, great, hopefully, imho, imo, nice, stuff, bock, da, dazu,
   eh, eigentlich, erstmal, gerne, grad, irgendwann, mal, ne, nochmal, toll, tolle, vorbei, wohl
 # These point to something that a quotation leaves behind.
@@ -76,6 +92,8 @@ pointing: >-
   instead, latter, other one, others, same, such, the issue, the problem, the question, therefore, these, this, those, though, too, auch, dabei,
   dafür, damit, dann, daran, darauf, darüber, das zu, davon, dies, diese, diesem, diesen, dieser, dieses,
   dort, dran, drauf, drum, folgende, folgenden, hier, hieraus, hierzu, jedoch, solche, stattdessen
+# In these, such a word or a "you" points to nothing.
+idioms: such as, instead of, as well as, allows you, enables you, gives you, helps you, lets you
 # These need a noun before them, and the second list stands for something other than the subject.
 pronouns: he, her, his, him, it, its, she, their, them, they, er, es, ihn, ihm, sie
 objects: it, them, their, him, es, ihn, sie
