@@ -214,9 +214,9 @@ def test_entities_whose_names_make_one_file_name_get_a_page_each(built):
 def test_a_citation_opens_by_its_target(built):
     made = built(
         {
-            "deep/down/a.md": "Intro.\n\nWe agreed that Larkspur ships soon.",
+            "deep/down/a.md": "Intro.\n\nWe agreed that Larkspur ships first.",
             "b.md": "We like Larkspur.",
         }
     )
     assert "[a.md:3](../../../corpus/deep/down/a.md)" in made.page("Larkspur")
-    assert "Larkspur ships soon" in made.map.show("../../../corpus/deep/down/a.md:3")
+    assert "Larkspur ships first" in made.map.show("../../../corpus/deep/down/a.md:3")

@@ -171,7 +171,7 @@ def _rules() -> list[tuple[Pattern, pl.Expr, pl.Expr]]:
     def before(link: str) -> pl.Expr:
         """The phrase that ends here starts after the last mark or function word."""
         plain = left.str.replace(link, "").str.extract(rf"((?:{_WORD} ){{0,2}}{_WORD})$")
-        return plain.str.replace(rf"^(?:.* )?(?i:{function_words()}|[a-z]+(?:ing|ly|es)) ", "")
+        return plain.str.replace(rf"^(?:.* )?(?i:{function_words()}|[a-z]+(?:ed|ing|ly|es)) ", "")
 
     copula = rf"(?:, which)? {any_of(known.copulas)}(?: {any_of(known.asides)})? {article}"
     apposition = r"(?:,|:| [-–—]) (?:an?|our|eine?)| \((?:an?|eine?)"
@@ -189,6 +189,7 @@ def _rules() -> list[tuple[Pattern, pl.Expr, pl.Expr]]:
     # A label is short, and its value is the name alone.
     labelled = rf"^[ *#-]*((?:{_WORD} )?{_WORD})\**:\** $"
     examples = rf"[, (]+{any_of(known.examples)},? (?:{_NAME}(?:,|,? {conjunction}) ){{0,4}}$"
+    of_many = rf"(?:[a-z]s|[A-Z][a-zäöüß]+(?:e|en|er)|(?:^| )an? (?:{_WORD} ?){{1,4}}){examples}"
     listed = rf"(?:, {_NAME}){{0,4}},? {conjunction} "
     among = rf"^{listed}{any_of(known.others)} "
     is_alone = right.str.contains(rf"^(?:[,;:!)]|\.(?: |$)|$| [(<-]| {function_words()} )")
@@ -208,7 +209,7 @@ def _rules() -> list[tuple[Pattern, pl.Expr, pl.Expr]]:
             left.str.contains(labelled) & (right == ""),
             left.str.extract(labelled).str.replace("^[A-Za-z]+ing ", ""),
         ),
-        (Pattern.EXAMPLE, left.str.contains(examples) & is_alone, before(examples)),
+        (Pattern.EXAMPLE, left.str.contains(of_many) & is_alone, before(examples)),
         (Pattern.EXAMPLE, right.str.contains(among), after(among)),
         (
             Pattern.COMPOUND,

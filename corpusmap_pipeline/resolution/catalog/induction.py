@@ -78,6 +78,7 @@ def _new_types(corpus: Corpus, entities: list[Entity], shown: dict[str, Shown]) 
     common = [cue for cue in names if len(names[cue]) >= TUNING.names_for_a_new_type]
     uses = corpus.usage.of(cue.word for cue in common)
     nouns = {word for word, use in uses.items() if use.counted >= TUNING.share_counted * use.times}
+    nouns |= descriptors.naming_nouns()
     taken = {*lexicon.kinds(), *lexicon.heads(), *lexicon.NOT_TYPES}
     types: dict[str, EntityType] = {}
     for cue in sorted(common, key=lambda cue: (-len(names[cue]), cue)):

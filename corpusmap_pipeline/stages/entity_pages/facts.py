@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from corpusmap_pipeline.names import lexicon
 from corpusmap_pipeline.resolution.catalog import descriptors
-from corpusmap_pipeline.resolution.catalog.typing import VAGUE, WEAK_NOUNS
+from corpusmap_pipeline.resolution.catalog.typing import BELONGINGS, OCCASIONS, VAGUE, WEAK_NOUNS
 from corpusmap_pipeline.stages.entity_pages.evidence import Evidence, bare_heading, best, place
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
@@ -172,6 +172,7 @@ def _descriptors(rows: pl.DataFrame) -> pl.DataFrame:
     # A type of the corpus's own is a noun itself, and any other noun would contradict it.
     is_own = ~pl.col("type").is_in(list(lexicon.kinds()))
     agrees &= ~is_own | (pl.col("detail") == pl.col("type"))
+    agrees &= ~pl.col("detail").is_in(BELONGINGS - OCCASIONS - {"team"})
     says_more = ~pl.col("name").str.to_lowercase().str.contains(pl.col("detail"), literal=True)
     says_more &= (pl.col("detail") != pl.col("type")) | (pl.col("score") > 1)
     worth = (pl.col("score") + pl.col("units").log() + (kind == typed)).round(3)

@@ -97,7 +97,7 @@ def _is_doubtful() -> pl.Expr:
     # "Assignee: Mira" under a heading with its name is of some task there.
     is_task = (pl.col("evidence") == Source.LABEL.value) & (pl.col("units") >= WELL_KNOWN)
     is_affiliation = pl.col("relation").is_in([Relation.MEMBER_OF, Relation.WORKS_FOR])
-    is_outweighed = (pl.col("support") * is_affiliation).max().over("entity") >= 4
+    is_outweighed = (pl.col("support") * is_affiliation).max().over("entity") >= 3
     is_no_body = pl.col("type").is_in(["standard", "technology", "identifier"]).fill_null(False)
     return (is_lone & (is_task | (is_affiliation & is_outweighed))) | (is_affiliation & is_no_body)
 
@@ -151,6 +151,7 @@ def parts(evidence: Evidence, relations: pl.DataFrame, some: pl.DataFrame) -> pl
         )
         .sort(is_cut, -pl.col("size").fill_null(0), ~is_titled, "order", "entity", "line", "doc")
         .unique([*group, "thing"], keep="first", maintain_order=True)
+        .unique([*group, "doc", "name"], keep="first", maintain_order=True)
         .with_columns(count=pl.len().over(group), place=pl.int_range(pl.len()).over(group))
         .filter(pl.col("place") < MOST_TARGETS)
         .with_columns(entity="target")

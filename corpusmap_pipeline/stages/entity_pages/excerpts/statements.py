@@ -128,12 +128,14 @@ def _is_deed() -> pl.Expr:
     is_reported = _REST.str.contains(f"^ (?:[a-z]+ )?{known.sayings}[ ,]")
     is_hailed = pl.col("surface").str.starts_with("@") | pl.col("before").str.ends_with("@")
     acts &= ~is_reported & (pl.col("is_written") | ~is_hailed) & (_LENGTH >= 6)
+    acts &= pl.col("text").str.ends_with(".")
     return acts | (pl.col("is_apposed") & has(known.jobs))
 
 
 def _is_view() -> pl.Expr:
     """Whether minutes report what a person said or did about another entity."""
     is_view = _IS_SUBJECT & (pl.col("names") > 1) & (_LENGTH >= 10)
+    is_view &= ~_REST.str.contains("^ (?:also )?(?:agree|encourage)")  # with what went before
     is_view &= _REST.str.contains(f"^ (?:[a-z]+ )?{patterns().sayings} ")
     is_only = pl.col("is_scarce") & pl.col("surface").str.contains(" ", literal=True)
     return pl.col("is_written") & (is_view | (is_only & (_LENGTH >= 6)))

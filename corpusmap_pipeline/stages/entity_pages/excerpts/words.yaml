@@ -89,7 +89,7 @@ casual: >-
 # These point to something that a quotation leaves behind.
 pointing: >-
   above, aforementioned, again, as well, attached, below, either, following, former, here, however,
-  instead, latter, other one, others, same, such, the issue, the problem, the question, therefore, these, this, those, though, too, auch, dabei,
+  instead, latter, other one, others, same, such, the idea, the ideas, the issue, the problem, the proposal, the topic, the question, therefore, these, this, those, though, too, auch, dabei,
   dafür, damit, dann, daran, darauf, darüber, das zu, davon, dies, diese, diesem, diesen, dieser, dieses,
   dort, dran, drauf, drum, folgende, folgenden, hier, hieraus, hierzu, jedoch, solche, stattdessen
 # In these, such a word or a "you" points to nothing.
