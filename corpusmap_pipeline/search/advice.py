@@ -56,10 +56,11 @@ def in_text_only(index: Index, only: Filters, listed: Array) -> str:
     return ""
 
 
-def how_to_list(index: Index, request: Request, allowed: Allowed, wording: Wording) -> str:
+def how_to_list(index: Index, request: Request, allowed: Allowed, wordings: list[Wording]) -> str:
     """For a question that wants all, a count or the latest: the matches' count and command."""
+    wording, *others = wordings  # whoever gives several is writing keywords, and no question
     asked, (passages, chances) = wording.question, wording.passages
-    if not (asked.cues & _LISTING_CUES and len(passages)):
+    if others or not (asked.cues & _LISTING_CUES and len(passages)):
         return ""
     best = Candidates(wording.search, np.sort(passages[highest(chances, SAMPLED)]))
     shares = (best.in_context | best.in_fields).mean(axis=1)

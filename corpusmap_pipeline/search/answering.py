@@ -34,7 +34,7 @@ def fill(
     if not results.total:
         return replace(results, advice="Nothing matches.")
     quoter, questions = Quoter(index), [each.question for each in wordings]
-    bridges = {unit: e for each in wordings for unit, e in each.units.bridges.items()}
+    bridges = {unit: index.name[e] for each in wordings for unit, e in each.units.bridges.items()}
 
     @cache
     def telling(passage: int) -> dict[str, str]:
@@ -47,41 +47,35 @@ def fill(
     def hit(choice: Choice) -> Hit:
         found = quoter.hit(choice.rank, choice.score, choice.passages)
         quoted = " ".join(each.text for each in found.excerpts)
-        is_a_hop = choice.unit in bridges and not any(each.places(quoted) for each in questions)
+        needs_reason = not any(each.places(quoted) for each in questions)
         return replace(
             found,
             fields=fields.not_in(telling(choice.passages[0]), quoted),
             copies=[index.path[unit] for unit in choice.copies],
-            bridge=index.name[bridges[choice.unit]] if is_a_hop else "",
+            bridge=bridges.get(choice.unit, "") * needs_reason,
         )
 
     def completed(choice: Choice) -> Hit:
-        found = hit(choice)
+        found, bridge = hit(choice), bridges.get(choice.unit, "")
         # An entity that the reply does not show elsewhere explains nothing to its reader.
         others = (hit(each) for each in chosen if each is not choice and found.bridge)
-        is_shown = any(found.bridge in e.entities for each in others for e in each.excerpts)
-        via = [name for name, has in having.items() if has[choice.unit]] + [found.bridge]
+        is_shown = any(bridge in e.entities for each in others for e in each.excerpts)
+        via = [name for name, has in having.items() if has[choice.unit]] + [bridge]
         doc_ids = [index.doc_id[doc] for doc in index.docs(choice.unit)]
         via = list(dict.fromkeys(filter(None, via)))
         return replace(found, doc_ids=doc_ids, via=via, bridge=found.bridge * is_shown)
 
+    def size_of(choice: Choice) -> int:
+        return len(str(hit(choice))) + 1
+
     if request.strategy == "map":
         scored, k = evidence(wordings), request.k
-        hint = (
-            advice.how_to_list(index, request, allowed, wordings[0]) if len(wordings) == 1 else ""
-        )
+        hint = advice.how_to_list(index, request, allowed, wordings)
     else:  # a baseline's order is its own
         scored, k, hint = Scored(np.empty(0, int), np.empty(0)), request.k or BASELINE_HITS, ""
     room = request.room - len(str(results)) - len(hint) - COUNT_CHARS
     least = least_worth(request.room, sum(len(each.terms) for each in questions))
-    selection = Selection(
-        index,
-        lambda choice: len(str(hit(choice))) + 1,
-        room,
-        k,
-        request.offset,
-        least,
-    )
+    selection = Selection(index, size_of, room, k, request.offset, least)
     chosen = selection.fill(scored, _by_unit(index, allowed, wordings))
     hits = [*map(completed, chosen)]
     shown = f"{hits[0].rank} to {hits[-1].rank}" if request.offset and hits else len(hits)

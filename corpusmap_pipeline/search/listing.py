@@ -37,11 +37,10 @@ def fill(
     matcher = Matcher(index, allowed, grain)
     matching = matcher.with_every_word(asked)
     is_exact = bool(matching.any()) or not asked
-    found = (
-        matcher.rows(matching, asked, not request.fields)
-        if is_exact
-        else rows.nearest(matcher, asked)
-    )
+    if is_exact:
+        found = matcher.rows(matching, asked, as_evidence=not request.fields)
+    else:
+        found = rows.nearest(matcher, asked)
     if grain != Grain.SECTION:
         found = rows.one_to_a_record(index, found)
     day = index.sections.day[index.passages.section[found.passages]].astype(np.int64)
@@ -54,7 +53,7 @@ def fill(
     caveat = advice.in_text_only(index, request.filters, index.doc_of(found.passages))
     room = request.room - len(str(results)) - ADVICE_CHARS - len(caveat)
     lines = _Lines(Quoter(index), request, [each.question for each in asked], results.table, found)
-    further = _further(matcher, found, asked) if asked and not request.fields else []
+    further = _further(matcher, found, asked) if lines.is_quoted else []
     lines.fill(wanted[: None if is_exact else NEAREST_FIRST].tolist(), further, room)
     lines.add_rows(wanted[len(lines.hits) :].tolist())
 
@@ -109,6 +108,7 @@ class _Lines:
     ) -> None:
         self.quoter, self.request, self.questions = quoter, request, questions
         self.table, self.found, self.room = table, found, 0
+        self.is_quoted = bool(questions) and not request.fields
         self.hits: dict[int, Hit] = {}
         self._passages: dict[int, list[int]] = {}  # of the rows that are no longer brief
 
@@ -119,12 +119,9 @@ class _Lines:
             while self.room < room * (1 - TUNING.brief_share) and len(self.hits) > 1:
                 self.room += len(self.hits.popitem()[1].row(self.table)) + 1
         whole = [(row, int(self.found.passages[row])) for row in self.hits]
-        for row, passage in (
-            [*whole, *further] if self.questions and not self.request.fields else ()
-        ):
-            if row in self.hits and self._put(
-                row, passages := [*self._passages.get(row, ()), passage]
-            ):
+        for row, passage in [*whole, *further] if self.is_quoted else ():
+            passages = [*self._passages.get(row, ()), passage]
+            if row in self.hits and self._put(row, passages):
                 self._passages[row] = passages
 
     def add_rows(self, rows: list[int]) -> bool:

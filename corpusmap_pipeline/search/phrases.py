@@ -56,7 +56,9 @@ def _indexed(index: Index, phrase: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    return fold(words.normalize(text))
+    """A line at a time, since only the few that are not ASCII take long."""
+    lines = [text] if text.isascii() else text.split("\n")
+    return "\n".join(s.lower() if s.isascii() else fold(words.normalize(s)) for s in lines)
 
 
 def _pattern(phrase: str) -> re.Pattern[str]:

@@ -20,7 +20,7 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 # A mail program writes a link's target after its text, even if the two are the same.
-_ADDRESS_TWICE = re.compile(r"(\S{8,})\s+<(?:mailto:)?\1>")
+_ADDRESS_TWICE = re.compile(r"(?<!\S)(\S{8,}) <(?:mailto:)?\1>")
 _EMPTY_CELLS = re.compile(r"\|(?: ?\|)+")
 # A time or a colon, or nothing before a role in brackets, which is kept.
 _TIME = r"[\[(]?\d+:\d\d(?::\d\d)?[\])]?(?: ?\(http\S*\))?[*:]*"

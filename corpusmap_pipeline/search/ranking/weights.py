@@ -57,7 +57,7 @@ class Tuning:
     overhead: int = 300  # characters added to a passage's cost, so that scraps do not win
     least_worth: float = 0.025  # of a passage that is quoted, where the budget is small
     small_budget: int = 1800  # with a larger one, the least worth falls as the cube of it
-    least_in_look_up: float = 0.015
+    least_in_look_up: float = 0.015  # the least worth for a question of a word or two
     brief_share: float = 0.6  # of a list's room, the most that its rows take before any is whole
     least_further: float = 0.005  # the chance of a passage that is added to a row
 

@@ -4,11 +4,13 @@ import mmap
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
+import xxhash
 from numpy.typing import NDArray
 
 from corpusmap_pipeline.errors import CorpusMapError
@@ -58,7 +60,9 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
 
 
 def numbers(texts: Iterable[str]) -> Array:
-    return np.fromiter(map(hash64, texts), np.uint64)
+    """`hash64` of each text, without a call in Python for each."""
+    encoded = map(methodcaller("encode", "utf-8", "replace"), texts)
+    return np.fromiter(map(xxhash.xxh3_64_intdigest, encoded), np.uint64)
 
 
 def distinct(values: Array) -> Array:

@@ -14,7 +14,7 @@ from corpusmap_pipeline.search.store.index import GRAPH, SEGMENTS
 from corpusmap_pipeline.search.store.segment import Segment
 from corpusmap_pipeline.stages.search_index import graph, segments
 from corpusmap_pipeline.stages.search_index.vectors import Vectors
-from corpusmap_pipeline.storage.parts import DocSet
+from corpusmap_pipeline.storage.parts import DocSet, compact
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, SEARCH_INDEX
 
@@ -89,7 +89,8 @@ def _batches(staging: Staging, docs: pl.Series) -> Iterator[pl.DataFrame]:
     pending = CONTENTS.empty().select(segments.COLUMNS)
     for part in staging.parts(CONTENTS):
         if (is_new := wanted.holds(part.select("doc").collect().to_series())).any():
-            pending = pl.concat([pending, part.select(segments.COLUMNS).collect().filter(is_new)])
+            rows = part.select(segments.COLUMNS).collect().filter(is_new)
+            pending = pl.concat([pending, rows if is_new.all() else compact(rows)])
         while full := _filling_a_segment(pending):
             yield pending[:full]
             pending = pending[full:]
