@@ -62,6 +62,15 @@ def test_an_answer_comes_with_its_documents_and_its_use(
     assert "The report was approved" in lines
 
 
+def test_a_document_is_cited_as_a_list_shows_it(
+    site: Site, server: Scripted, capsys: pytest.CaptureFixture[str]
+) -> None:
+    server.first = [calls("search", fields="title"), says("A loan.\nSources:\n- loan.md:1")]
+    assert main(["ask", "Northwind", "--map", str(site.map)]) == 0
+    assert "\nloan.md:1" in material(server.requests[-1])
+    assert f"Documents:\n  {LOAN}\n" in capsys.readouterr().out
+
+
 def test_the_tools_give_what_the_map_gives(site: Site) -> None:
     opened = open_map(site.map)
     both = opened.search(["loan", "invoice"])

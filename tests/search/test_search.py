@@ -24,7 +24,8 @@ def found(opened: Map, question: str, k: int = 10, **how: Any) -> list[str]:
 
 
 def test_a_second_hop_is_found_though_it_shares_no_word_with_the_question(oddments: Map) -> None:
-    assert oddments.doc_ids(DIRECTOR, 2) == ["Harbour Lights", "Odile Varenne"]
+    first, *others = oddments.doc_ids(DIRECTOR, 3)  # "Lights Out" has every word, and may be second
+    assert first == "Harbour Lights" and "Odile Varenne" in others
     (second,) = [hit for hit in oddments.search(DIRECTOR).hits[:3] if hit.title == "Odile Varenne"]
     assert "Nantes" in second.snippet and "via Odile Varenne" in str(second)
     assert "Odile Varenne" in second.via
