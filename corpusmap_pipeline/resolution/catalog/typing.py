@@ -52,7 +52,7 @@ OCCASIONS = {"release", "upgrade"}
 BELONGINGS |= {"team", *OCCASIONS}
 # Things of many kinds have one of these.
 WEAK_NOUNS = {"fork", "interface", "spec", "specification", "tree", "upgrade"}
-_TRACKER_KEY = re.compile(r"#|^[^\W\d]\w?[^\W\d]+\d?-\d+$|^[A-Z]{1,2}-\d+$")
+_TRACKER_KEY = re.compile(r"#|^[^\W\d]+\d?[^\W\d]*(?:-\d+)+$")
 _IN_CODE = re.compile(r"_|^[a-z]+\.[a-zA-Z]{4}|^I[A-Z][a-z]")
 UNKNOWN = "thing"  # the type of a name of which nothing is known
 VAGUE = (UNKNOWN, "term", "identifier")  # these come from the shape of a name

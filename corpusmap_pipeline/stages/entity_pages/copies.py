@@ -6,11 +6,13 @@ import polars as pl
 
 from corpusmap_pipeline import markdown
 from corpusmap_pipeline.digests import hash64, of_source
+from corpusmap_pipeline.storage import caching
+from corpusmap_pipeline.storage.parts import Lookup
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CONTENTS
 
 # A conversation's messages may lie in any part, so conversations are gathered this many at a time.
-MESSAGES_AT_ONCE = 100_000
+MESSAGES_AT_ONCE = 50_000
 
 
 def wanted(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
@@ -31,33 +33,30 @@ def texts(staging: Staging, documents: pl.DataFrame, due: pl.Series) -> Iterator
 
 def _joined(staging: Staging, documents: pl.DataFrame, due: pl.Series) -> Iterator[tuple[str, str]]:
     chosen = documents.filter(pl.col("path").is_in(due.implode()), ~pl.col("in_place"))
-    chosen = chosen.select("doc", "path", "line", "unit", message=pl.col("kind") == "message")
-    singles, messages = chosen.filter(~pl.col("message")), chosen.filter("message")
-    body = pl.col("head") + pl.col("text") + "\n"
-    for part in staging.parts(CONTENTS) if singles.height else ():
-        yield from _among(part, singles).select("path", body).collect().iter_rows()
-    turns = -(-messages.height // MESSAGES_AT_ONCE)
+    if chosen.is_empty():
+        return
+    contents, body = Lookup(staging, CONTENTS), pl.col("head") + pl.col("text") + "\n"
+    singles = caching.documents(staging, "path", "kind").join(
+        chosen.filter(pl.col("kind") != "message"), on="doc", how="semi", maintain_order="left"
+    )
+    for some in caching.batches(singles):
+        read = contents.rows(some["doc"], "head", "text").join(some, on="doc")
+        yield from read.select("path", body).iter_rows()
+
+    messages = chosen.filter(kind="message").select("doc", "path", "line", "unit")
     is_mail = pl.col("channel") == ""
     heading = pl.when(is_mail).then("title").otherwise("channel").str.replace_all("\n", " ")
-    for turn in range(turns):
-        some = _among(staging.scan(CONTENTS), messages.filter(pl.col("unit") % turns == turn))
+    turn = pl.col("unit") % (messages.height // MESSAGES_AT_ONCE + 1)
+    for _, some in messages.group_by(turn):
         yield from (
-            some.select(
-                "path",
-                "line",
-                heading=heading,
-                body=pl.when(is_mail).then(body + "\n").otherwise(body),
-            )
+            contents.rows(some["doc"], "head", "text", "title", "channel")
+            .join(some, on="doc")
             .sort("line")
+            .select(
+                "path", heading=heading, body=pl.when(is_mail).then(body + "\n").otherwise(body)
+            )
             .group_by("path")
             .agg(pl.col("heading").first(), pl.col("body").str.join(""))
             .select("path", pl.format("# {}\n\n{}", "heading", "body"))
-            .collect()
             .iter_rows()
         )
-
-
-def _among(contents: pl.LazyFrame, chosen: pl.DataFrame) -> pl.LazyFrame:
-    return contents.filter(pl.col("doc").is_in(chosen["doc"].implode())).join(
-        chosen.lazy(), on="doc"
-    )

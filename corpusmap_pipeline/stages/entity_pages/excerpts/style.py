@@ -53,7 +53,7 @@ def stands_alone(opens: pl.Expr, is_clause: pl.Expr) -> pl.Expr:
     known, text = patterns(), pl.col("text")
     opens_badly = opens_with(f"{known.leaning}|{known.orders}|{known.verbs}|[a-z]+(?:ed|ing)")
     is_fragment = (~opens & (opens_badly | text.str.contains(r"^[\p{Ll}\W]"))) | opens_with(
-        "for example|in fact|in theory"
+        "for example|in addition|in fact|in theory"
     )
     is_infinitive = (pl.col("language") == "de") & ~text.str.contains(" [a-zäöüß]+(?:t|te|en) .* ")
     has_verb = has(f"{known.verbs}|{known.changes}|we|[a-z]{{2,}}ed") & text.str.contains(

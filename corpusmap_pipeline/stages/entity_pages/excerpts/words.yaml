@@ -103,13 +103,13 @@ chatter: >-
   siehe, bitte, danke, hallo, bonjour, merci, gracias, hola
 # A sentence that opens with one of these gives an order, or reports a check.
 orders: >-
-  configure, disable, enable, keep, verify, write, add, allow, avoid, ensure, fix, improve, include, need, note, provide, refer, support, update, build, change, check, closing, confirmed, create, delete, download, find, fork, go, install, look, make,
+  configure, disable, enable, keep, verify, write, access, add, allow, avoid, ensure, fix, improve, include, need, note, provide, refer, support, update, build, change, check, closing, confirmed, create, delete, download, find, fork, go, install, look, make,
   open, remove, run, select, set, start, still, tested, try, use, verified, can, cannot, klicke, öffne, wähle
 # A sentence that opens with one of these leans on the one before.
 leaning: >-
   after, afterwards, alternatively, although, as, eventually, finally, just, later, meanwhile, now, once, since,
   similarly, what, when, while, aufgrund, danach, außerdem, zudem, zurück, additionally, another, apart, basically, below, first, great, obviously, on that note, well,
-  at, no, yes, e g, furthermore, zunächst, hence, secondly, though,
+  in other words, weiterhin, at, no, yes, e g, furthermore, zunächst, hence, secondly, though,
   also, and, because, but, for example, he, here, however, it, its, or, otherwise, she, so, that,
   then, these, they, this, those, thus, which, aber, also, da, dabei, daher, damit, dann, dazu, dies, diese,
   dieser, er, es, oder, sie, und
