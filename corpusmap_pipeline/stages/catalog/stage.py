@@ -9,6 +9,8 @@ from corpusmap_pipeline.names import lexicon
 from corpusmap_pipeline.resolution.catalog import types
 from corpusmap_pipeline.resolution.catalog.types import EntityType
 from corpusmap_pipeline.runs.run import Report, Run
+from corpusmap_pipeline.storage.parts import Lookup
+from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import BASIS, CATALOG, CONTENTS
 
 SAMPLES = 3
@@ -46,9 +48,9 @@ def refresh(run: Run) -> Report:
     return {"catalog": how}
 
 
-def sampled(contents: pl.LazyFrame) -> list[list[str]]:
+def sampled(staging: Staging) -> list[list[str]]:
     """Disjoint samples. Each folder and each file of records has its turn, however small."""
-    documents = contents.filter(pl.col("kind") != "row")
+    documents = staging.scan(CONTENTS).filter(pl.col("kind") != "row")
     folder = pl.col("file").str.replace("[^/]*$", "")
     stratum = pl.when(pl.col("given_id") == pl.col("file")).then(folder).otherwise("file")
     size = pl.col("chars").clip(100, DOCUMENT_CHARS).cast(pl.Int64)
@@ -61,14 +63,8 @@ def sampled(contents: pl.LazyFrame) -> list[list[str]]:
         .sort("turn", "shuffled", "doc")
         .filter(pl.col("size").cum_sum() <= SAMPLE_CHARS)
     )
-    rows = (
-        documents.filter(pl.col("doc").is_in(chosen["doc"].implode()))
-        .with_columns(pl.col("text").str.head(DOCUMENT_CHARS))
-        .sort(pl.col("given_id").hash(), "doc")
-        .select("text")
-        .collect()
-        .to_series()
-    )
+    texts = Lookup(staging, CONTENTS).rows(chosen["doc"], "text").join(chosen, on="doc")
+    rows = texts.sort("shuffled", "doc")["text"].str.head(DOCUMENT_CHARS)
     return [rows[turn::SAMPLES].to_list() for turn in range(SAMPLES)]
 
 
@@ -77,7 +73,7 @@ def _induced(run: Run) -> list[EntityType]:
     kinds = [*map(types.usual, lexicon.kinds())]
     if advisers.version(run, "catalog") is None:
         return kinds
-    return advisers.catalog(run, sampled(run.staging.scan(CONTENTS)), kinds) or kinds
+    return advisers.catalog(run, sampled(run.staging), kinds) or kinds
 
 
 def _drop_lost_examples(run: Run, catalog: list[EntityType]) -> None:

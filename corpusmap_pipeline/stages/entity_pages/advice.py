@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from corpusmap_pipeline.models import advisers
 from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.stages.entity_pages.facts import Chosen, Fact
-from corpusmap_pipeline.stages.entity_pages.layout import Outline
+from corpusmap_pipeline.stages.entity_pages.outline import Outline
 
 
 def written(run: Run, outlines: Mapping[int, Outline]) -> dict[int, Chosen | None]:

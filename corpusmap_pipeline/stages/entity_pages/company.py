@@ -62,7 +62,8 @@ class Company:
         first = some["entity"][0]
 
         def code(entity: Numbers, other: Numbers, order: Numbers) -> Numbers:
-            return (((entity - first) * entities + other) * units + order)[entity != other]
+            codes: Numbers = ((entity - first) * entities + other) * units + order
+            return codes.compress(entity != other)
 
         # As one number each, millions of encounters are counted by sorting.
         found = [code(*_columns(of_entities(self.pairs, some), "entity", "other", "order"))]

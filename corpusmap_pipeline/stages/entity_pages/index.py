@@ -14,7 +14,7 @@ from corpusmap_pipeline.search.store.summary import Field, Summary
 from corpusmap_pipeline.stages.entity_pages import facts
 from corpusmap_pipeline.stages.entity_pages.evidence import Evidence
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind as ExcerptKind
-from corpusmap_pipeline.stages.entity_pages.layout import Outline
+from corpusmap_pipeline.stages.entity_pages.outline import Outline
 from corpusmap_pipeline.stages.entity_pages.rendering import template
 from corpusmap_pipeline.stages.relations.vocabulary import OF_A_PERSON, Relation
 from corpusmap_pipeline.storage.staging import Staging

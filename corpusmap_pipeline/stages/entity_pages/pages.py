@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 from msgspec import Struct
 
-from corpusmap_pipeline.stages.entity_pages import facts, headers, history, listing, ties
+from corpusmap_pipeline.stages.entity_pages import facts, headers, history, listing, phrases, ties
 from corpusmap_pipeline.stages.entity_pages.company import Companion, Company
 from corpusmap_pipeline.stages.entity_pages.evidence import Evidence, by_entity, of_entities, place
-from corpusmap_pipeline.stages.entity_pages.layout import Outline
 from corpusmap_pipeline.stages.entity_pages.listing import Listing
+from corpusmap_pipeline.stages.entity_pages.outline import Outline
 from corpusmap_pipeline.storage.staging import Staging
 
 LINKS_AT_ONCE = 500_000
@@ -77,7 +77,7 @@ def batches(
             headers.Namesake: of_entities(namesakes, some),
             headers.Member: of_entities(members, some),
             headers.Correspondent: of_entities(staff, some),
-            facts.Phrase: facts.phrases(excerpts, some),
+            phrases.Phrase: phrases.chosen(excerpts, some),
             ties.Tie: ties.stated(evidence, some),
             ties.Part: ties.parts(evidence, relations, some),
             Companion: company.companions(some),

@@ -44,3 +44,7 @@ def link(name: str, page: str | None, longest: int = 60) -> str:
 def period(first: str | None, last: str | None, cut: int = 7) -> str:
     """Such as "2026-03 to 2026-11", or nothing."""
     return " to ".join(dict.fromkeys(day[:cut] for day in (first, last) if day))
+
+
+def counted(count: int, unit: str) -> str:
+    return f"{count} {unit}{'s' * (count > 1)}"

@@ -11,7 +11,7 @@ from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.stages.entity_pages import advice, copies, facts, index, layout, pages
 from corpusmap_pipeline.stages.entity_pages.evidence import Evidence
 from corpusmap_pipeline.stages.entity_pages.excerpts import cache
-from corpusmap_pipeline.stages.entity_pages.layout import Outline
+from corpusmap_pipeline.stages.entity_pages.outline import Outline
 from corpusmap_pipeline.stages.entity_pages.rendering import template
 from corpusmap_pipeline.stages.entity_pages.writing import Files
 from corpusmap_pipeline.stages.search_index import guide
@@ -22,7 +22,7 @@ READS = [
     *("occurrences", "authors", "links", "linked", "pages", "relations"),
 ]
 CODE = "stages.entity_pages", "stages.relations", "resolution.catalog", "names"
-Texts = Iterator[tuple[str, str]]  # paths from the map, and what to write there
+Texts = Iterator[tuple[str, str | bytes]]  # paths from the map, and what to write there
 
 
 def refresh(run: Run) -> dict[str, int]:

@@ -43,7 +43,7 @@ def excerpts(batch: Batch) -> pl.DataFrame:
     wanted = pl.concat([searched, batch.spans.select("doc", "start", end=pl.col("start") + 1)])
     cut = sentences.cut(batch.texts, batch.sections, wanted)
     cut = cut.filter(~pl.col("topic").str.contains(f"^(?i:{patterns().specimens})\\W*$"))
-    named = _named(cut, pl.concat([batch.spans, _unlinked(cut, batch.links, batch.spans.columns)]))
+    named = _named(cut, pl.concat([batch.spans, _unlinked(cut, batch.links, batch.spans)]))
     things = named.filter(~pl.col("is_person"))
 
     whole = named.filter(
@@ -74,16 +74,17 @@ def excerpts(batch: Batch) -> pl.DataFrame:
     )
 
 
-def _unlinked(cut: pl.DataFrame, links: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
+def _unlinked(cut: pl.DataFrame, links: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
     """Spans for "Woodpecker is ...". A capital shows nothing there, so the name is not linked.
 
     In a document that names the entity elsewhere, the verb leaves little doubt.
     """
     surface = pl.col("raw").str.extract(r"^\s*([A-Za-z]+) (?:is|was|has|ist|war) ")
     openings = cut.select("doc", "start", surface=surface).drop_nulls()
+    openings = openings.join(spans, on=["doc", "start"], how="anti")
     things = links.filter(~pl.col("is_person")).with_columns(word=pl.col("name").str.to_lowercase())
     folded = openings.with_columns(word=pl.col("surface").str.to_lowercase())
-    return folded.join(things, on=["doc", "word"]).select(columns)
+    return folded.join(things, on=["doc", "word"]).select(spans.columns)
 
 
 def _named(cut: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
