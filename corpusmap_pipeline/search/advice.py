@@ -69,7 +69,7 @@ def how_to_list(index: Index, request: Request, allowed: Allowed, wordings: list
         return ""
     only, words = request.filters, " ".join(asked.terms[term] for term in terms)
     shorter = Wording(index, words, allowed, request.strategy)
-    if not (count := Matcher(index, allowed, Grain.SECTION).count(shorter)):
+    if not (count := Matcher(index, allowed, Grain.SECTION).count([shorter])):
         return ""
     given = ((name, each) for name, values in vars(only).items() for each in as_list(values))
     options = [part for name, value in given for part in (f"--{name}", value)]

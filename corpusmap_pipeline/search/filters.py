@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
@@ -12,9 +12,10 @@ import numpy as np
 
 from corpusmap_pipeline.errors import CorpusMapError, did_you_mean
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.search import fields, naming, periods
+from corpusmap_pipeline.search import fields, naming, periods, phrases
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import Index
+from corpusmap_pipeline.search.store.segment import TEXT
 
 OneOrMore = str | Sequence[str] | None
 _CONDITION = re.compile(r"([^=~!]+?)\s*(=|!=|~)\s*(.*)", re.DOTALL)
@@ -46,6 +47,13 @@ class Allowed:
     units: Array
     entities: list[Array] = field(default_factory=list)  # what each `entity` stands for
     notes: list[str] = field(default_factory=list)
+    # With `by`: the sections that others wrote, that name the person, and that pass the rest.
+    reported: Array | None = None
+
+    def of(self, index: Index, sections: Array) -> "Allowed":
+        """The same, with these sections and their units."""
+        units = np.bincount(index.doc_unit[index.sections.doc[sections]], minlength=index.units)
+        return replace(self, sections=sections, units=units > 0)
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,9 @@ class Filters:
         unit = index.doc_unit[index.sections.doc]
         sections = units[unit]
         if self.by:
-            sections &= np.any([_written_by(index, n, notes) for n in as_list(self.by)], axis=0)
+            authors = [_by(index, name, notes) for name in as_list(self.by)]
+            written, named = np.any(authors, axis=0)
+            sections &= written | named
         if self.where:
             docs = np.flatnonzero(np.bincount(index.sections.doc[sections]))
             kept = _where(index, docs, self.conditions, notes)
@@ -90,8 +100,8 @@ class Filters:
             first = periods.of_option(self.since).first if self.since else periods.EARLIEST
             last = periods.of_option(self.until).last if self.until else periods.LATEST
             sections &= (day >= first) & (day <= last)
-        units = np.bincount(unit[sections], minlength=index.units) > 0
-        return Allowed(sections, units, entities, notes)
+        found = Allowed(sections, units, entities, notes, sections & ~written if self.by else None)
+        return found.of(index, sections & written if self.by else sections)
 
 
 def counted(count: int, noun: str) -> str:
@@ -111,9 +121,22 @@ def _source(index: Index, name: str) -> int:
     return sources.index(name)
 
 
-def _written_by(index: Index, name: str, notes: list[str]) -> Array:
+def _by(index: Index, name: str, notes: list[str]) -> tuple[Array, Array]:
+    """Whether the person wrote or spoke each section, and whether its text names them."""
+    entities, mentions = naming.entities(index, name), index.passages.of_entity
+    passages = mentions.values[mentions.places(entities)[0]]
+    if not len(entities) and (spelt := phrases.passages(index, name)) is not None:
+        passages = spelt
+    written, named = _written_by(index, name, entities, notes), np.zeros(len(index.sections), bool)
+    named[index.passages.section[passages[index.passages.kind[passages] == TEXT]]] = True
+    if not (name.strip() and (written.any() or named.any())):
+        raise CorpusMapError(f'nothing is written or said by "{name}"; try it with --entity')
+    return written, named
+
+
+def _written_by(index: Index, name: str, entities: Array, notes: list[str]) -> Array:
     """The sections by an entity of this name, and those signed with it that no entity claims."""
-    sections, entities = index.sections, naming.entities(index, name)
+    sections = index.sections
     has_name = re.compile(rf"(?<!\w){re.escape(keys.fold(name.strip()))}(?!\w)").search
     is_signed = sections.bylines.may_contain([keys.fold(name)])
     bylines = sections.bylines.take(np.flatnonzero(is_signed))
@@ -121,8 +144,6 @@ def _written_by(index: Index, name: str, notes: list[str]) -> Array:
     signed = is_signed[sections.byline]
     resolved = sections.written_by(entities)
     found: Array = resolved | (signed & ((sections.author < 0) | ~resolved.any()))
-    if not (name.strip() and found.any()):
-        raise CorpusMapError(f'nothing is written or said by "{name}"; try it with --entity')
     authors = np.unique(sections.author[found & (sections.author >= 0)])
     authors = authors[np.isin(authors, entities) | ~resolved.any()]  # not their co-authors
     if len(authors) > 1:

@@ -6,10 +6,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from corpusmap_pipeline.search import advice, fields, quoting, rows
-from corpusmap_pipeline.search.filters import Allowed
 from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.quoting import Quoter
 from corpusmap_pipeline.search.ranking.weights import TUNING
+from corpusmap_pipeline.search.reported import Scope
 from corpusmap_pipeline.search.request import Request
 from corpusmap_pipeline.search.results import Hit, Results, Table, clipped
 from corpusmap_pipeline.search.rows import Grain, Matcher, Rows
@@ -27,14 +27,12 @@ MOST_FURTHER = 30  # passages that are added to rows
 FEW_ROWS, SHORT_FOLDER = 2, 5  # with no more rows or characters, a heading would save nothing
 
 
-def fill(
-    index: Index, request: Request, allowed: Allowed, wordings: list[Wording], results: Results
-) -> Results:
+def fill(index: Index, request: Request, scope: Scope, results: Results) -> Results:
     for name in request.fields:
         fields.check(index, name)
-    asked = [each for each in wordings if each.question.text]
+    asked = [each for each in scope.wordings if each.question.text]
     grain = _grain(request)
-    matcher = Matcher(index, allowed, grain)
+    matcher = Matcher(index, scope.allowed, grain)
     matching = matcher.with_every_word(asked)
     is_exact = bool(matching.any()) or not asked
     if is_exact:
@@ -50,7 +48,8 @@ def fill(
     wanted = order[request.offset :][: request.k][: request.room // SHORTEST_ROW]
 
     results = replace(results, table=_table(index, request, found.passages[wanted]))
-    caveat = advice.in_text_only(index, request.filters, index.doc_of(found.passages))
+    listed = index.doc_of(found.passages)
+    caveat = scope.caveat + advice.in_text_only(index, request.filters, listed)
     room = request.room - len(str(results)) - ADVICE_CHARS - len(caveat)
     lines = _Lines(Quoter(index), request, [each.question for each in asked], results.table, found)
     further = _further(matcher, found, asked) if lines.is_quoted else []
@@ -60,9 +59,10 @@ def fill(
     hits = lines.hits
     shown = sorted(hits, key=lambda row: (by_date[row], row)) if request.sort else list(hits)
     ranked = [replace(hits[row], rank=n) for n, row in enumerate(shown, request.offset + 1)]
-    is_complete = is_exact and len(ranked) == len(order)
+    is_complete = is_exact and len(ranked) == len(order) and not scope.is_widened
     results = replace(results, hits=ranked, total=len(order), is_complete=is_complete)
-    return replace(results, advice=advice.of_list(request, results, grain, is_exact) + caveat)
+    verdict = "" if scope.is_widened else advice.of_list(request, results, grain, is_exact)
+    return replace(results, advice=verdict + caveat)
 
 
 def _grain(request: Request) -> Grain:

@@ -87,11 +87,9 @@ class Matcher:
                 found |= self._with_terms(each)
         return found
 
-    def count(self, wording: Wording) -> int:
-        """How many rows a list of this wording has."""
-        return len(
-            self.rows(self.with_every_word([wording]), [wording], as_evidence=False).passages
-        )
+    def count(self, asked: list[Wording]) -> int:
+        """How many rows a list of these wordings has."""
+        return len(self.rows(self.with_every_word(asked), asked, as_evidence=False).passages)
 
     def rows(self, matching: Array, asked: list[Wording], as_evidence: bool) -> Rows:
         """Passages are scored by their chance of being evidence, or else by their words alone."""

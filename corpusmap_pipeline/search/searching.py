@@ -5,7 +5,7 @@ from itertools import chain, islice
 import numpy as np
 from msgspec.structs import replace
 
-from corpusmap_pipeline.search import answering, describing, listing, page_lines
+from corpusmap_pipeline.search import answering, describing, listing, page_lines, reported
 from corpusmap_pipeline.search.filters import Filters
 from corpusmap_pipeline.search.name_spotting import Name
 from corpusmap_pipeline.search.request import Request
@@ -29,9 +29,8 @@ def best_docs(index: Index, text: str, k: int, strategy: str, filters: Filters) 
 
 
 def search(index: Index, request: Request) -> Results:
-    allowed = request.filters.allowed(index)
-    texts = [each for each in dict.fromkeys(request.wordings) if each.strip()] or [""]
-    wordings = [Wording(index, text, allowed, request.strategy) for text in texts]
+    scope = reported.scope(index, request)
+    allowed, wordings = scope.allowed, scope.wordings
     named = {
         name.entities.tobytes(): (name, each)
         for each in wordings[::-1] * (request.strategy != "bm25")
@@ -53,7 +52,7 @@ def search(index: Index, request: Request) -> Results:
         is_list=request.is_list,
     )
     if request.is_list:
-        return listing.fill(index, request, allowed, wordings, results)
+        return listing.fill(index, request, scope, results)
     matching = np.any([each.units.of_units > 0 for each in wordings], axis=0)
     having = {_label(index, name): index.units_with(name.entities) for name, _ in names}
     with_all = int(np.all([matching, *having.values()], axis=0).sum()) if names else None

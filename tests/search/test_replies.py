@@ -198,3 +198,18 @@ def test_lines_of_a_thread_leave_out_what_they_quote_unless_that_is_all(tmp_path
     assert shown.count("frays") == 1 and "Splice it." in shown
     lines = re.search(r"\[lines (\d+-\d+) are quoted", shown)[1]
     assert opened.show(f"{path}:{lines}").endswith("\n> The rope frays\n> at both ends.")
+
+
+def test_by_falls_back_on_what_others_report_and_otherwise_counts_it(tmp_path):
+    report = "Bram Oyelaran said that the crane is unsafe, and the slipway too."
+    files = {
+        "1.eml": mail(1, "Ysolde Marchetti", 2, f"{report} Odo Finch finds the crane ugly."),
+        "2.eml": mail(2, "Bram Oyelaran", 3, "The slipway is cracked."),
+    }
+    opened = Built(tmp_path, files).map
+    for name in "Bram Oyelaran", "Odo Finch":
+        results = opened.search("crane", by=name)
+        assert f"Ysolde Marchetti: {report}" in str(results) and not results.is_complete
+    results = opened.search("slipway", by="Bram Oyelaran")
+    assert [hit.snippet for hit in results.hits] == ["The slipway is cracked."]
+    assert results.advice.endswith("Not listed: 1 section in which others name Bram Oyelaran.")
