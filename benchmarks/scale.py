@@ -3,7 +3,7 @@
     python benchmarks/scale.py 10000 100000 1000000
     python benchmarks/scale.py 10000 --audiences 10
 
-Run it on an idle machine. A million documents need about 25 GB in the temporary folder.
+Run it on an idle machine. A million documents need about 40 GB in the temporary folder.
 """
 
 import argparse

@@ -10,6 +10,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from sites import Site, state
+
+from corpusmap_pipeline.stages.documents import intake
+from corpusmap_pipeline.stages.mentions import stage as mentions
+from corpusmap_pipeline.storage import caching, parts
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 # The benchmarks are scripts that import their neighbours, not a package.
@@ -113,3 +118,18 @@ def test_a_folder_of_real_documents_is_left_alone(tmp_path):
     with pytest.raises(ValueError, match="not a generated corpus"):
         change(tmp_path, 1)
     assert contents(tmp_path) == {Path("plan.md"): b"Ours."}
+
+
+@pytest.mark.system
+def test_a_refresh_of_a_corpus_in_many_parts_equals_a_rebuild(tmp_path, monkeypatch):
+    for module in caching, parts, intake, mentions:
+        monkeypatch.setattr(module, "PART_BYTES", 200_000)
+    monkeypatch.setattr(mentions, "BATCH_CHARS", 100_000)
+    site = Site(tmp_path)
+    generate(site.corpus, 500)
+    site.refresh()
+    for night in range(2):
+        change(site.corpus, 0.04, night)
+        report = site.refresh()
+        assert 15 == report["documents extracted"] <= report["documents linked"] < 400
+    assert state(site.map) == state(site.rebuilt())

@@ -65,4 +65,5 @@ class Checks:
 
     def save(self) -> None:
         record = _Record(self._all_read_at, {*map(stamp, self._whole)} - {0})
-        self._folder.checked.write_bytes(msgspec.json.encode(record))
+        with suppress(OSError):  # the map is published, and without this all files are read
+            self._folder.checked.write_bytes(msgspec.json.encode(record))
