@@ -48,3 +48,9 @@ def test_the_numbered_items_of_an_agenda_get_no_pages(built):
     items = "\n\n".join(f"## TOP{n}\n\nSee TOP{n} and Quillon." for n in range(1, 6))
     made = built([f"# Meeting {n}\n\nWe met in room {n}.\n\n{items}" for n in range(5)])
     assert not any(name.startswith("TOP") for name in made.pages)
+
+
+@pytest.mark.parametrize(("other", "merged"), [("Quillon.js", True), ("QuillonJS", False)])
+def test_a_library_may_have_its_languages_ending_but_a_port_is_another(built, other, merged):
+    made = built(uses("Quillon", 6) + uses(other, 6))
+    assert (len(made.pages) == 1) is merged

@@ -44,7 +44,8 @@ def plurals(corpus: Corpus, state: Resolution) -> Iterator[Match]:
         one = (
             state.names.get(key.removesuffix(ending)) if ending in ("s", "es", "n", "en") else None
         )
-        if not one or one is name or name.subject or key in gazetteer.well_known():
+        is_own = name.subject or key in gazetteer.well_known() or name.name[-1].isupper()
+        if not one or one is name or is_own:
             continue
         rarer, commoner = sorted((name, one), key=lambda each: (each.spread, each is one))
         is_term = one.form is not Form.WORDS or " " in one.name or not dictionary.zipf(key)
@@ -53,10 +54,13 @@ def plurals(corpus: Corpus, state: Resolution) -> Iterator[Match]:
 
 
 def suffixed_names(corpus: Corpus, state: Resolution) -> Iterator[Match]:
-    """A library is called with or without its language's ending: "Quokka" and "quokka.js"."""
-    for key in state.names:
-        bare = state.names.get(key.removesuffix("js"))
-        if bare and bare.key != key and bare.key not in state.rejected:
+    """A library is called with or without its language's ending: "Quokka" and "quokka.js".
+
+    "QuokkaJS" is as often a port of Quokka, and a rare "quokka.js" one of its files.
+    """
+    for key, name in state.names.items():
+        bare = state.names.get(key.removesuffix("js")) if name.name.endswith(".js") else None
+        if bare and bare.key not in state.rejected and bare.docs <= 20 * name.docs:
             yield Match(key, bare.key, Reason.SUFFIX)
 
 
