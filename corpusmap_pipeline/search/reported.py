@@ -19,7 +19,7 @@ class Scope(NamedTuple):
 
 
 def scope(index: Index, request: Request) -> Scope:
-    """With `by`, it takes in the sections that name the person if none of their own matches."""
+    """With `by`, it takes in the sections that name the person if only those match."""
     allowed = request.filters.allowed(index)
     texts = [each for each in dict.fromkeys(request.wordings) if each.strip()] or [""]
 
@@ -36,13 +36,14 @@ def scope(index: Index, request: Request) -> Scope:
         return own
     names = as_list(request.filters.by)
     who = " or ".join(names)
-    if not matches(own):
+    count = matches(within(allowed.of(index, allowed.reported))) if request.is_asked else 0
+    if not allowed.sections.any() or (count and not matches(own)):
         both = allowed.of(index, allowed.sections | allowed.reported)
         caveat = f"Incomplete: nothing by {who} has every word, so text that names them is added."
         # The name finds the place in another's text, but in a person's own only the signature.
         widened = within(both, who if len(names) == 1 and not allowed.sections.any() else "")
         return widened._replace(caveat=caveat, is_widened=True)
-    if count := request.is_asked and matches(within(allowed.of(index, allowed.reported))):
+    if count:
         caveat = f" Not listed: {counted(count, 'section')} in which others name {who}."
         return own._replace(caveat=caveat)
     return own
