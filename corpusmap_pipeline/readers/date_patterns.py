@@ -9,6 +9,7 @@ from typing import NamedTuple
 from corpusmap_pipeline import language as languages
 
 _ALWAYS_READ = ("es", "fr", "de", "en")
+_YEAR_FIRST_WITH_DOTS = ("zh", "ja", "ko", "hu")  # languages that write 2026.3.9 for a date
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º)?"
 _NAME = r"(?P<name>[^\W\d_]{3,12})"
@@ -61,6 +62,8 @@ def _candidates(text: str, language: str, order: str | None) -> Iterator[DateMat
         elif "first" in parts:
             is_european = parts["mark"] == "." or language not in ("", "en")
             day = _disambiguate(match, year, order or ("day-first" if is_european else None))
+        elif _is_version(parts, language):
+            continue
         else:
             month, number = int(parts["month"]), int(parts["day"])
             day = _valid(year, month, number)
@@ -68,6 +71,12 @@ def _candidates(text: str, language: str, order: str | None) -> Iterator[DateMat
                 day = day or _valid(year, number, month)
         if day:
             yield DateMatch(*match.span(), day.isoformat())
+
+
+def _is_version(parts: dict[str, str], language: str) -> bool:
+    """Whether numbers such as 2016.1.6 are a release's. A date in that form is padded."""
+    is_padded = len(parts["month"]) == len(parts["day"]) == 2
+    return parts.get("mark") == "." and not is_padded and language not in _YEAR_FIRST_WITH_DOTS
 
 
 def _disambiguate(match: re.Match[str], year: int, order: str | None) -> date | None:

@@ -1,6 +1,7 @@
 import pytest
 from readers.samples import Folder, jsonl
 
+from corpusmap_pipeline.readers import date_patterns
 from corpusmap_pipeline.readers.dates import parse
 from corpusmap_pipeline.readers.record import Record
 
@@ -66,3 +67,9 @@ def test_a_restricted_record_settles_nothing_for_other_readers(folder: Folder) -
 def test_a_spreadsheets_day_count_is_a_date_only_in_a_date_column(folder: Folder) -> None:
     assert dates(folder, "a.csv", "title,date\na,46083\n") == ["2026-03-02"]
     assert dates(folder, "a.csv", "title,response_time\na,46083\n") == [""]
+
+
+def test_a_version_that_starts_with_a_year_is_no_date(folder: Folder) -> None:
+    text = "# Firmware\n\n## 2019.2.7\nFaster.\n\n## 2019.1.12 (2019.04.03)\nSmaller.\n"
+    assert [each.date for each in folder.record("a.md", text).sections] == ["", "", "2019-04-03"]
+    assert date_patterns.find("2019.2.7", "ko")[0].date == "2019-02-07"
