@@ -113,7 +113,8 @@ def nouns(name: Name, shown: Shown) -> dict[str, float]:
             continue  # in code, these are kinds of identifier
         if pattern is not Pattern.COMPOUND:
             is_definition = pattern is Pattern.DEFINITION
-            weights[noun] += count * (TUNING.definition if is_definition else TUNING.example)
+            example = TUNING.example / (1 + (noun in WEAK_NOUNS))
+            weights[noun] += count * (TUNING.definition if is_definition else example)
         elif is_short:
             weights[noun] += count * TUNING.compound * (kind == "standard")  # not "the FTP client"
         elif noun not in WEAK_NOUNS:

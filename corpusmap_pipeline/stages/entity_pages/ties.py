@@ -13,7 +13,7 @@ from corpusmap_pipeline.stages.entity_pages.evidence import (
 from corpusmap_pipeline.stages.relations import vocabulary
 from corpusmap_pipeline.stages.relations.statements import Source
 from corpusmap_pipeline.stages.relations.vocabulary import OF_A_PERSON, Relation
-from corpusmap_pipeline.storage.parts import Lookup, among
+from corpusmap_pipeline.storage.parts import Lookup
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import SECTIONS
 
@@ -126,10 +126,9 @@ def parts(evidence: Evidence, relations: pl.DataFrame, some: pl.DataFrame) -> pl
     is_titled &= pl.col("evidence") != Source.SENTENCE.value
     is_author = (pl.col("relation") == Relation.AUTHOR.value).any().over("doc", "target")
     is_repeat = (pl.col("relation") == Relation.REPORTER.value) & is_author
-    # A label in a message is mostly part of something that was pasted there.
-    messages = evidence.documents.filter(kind="message")["doc"]
-    is_pasted = (pl.col("evidence") == Source.LABEL.value) & pl.col("entity").is_null()
-    is_pasted &= among(messages)
+    # "Contact: Mira" or "Maintainer: Mira" is of something in the document, and not of all of it.
+    is_of_a_part = (pl.col("evidence") == Source.LABEL.value) & pl.col("entity").is_null()
+    is_of_a_part &= ~pl.col("relation").str.contains(f"{vocabulary.either(Relation)}$")
     is_cut = pl.col("name").str.len_chars() > LONGEST_EXAMPLE
     # One word in brackets after one person does not make a thing a body with members.
     bodies = some.filter(pl.col("type").is_in(["organisation", "team", "project"]))["entity"]
@@ -138,7 +137,7 @@ def parts(evidence: Evidence, relations: pl.DataFrame, some: pl.DataFrame) -> pl
     group = "target", "relation"
     rows = (
         relations.join(some, left_on="target", right_on="entity", how="semi")
-        .filter(~is_repeat, ~is_pasted)
+        .filter(~is_repeat, ~is_of_a_part)
         .join(subjects, on="entity", how="left")
         .join(own, on=["entity", "doc"], how="left")
         .join(own.select("doc", target="entity", is_targets=True), ["target", "doc"], "left")

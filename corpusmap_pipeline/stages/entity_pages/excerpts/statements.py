@@ -89,7 +89,7 @@ def _is_fact() -> pl.Expr:
         _REST.str.contains(f"^ (?:also |now )?(?:{known.workings}|{known.describing}) ")
         | _IS_REFERENCE
     )
-    is_lasting &= ~_REST.str.contains("^ is not an? ")
+    is_lasting &= ~_REST.str.contains("^ is not ")
     is_firm = ~has("will") & pl.col("text").str.contains(r"[.。]\W?$")
     is_lasting &= is_firm | pl.col("is_rare")
     # An undated list of changes is mostly a plan.
