@@ -310,3 +310,12 @@ def test_a_record_is_not_listed_under_its_own_inverse_field(built):
         {"key": "OPS-2", "title": "Workers hang", "duplicate_of": "OPS-1", "text": "Stuck."},
     ]
     assert "\nDuplicated by: Workers hang\n" in unlinked(built({"t.jsonl": tickets}).page("OPS-1"))
+
+
+def test_a_language_without_word_lists_still_gets_quotations(built):
+    good = "Larkspur gestisce le fatture di tutti i clienti della nostra azienda."
+    others = [
+        note("03-02", f"Nella riunione numero {n} abbiamo parlato a lungo di Larkspur con tutti.")
+        for n in range(8)
+    ]
+    assert quotations(built([note("03-01", good), *others]).page("Larkspur")) == [good]
