@@ -32,7 +32,6 @@ class Tuning:
 
 
 TUNING = Tuning()
-PARSED = "en", "de"  # the languages whose words `words.yaml` has
 _REST, _LENGTH = pl.col("rest"), pl.col("length")
 _IS_PERSON, _IS_SUBJECT = pl.col("is_person"), pl.col("is_subject")
 _IS_REFERENCE = pl.col("is_written") & (pl.col("day") == "")  # such as a handbook's page
@@ -46,7 +45,7 @@ def about(named: pl.DataFrame) -> pl.DataFrame:
     is_fact = pl.when(_IS_PERSON).then(_is_deed()).otherwise(_is_fact())
     is_mention = pl.when(_IS_PERSON).then(_is_view()).otherwise(_is_mention())
     # Where the verbs are unknown, a sentence that opens with the name is the likeliest to tell.
-    is_mention |= ~pl.col("language").is_in(["", *PARSED]) & pl.col("opens") & (_LENGTH >= 6)
+    is_mention |= ~style.IS_PARSED & pl.col("opens") & (_LENGTH >= 6)
     kind = (
         pl.when(_defines())
         .then(pl.lit(Kind.DEFINITION.value))

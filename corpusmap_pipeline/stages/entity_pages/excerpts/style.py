@@ -6,6 +6,8 @@ from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
 
 IS_SPOKEN = pl.col("kind") == SectionKind.TURN.value
+# `words.yaml` has the words of these languages. In others they mean other things, as "i" does.
+IS_PARSED = pl.col("language").is_in(["", "en", "de"])
 
 
 def has(pattern: str) -> pl.Expr:
@@ -60,7 +62,8 @@ def stands_alone(opens: pl.Expr, is_clause: pl.Expr) -> pl.Expr:
         r"[.。]\W?$"
     )
     has_verb |= (pl.col("language") != "en") & text.str.contains("[.。]$") & ~is_infinitive
-    is_remark = has(f"{known.personal}|{known.casual}|{known.hedges}") | text.str.contains(
+    is_remark = has(f"{known.personal}|{known.casual}|{known.hedges}") & IS_PARSED
+    is_remark |= text.str.contains(
         r"!\W?$|[;:] .*[;:] |; [^.]*$|[-=]>|^[^ ]+(?: [^ ]+){0,3}: |(?:^|[ (])[#_]"
     )
     # A pronoun that comes before any other noun has its referent in an earlier sentence.
@@ -69,6 +72,6 @@ def stands_alone(opens: pl.Expr, is_clause: pl.Expr) -> pl.Expr:
     leans |= text.str.contains(r" (?:of|for|with|to|on|in|about|do|does|did) that(?:\W?$|,)")
     return (
         (is_clause | has_verb)
-        & ~(is_fragment | is_remark | leans | is_undatable())
+        & ~(is_fragment | is_remark | (leans & IS_PARSED) | is_undatable())
         & (pl.col("length") <= 42)
     )
