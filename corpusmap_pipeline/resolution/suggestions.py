@@ -8,7 +8,7 @@ import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from corpusmap_pipeline.names import keys
+from corpusmap_pipeline.names import gazetteer, keys
 from corpusmap_pipeline.names.reasons import Reason
 
 BIGGEST_PAGES = 1000  # that are compared with each other
@@ -64,8 +64,11 @@ def duplicates(pages: pl.DataFrame, most: int) -> list[Duplicate]:
 
 
 def _alike(names: list[str]) -> Iterator[tuple[str, str]]:
-    """Long names that are one keystroke apart."""
-    long = {name: key for name in names if len(key := keys.key(name)) > 6}
+    """Long names that are one keystroke apart. A well-known name is no slip, and has none."""
+    keyed = {name: keys.key(name) for name in names}
+    long = {
+        n: key for n, key in keyed.items() if len(key) > 6 and key not in gazetteer.well_known()
+    }
     for name, key in long.items():
         close = process.extract(key, long, scorer=OSA.distance, score_cutoff=1)
         yield from ((name, other) for *_, other in close if other != name)

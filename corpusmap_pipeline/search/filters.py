@@ -125,9 +125,9 @@ def _by(index: Index, name: str, notes: list[str]) -> tuple[Array, Array]:
     """Whether the person wrote or spoke each section, and whether its text names them."""
     entities, mentions = naming.entities(index, name), index.passages.of_entity
     passages = mentions.values[mentions.places(entities)[0]]
-    if not len(entities) and (spelt := phrases.passages(index, name)) is not None:
-        passages = spelt
     written, named = _written_by(index, name, entities, notes), np.zeros(len(index.sections), bool)
+    if not written.any() and (spelt := phrases.passages(index, name)) is not None:
+        passages = np.concatenate([passages, spelt])
     named[index.passages.section[passages[index.passages.kind[passages] == TEXT]]] = True
     if not (name.strip() and (written.any() or named.any())):
         raise CorpusMapError(f'nothing is written or said by "{name}"; try it with --entity')

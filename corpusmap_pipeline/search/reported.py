@@ -39,7 +39,8 @@ def scope(index: Index, request: Request) -> Scope:
     count = matches(within(allowed.of(index, allowed.reported))) if request.is_asked else 0
     if not allowed.sections.any() or (count and not matches(own)):
         both = allowed.of(index, allowed.sections | allowed.reported)
-        caveat = f"Incomplete: nothing by {who} has every word, so text that names them is added."
+        lack = f"by {who} has every word" if allowed.sections.any() else f"is signed by {who}"
+        caveat = f"Incomplete: nothing {lack}, so text that names them is added."
         # The name finds the place in another's text, but in a person's own only the signature.
         widened = within(both, who if len(names) == 1 and not allowed.sections.any() else "")
         return widened._replace(caveat=caveat, is_widened=True)

@@ -45,7 +45,8 @@ WHERE list_contains($keys, claim.other) GROUP BY ALL ORDER BY ALL
 def why(folder: MapFolder, name: str, other: str | None = None) -> str:
     with sql.connect(folder) as connection:
         explainer = _Explainer(connection)
-        lines = [line for each in filter(None, (name, other)) for line in explainer.name(each)]
+        first, second = (list(explainer.name(each)) if each else [] for each in (name, other))
+        lines = first + [line for line in second if line not in first or first[0] != second[0]]
         if other:
             lines += explainer.pair(name, other)
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", "\n".join(lines))
@@ -78,7 +79,7 @@ class _Explainer:
             yield from self.evidence(entity)
             if reason == Reason.NAMESAKES:
                 yield from self.choices(key, entity, "linked")
-        yield from self.choices(key, None, "UNRESOLVED")
+        yield from self.choices(key, None, f'"{name}" is UNRESOLVED')
 
     def evidence(self, entity: str) -> Iterator[str]:
         for name, reason, key, via, doc in self.rows(_NAMES, entity=entity):
