@@ -87,7 +87,7 @@ def outcomes(cut: pl.DataFrame, episodes: pl.DataFrame, stated: pl.DataFrame) ->
         .filter(
             pl.col("text").str.contains(r"^\P{Ll}") | pl.col("is_fact"),
             ~style.has(f"{known.casual}|{known.pointing}"),
-            sentences.under_conclusion() | (pl.col("length") >= 7) | pl.col("is_fact"),
+            sentences.under_conclusion() | (pl.col("length") >= 6) | pl.col("is_fact"),
         )
         .with_columns(changes=style.is_change(), plainness=style.plainness())
     )

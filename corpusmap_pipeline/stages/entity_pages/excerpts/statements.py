@@ -96,7 +96,9 @@ def _is_fact() -> pl.Expr:
     is_lasting &= is_firm | pl.col("is_rare")
     # An undated list of changes is mostly a plan.
     is_news = pl.col("changes") & (~_IS_REFERENCE | (_IS_SUBJECT & is_firm) | pl.col("is_rare"))
-    return (_IS_SUBJECT & is_lasting) | (is_news & ~_is_incidental())
+    # Nobody writes a ticket's number in passing, and a dated word on it is its progress.
+    is_progress = pl.col("is_numbered") & pl.col("is_scarce") & (pl.col("day") != "")
+    return (_IS_SUBJECT & is_lasting) | ((is_news | is_progress) & ~_is_incidental())
 
 
 def _is_incidental() -> pl.Expr:
