@@ -18,6 +18,8 @@ from corpusmap_pipeline.runs.run import Options, open_run
 from corpusmap_pipeline.stages.documents import intake, s3, stage, versions
 from corpusmap_pipeline.storage.tables import DOCUMENTS
 
+pytestmark = pytest.mark.system
+
 SOURCE = '[sources.notes]\npath = "s3://records/notes"\n'
 MAIL = "From: Priya Raman <pr@halden.example>\nSubject: Loan\nMessage-ID: <1@x>\n\nIt is approved."
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
 from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 from sites import NOTES, Site, holding, jsonl, state
@@ -93,6 +94,7 @@ def check(site: Site, secrets: list[Secret], group: str, same_catalog: bool) -> 
 readers = st.sampled_from([None, *GROUPS])
 
 
+@pytest.mark.system
 @settings(
     max_examples=int(os.environ.get("PERMISSION_EXAMPLES", 1)),
     derandomize=True,

@@ -131,7 +131,7 @@ class Nights(RuleBasedStateMachine):
         return dict(open_map(self.site.map).sql("SELECT anchor, entity_id FROM registry").rows())
 
 
-TestNights = Nights.TestCase
+TestNights = pytest.mark.system(Nights.TestCase)
 TestNights.settings = settings(
     max_examples=int(os.environ.get("REFRESH_EXAMPLES", 3)),
     stateful_step_count=5,
