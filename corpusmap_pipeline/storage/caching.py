@@ -8,10 +8,11 @@ import polars as pl
 from corpusmap_pipeline.batching import streamed
 from corpusmap_pipeline.digests import digest, hash64
 from corpusmap_pipeline.storage import lending
-from corpusmap_pipeline.storage.parts import PART_BYTES, Lookup, Parts, among
+from corpusmap_pipeline.storage.parts import PART_BYTES, SMALL_PART_BYTES, Lookup, Parts, among
 from corpusmap_pipeline.storage.staging import Staging, Tables
 from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, Table
 
+THREADS = 2
 DOCUMENT_CHARS = 500  # the cost of a document besides its text
 # From some rows of a cache's inputs to those documents' rows of each of its tables.
 Work = Callable[[pl.DataFrame], Sequence[pl.DataFrame]]
@@ -34,10 +35,11 @@ def with_digest(inputs: pl.DataFrame, name: str, rows: pl.LazyFrame) -> pl.DataF
 
 
 def batches(inputs: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """Consecutive rows, with about a part's worth of text."""
+    """Consecutive rows, with about a part's worth of text, or less to give each thread some."""
     total = (inputs["chars"].cast(pl.Int64) + DOCUMENT_CHARS).cum_sum()
+    share = total.tail(1).sum() // THREADS + 1
     start = 0
-    for size in (total // PART_BYTES).rle().struct["len"]:
+    for size in (total // min(PART_BYTES, max(share, SMALL_PART_BYTES))).rle().struct["len"]:
         yield inputs.slice(start, size)
         start += size
 
@@ -91,7 +93,7 @@ class Cache:
                 add(frames)
                 lent.append(docs)
             due = due.filter(~among(pl.concat(lent)))
-        for made in streamed(prepare(), batches(due)) if due.height else ():
+        for made in streamed(prepare(), batches(due), THREADS) if due.height else ():
             add(made)
         for parts in outputs:
             parts.flush()

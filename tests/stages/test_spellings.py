@@ -27,3 +27,9 @@ def test_a_text_matches_where_its_words_do_in_any_case_and_across_any_mark(short
         assert matcher.docs_in(rows, "text").to_list() == expected != []
         for row, start, end, _ in matcher.matches(rows["text"]).iter_rows():
             assert flat[row][start + 1 : end + 1] == pattern
+
+
+def test_no_match_runs_from_one_text_into_the_next():
+    matcher = spellings.Matcher(pl.Series(["tarn wick", "tarn  wick", "发布", "wick"]))
+    found = matcher.matches(pl.Series(["é Tarn", "", "Wick 发", "布", "Tarn", "Wick", "已发布"]))
+    assert found.rows() == [(2, 0, 4, "wick"), (5, 0, 4, "wick"), (6, 1, 3, "发布")]

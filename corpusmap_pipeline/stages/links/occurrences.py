@@ -5,6 +5,7 @@ import polars as pl
 from corpusmap_pipeline.extraction import participants
 from corpusmap_pipeline.extraction.spans import CueKind
 from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.storage.keyed import Keyed
 from corpusmap_pipeline.storage.parts import Lookup
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import CHOICES, MENTIONS, OCCURRENCES
@@ -17,7 +18,7 @@ class Resolved:
 
     def __init__(self, staging: Staging, meanings: pl.DataFrame) -> None:
         self._mentions, self._choices = Lookup(staging, MENTIONS), Lookup(staging, CHOICES)
-        self._meanings = meanings
+        self._meanings = Keyed(meanings, "key")
 
     def rows(self, docs: pl.Series, *columns: str) -> pl.DataFrame:
         """These columns, the spans, `is_decided` and `entity_id`, which may be null."""
@@ -25,7 +26,7 @@ class Resolved:
         return (
             self._mentions.rows(docs, "key", "form", "fields", "starts", "surfaces", *columns)
             .filter(pl.col("form") != Form.URL.value)
-            .join(self._meanings, on="key", how="left")
+            .pipe(self._meanings.added_to)
             .join(choices.with_columns(is_decided=True), on=["doc", "key"], how="left")
             .select(
                 *("doc", "fields", "starts", "surfaces", *columns),
@@ -53,7 +54,7 @@ def joined(mentions: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
     """The rows of `occurrences`: the spans of resolved mentions, and those that were found."""
     given = spans(mentions.select("doc", "fields", "starts", "surfaces", "entity_id"))
     every = pl.concat(map(OCCURRENCES.conform, (given, found))).sort(pl.all())
-    return every.unique(OCCURRENCES.key, keep="last", maintain_order=True)
+    return every.filter(pl.struct(OCCURRENCES.key).hash().is_last_distinct())
 
 
 def authors(sections: pl.DataFrame, occurrences: pl.DataFrame) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import polars as pl
 
 from corpusmap_pipeline.names.filenames import make_unique, slug
 from corpusmap_pipeline.resolution.profile import is_copy
+from corpusmap_pipeline.storage.keyed import Keyed
 
 FEWEST_DOCUMENTS = 2
 UNTYPED = "other"
@@ -35,13 +36,15 @@ def _units(
     links: Iterable[pl.LazyFrame], documents: pl.LazyFrame, registry: pl.DataFrame
 ) -> pl.Series:
     """For each entity, its different units. Each pair of the two is held as one number."""
-    units = documents.filter(~is_copy()).select("doc", pl.col("unit").rank("dense")).collect()
-    entities = registry.select("entity_id").with_row_index("entity")
+    originals = documents.filter(~is_copy()).select("doc", pl.col("unit").rank("dense"))
+    units = Keyed(originals.collect(), "doc")
+    entities = Keyed(registry.select("entity_id").with_row_index("entity"), "entity_id")
     pair = pl.col("entity").cast(pl.UInt64) * 2**32 + pl.col("unit")
-    pairs = [
-        part.join(units.lazy(), on="doc").join(entities.lazy(), on="entity_id").select(pair)
-        for part in links
-    ]
-    distinct = pl.concat(each.collect().to_series() for each in pairs).sort().unique()
+
+    def pairs(part: pl.LazyFrame) -> pl.Series:
+        rows = units.added_to(entities.added_to(part.select("doc", "entity_id").collect()))
+        return rows.select(pair).to_series().drop_nulls()
+
+    distinct = pl.concat(map(pairs, links)).sort().unique()
     owners = (distinct // 2**32).cast(pl.Int64).to_numpy()
     return pl.Series(np.bincount(owners, minlength=registry.height))

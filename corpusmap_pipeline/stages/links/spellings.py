@@ -1,10 +1,11 @@
 """The spellings of the accepted names, and a matcher that finds them in any text."""
 
 import re
-from collections.abc import Iterable
+from itertools import chain
 
+import numpy as np
 import polars as pl
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import BytesAhoCorasick
 
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.names.keys import Form
@@ -17,6 +18,7 @@ from corpusmap_pipeline.storage.tables import SPELLINGS
 SHORT_LIST_BYTES = 3500
 # Scripts that put no space between words, and Korean, which joins its particles to a name.
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
+_FLAT_ASCII = bytes(b if b > 127 or chr(b).isalnum() else ord(" ") for b in range(256)).lower()
 
 
 def of_names(names: pl.LazyFrame, registry: pl.LazyFrame, known: list[KnownEntity]) -> pl.DataFrame:
@@ -58,33 +60,44 @@ class Matcher:
     def __init__(self, patterns: pl.Series) -> None:
         self._patterns = patterns.unique().sort()
         bounded = [_bounded(each) for each in self._patterns]
-        self._find = AhoCorasick(bounded or ["\0"], store_patterns=False).find_matches_as_indexes
+        self._automaton = BytesAhoCorasick([each.encode() for each in bounded] or [b"\0"])
         self._opens, self._closes = (
-            pl.Series([each[edge] == " " for each in bounded], dtype=pl.Int64) for edge in (0, -1)
+            np.array([each[edge] == " " for each in bounded], bool) for edge in (0, -1)
         )
+        self._quick_test = None
+        if 0 < self._patterns.str.len_bytes().sum() <= SHORT_LIST_BYTES:
+            loose = self._patterns.str.escape_regex().str.replace_many([" ", "i"], [".", "[iİ]"])
+            self._quick_test = f"(?is){'|'.join(loose)}"
 
     def docs_in(self, rows: pl.DataFrame, column: str) -> pl.Series:
         """The `doc` of each row that has a match in this column."""
-        if 0 < self._patterns.str.len_bytes().sum() <= SHORT_LIST_BYTES:
-            loose = self._patterns.str.escape_regex().str.replace_many([" ", "i"], [".", "[iİ]"])
-            rows = rows.filter(pl.col(column).str.contains(f"(?is){'|'.join(loose)}"))
-        has_match = [bool(self._find(each)) for each in _padded(rows[column])]
-        return rows["doc"].filter(pl.Series(has_match, dtype=pl.Boolean))
+        if self._quick_test:
+            rows = rows.filter(pl.col(column).str.contains(self._quick_test))
+        return rows["doc"].gather(self.matches(rows[column])["row"].unique().sort())
 
     def matches(self, texts: pl.Series) -> pl.DataFrame:
-        """The `row` of the text, `start`, `end` and `pattern` of every match, even overlapping."""
-        found = [self._find(each, overlapping=True) for each in _padded(texts)]
-        columns = zip(*(match for each in found for match in each), strict=True)
-        number, start, end = [pl.Series(each, dtype=pl.Int64) for each in [*columns] or [()] * 3]
-        rows = pl.Series([at for at, each in enumerate(found) for _ in each], dtype=pl.UInt32)
-        # The padding shifts every place by one, and a pattern's own spaces are no part of it.
-        return pl.DataFrame(
-            {
-                "row": rows,
-                "start": (start - 1 + self._opens.gather(number)).cast(pl.UInt32),
-                "end": (end - 1 - self._closes.gather(number)).cast(pl.UInt32),
-                "pattern": self._patterns.gather(number),
-            }
+        """The `row` of the text, `start`, `end` and `pattern` of every match, even overlapping.
+
+        All texts are searched in one call, during which another thread can run.
+        """
+        flat = _flat_bytes(texts)
+        found = self._automaton.find_matches_as_indexes(flat, overlapping=True)
+        number, *ends = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, 3).T
+        # The later bytes of a character all start with the bits 10, and so are below -64.
+        later = np.flatnonzero(np.frombuffer(flat, np.int8) < -64)
+        start, end = (each - later.searchsorted(each) for each in ends)
+        # A pattern's own spaces are no part of the match.
+        start, end = start + self._opens[number], end - self._closes[number]
+        lengths = texts.str.len_chars().cast(pl.Int64).to_numpy()
+        firsts = (lengths + 1).cumsum() - lengths
+        row = firsts.searchsorted(start, "right") - 1
+        start, end = start - firsts[row], end - firsts[row]
+        within = (start >= 0) & (end <= lengths[row])
+        places = {"row": row[within], "start": start[within], "end": end[within]}
+        return (
+            pl.DataFrame(places)
+            .cast(pl.UInt32)
+            .with_columns(pattern=self._patterns.gather(number[within]))
         )
 
 
@@ -97,9 +110,13 @@ def _flattened(text: pl.Expr) -> pl.Expr:
     )
 
 
-def _padded(texts: pl.Series) -> Iterable[str]:
-    flat = texts.to_frame("text").select(_flattened(pl.col("text"))).to_series()
-    return (f" {each} " for each in flat)
+def _flat_bytes(texts: pl.Series) -> bytes:
+    """The texts flattened, with a space before and after each."""
+    flat = b" ".join([b"", *texts.cast(pl.Binary).to_list(), b""]).translate(_FLAT_ASCII)
+    if not flat.isascii():  # the regex is quick now that it has only the other marks to replace
+        text = pl.lit(pl.Series([flat])).cast(pl.String)
+        flat = pl.select(_flattened(text).cast(pl.Binary)).item()
+    return flat
 
 
 def _bounded(pattern: str) -> str:

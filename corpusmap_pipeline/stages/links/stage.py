@@ -24,7 +24,8 @@ from corpusmap_pipeline.stages.links import (
 )
 from corpusmap_pipeline.storage import caching
 from corpusmap_pipeline.storage.caching import Work, with_digest
-from corpusmap_pipeline.storage.parts import Lookup, among
+from corpusmap_pipeline.storage.keyed import Keyed
+from corpusmap_pipeline.storage.parts import Lookup
 from corpusmap_pipeline.storage.staging import Tables
 from corpusmap_pipeline.storage.tables import (
     AUTHORS,
@@ -133,14 +134,15 @@ class _Linker:
     def _finder(self, wanted: pl.DataFrame) -> Work:
         matcher = spellings.Matcher(wanted["pattern"])
         contents, resolved = self.contents, self.resolved
-        types = self.registry.select("entity_id", "type")
+        types = Keyed(self.registry.select("entity_id", "type"), "entity_id")
+        by_pattern = Keyed(wanted, "pattern")
 
         def work(batch: pl.DataFrame) -> list[pl.DataFrame]:
             docs = batch["doc"]
             texts = contents.rows(docs, "text", "ignored").join(batch, on="doc")
-            mentions = resolved.rows(docs, "is_confident", "cues").join(types, "entity_id", "left")
+            mentions = types.added_to(resolved.rows(docs, "is_confident", "cues"))
             mentions = mentions.with_columns(is_personal=occurrences.is_personal()).drop("cues")
-            return [finding.found(texts, occurrences.spans(mentions), matcher, wanted)]
+            return [finding.found(texts, occurrences.spans(mentions), matcher, by_pattern)]
 
         return work
 
@@ -160,7 +162,7 @@ class _Linker:
 
     def _joiner(self, is_evidence: pl.Expr, inherited: pl.DataFrame) -> Work:
         searched, sections = Lookup(self.staging, FOUND), Lookup(self.staging, SECTIONS)
-        resolved = self.resolved
+        resolved, by_doc = self.resolved, Keyed(inherited, "doc")
         parents = self.registry.select("entity_id", parent="parents").explode("parent").drop_nulls()
 
         def work(batch: pl.DataFrame) -> list[pl.DataFrame]:
@@ -171,7 +173,7 @@ class _Linker:
             return [
                 every,
                 occurrences.authors(sections.rows(docs, "char_start", "author"), every),
-                roles.links(mentions, found, inherited.filter(among(docs)), parents),
+                roles.links(mentions, found, by_doc.having(docs), parents),
             ]
 
         return work

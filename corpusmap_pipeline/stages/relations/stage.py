@@ -15,6 +15,7 @@ from corpusmap_pipeline.stages.relations.lines import Line, Name
 from corpusmap_pipeline.stages.relations.statements import Source, Statement
 from corpusmap_pipeline.storage import caching
 from corpusmap_pipeline.storage.caching import Work, with_digest
+from corpusmap_pipeline.storage.keyed import Keyed
 from corpusmap_pipeline.storage.parts import Lookup, Parts, among
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
@@ -55,7 +56,8 @@ def refresh(run: Run) -> Report:
 
 
 def _reader(staging: Staging) -> Work:
-    entities = staging.scan(REGISTRY).select("entity_id", "type", "anchor").collect()
+    described = staging.scan(REGISTRY).select("entity_id", "type", "anchor")
+    entities = Keyed(described.collect(), "entity_id")
     contents, sections, occurrences, links = (
         Lookup(staging, table) for table in (CONTENTS, SECTIONS, OCCURRENCES, LINKS)
     )
@@ -64,9 +66,9 @@ def _reader(staging: Staging) -> Work:
         docs = batch["doc"]
         texts = contents.rows(docs, "metadata", "head", "text")
         texts = texts.join(batch.select("doc", "line", "date", "kind"), on="doc")
-        names = occurrences.rows(docs).join(entities, on="entity_id")
+        names = entities.added_to(occurrences.rows(docs))
         own = links.rows(docs, "entity_id", "role").filter(role=Role.SUBJECT.value)
-        subjects = _subjects(own.join(entities, on="entity_id"))
+        subjects = _subjects(entities.added_to(own))
         named = lines.with_names(texts, names, sections.rows(docs))
         rows = _once_each([*_in_fields(texts, names, subjects), *_in_lines(named, subjects)])
         # "Author: Mira" in a message is about something that it quotes, not about the message.
