@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets, values_at
+from corpusmap_pipeline.search.store.arrays import Array, offsets, values_at
 from corpusmap_pipeline.search.store.index import Index, Postings
 from corpusmap_pipeline.search.store.outline import Spans
 
@@ -35,7 +35,7 @@ def bm25_tf(counts: Array, length: Array, k1: float = 1.2, b: float = 0.75) -> A
 
 
 def worth(index: Index, postings: Postings) -> Match:
-    counts = np.bincount(index.passages.unit[postings.passages], postings.counts)
+    counts = np.bincount(index.passages.unit.take(postings.passages), postings.counts)
     units = np.flatnonzero(counts > 0)  # several times faster than on the numbers themselves
     return Match(units, bm25_tf(counts[units], index.unit_length[units] / index.mean_length))
 
@@ -59,11 +59,6 @@ class TermCounts:
         """By term and passage. A passage of -1 holds nothing."""
         rows = [values_at(*each, passages) for each in self.postings]
         return np.array(rows, np.float32).reshape(len(rows), len(passages))
-
-    def holding(self) -> Array:
-        """The passages that hold any of the terms, in rising order."""
-        listed = [np.empty(0, np.int32), *(each.passages for each in self.postings)]
-        return distinct(np.concatenate(listed, dtype=np.int32))
 
     def summed(self, weights: Array, passages: int) -> Array:
         """For every passage, the weights of the terms that it holds."""

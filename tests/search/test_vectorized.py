@@ -9,7 +9,9 @@ import polars as pl
 from corpusmap_pipeline.names.keys import fold
 from corpusmap_pipeline.search.evidence import signals
 from corpusmap_pipeline.search.store.arrays import Lookup, Strings, highest, numbers, ranges
+from corpusmap_pipeline.search.store.index import Postings, merged
 from corpusmap_pipeline.stages.search_index.columns import strings
+from corpusmap_pipeline.stages.search_index.splitting import into_words
 
 
 def test_a_figure_is_a_digit_or_a_version_at_the_start_of_a_word():
@@ -46,3 +48,29 @@ def test_a_scan_of_the_bytes_rules_out_no_row_that_has_the_text():
         assert all(may for may, row in zip(possible, rows, strict=True) if wanted in fold(row))
     rows = Strings(strings("s", pl.Series(["Weir 4", "Sluice"])), "s")
     assert rows.may_contain(["weir"]).tolist() == [True, False]
+
+
+def test_a_sample_leaves_out_none_of_the_highest_scores():
+    chance = np.random.default_rng(0)
+    for levels in 1, 2, 50, 10**6:
+        for count in 1, 7, 400, 9000:
+            scores = chance.integers(-1, levels, 5000) * (chance.random(5000) < 0.3)
+            best = np.argsort(-scores, kind="stable")[:count]
+            assert highest(scores, count).tolist() == best[scores[best] > 0].tolist()
+
+
+def test_merged_postings_keep_each_passage_once_with_its_highest_count():
+    parts = [([9, 2, 4], [1, 3, 1]), ([], []), ([2, 9, 5], [2, 7, 1])]
+    found = merged([Postings(np.array(p, np.int32), np.array(c, np.uint8)) for p, c in parts])
+    assert [each.tolist() for each in found] == [[2, 4, 5, 9], [3, 1, 1, 7]]
+
+
+def test_words_of_any_length_are_split_as_a_regex_splits_them():
+    chance, plain = random.Random(0), re.compile(rb"(?:[\w+#\x80-\xff]|(?<=\d)[.,' -](?=\d))+")
+    pieces = ["a", "abcdefgh", "abcdefgi", "é", "发", "7", "+", "#", " ", ".", "\n", "\0"]
+    for size in [0, 1, 2, 3, 20, 20_000] * 3:
+        text = "".join(chance.choices(pieces, k=size)).encode()
+        spelling, start, spellings = into_words(np.frombuffer(text, np.uint8))
+        found = [(at, spellings[each].encode()) for at, each in zip(start, spelling, strict=True)]
+        assert found == [(each.start(), each[0]) for each in plain.finditer(text)]
+        assert len(set(spellings)) == len(spellings)

@@ -59,8 +59,7 @@ class Search:
     def first_candidates(self) -> "Candidates":
         """From the best units, and from those that have the best passages."""
         index, held = self.index, self.query.passage_scores
-        holding = self.query.counts.holding()
-        matching = index.passages.unit[holding[highest(held[holding], TUNING.passages)]]
+        matching = index.passages.unit[highest(held, TUNING.passages)]
         docs, _ = index.docs_of(distinct(np.concatenate([self._best_units, matching])))
         passages, _ = ranges(*index.doc_text.take(docs))
         if len(passages) > MOST_READ:

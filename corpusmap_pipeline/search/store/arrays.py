@@ -4,6 +4,7 @@ import mmap
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
+from math import isqrt
 from operator import methodcaller
 from pathlib import Path
 from typing import Any
@@ -18,15 +19,21 @@ from corpusmap_pipeline.search.store.words import hash64
 
 Array = NDArray[Any]
 ALIGNMENT = 8
+SORT_COST = 4  # about the root of how much longer a stable sort takes than a plain one
 _ASCII_RUN = re.compile("[a-z0-9]+")
 
 
-def pack(arrays: Mapping[str, Array]) -> bytes:
-    """The length of a table of contents, the table, and then each array."""
-    contents = msgspec.json.encode([(n, a.dtype.str, a.size) for n, a in arrays.items()])
-    pieces = [np.array([len(contents)], "<u8").data, memoryview(contents)]
-    pieces += [np.ascontiguousarray(array).data for array in arrays.values()]
-    return b"".join(each for piece in pieces for each in (piece, bytes(-piece.nbytes % ALIGNMENT)))
+def pack(arrays: Mapping[str, Array | list[Array]]) -> memoryview:
+    """The length of a table of contents, the table, and then each array, which may be in pieces."""
+    listed = {name: each if isinstance(each, list) else [each] for name, each in arrays.items()}
+    sizes = [(name, each[0].dtype.str, sum(map(len, each))) for name, each in listed.items()]
+    contents = np.frombuffer(msgspec.json.encode(sizes), np.uint8)
+    pieces = []
+    for each in [np.array([len(contents)], "<u8")], [contents], *listed.values():
+        pieces += [np.ascontiguousarray(piece).view(np.uint8) for piece in each]
+        pieces.append(np.zeros(-sum(piece.nbytes for piece in each) % ALIGNMENT, np.uint8))
+    # NumPy asks for large pages, and copies without the GIL; `bytes.join` does neither.
+    return np.concatenate(pieces).data
 
 
 def load(path: Path) -> dict[str, Array]:
@@ -68,7 +75,9 @@ def numbers(texts: Iterable[str]) -> Array:
 def distinct(values: Array) -> Array:
     """As `np.unique`, which is several times slower on short arrays."""
     ordered = np.sort(values)
-    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    is_new = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
+    return ordered[is_new]
 
 
 def among(keys: Array, wanted: Array) -> Array:
@@ -87,10 +96,12 @@ def values_at(keys: Array, values: Array, wanted: Array) -> Array:
 
 def highest(scores: Array, count: int) -> Array:
     """The places of the highest scores above 0, in falling order. Equal ones keep their order."""
-    places = np.flatnonzero(scores > 0)
-    if len(places) > count > 0:
-        positive = scores[places]
-        places = places[positive >= np.partition(positive, -count)[-count]]
+    # A sample's highest scores bound the others from below. `np.partition` of all is slow on ties.
+    sample = scores[:: isqrt(len(scores) // max(count, 1)) // SORT_COST + 1]
+    least = max(np.sort(sample)[-count], 0) if len(sample) >= count > 0 else 0
+    places = np.flatnonzero(scores > least)
+    if least and len(places) < count:
+        places = np.append(places, np.flatnonzero(scores == least)[:count])
     return places[np.argsort(-scores[places], kind="stable")[:count]]
 
 

@@ -47,11 +47,15 @@ class Postings(NamedTuple):
 
 def merged(parts: list[Postings]) -> Postings:
     """The passages that any part holds, each with its highest count."""
-    packed = [each.passages.astype(np.int64) << 8 | each.counts for each in parts]
-    ordered = np.sort(np.concatenate([np.empty(0, np.int64), *packed]))
-    if len(parts) > 1:
-        ordered = ordered[np.diff(ordered >> 8, append=-1) != 0]
-    return Postings(ordered >> 8, (ordered & 255).astype(np.uint8))
+    if not parts:
+        return Postings(np.empty(0, np.int64), np.empty(0, np.uint8))
+    listed = np.concatenate([each.passages for each in parts], dtype=np.int32)
+    counts = np.concatenate([each.counts for each in parts])
+    # Nearly every count is 1, so the passages are sorted alone, and the other counts put in after.
+    passages, repeated = distinct(listed), np.flatnonzero(counts > 1)
+    highest = np.ones(len(passages), np.uint8)
+    np.maximum.at(highest, passages.searchsorted(listed[repeated]), counts[repeated])
+    return Postings(passages.astype(np.int64), highest)
 
 
 class Links(NamedTuple):
@@ -71,9 +75,10 @@ class Index:
             raise folder.needs_build("an older version built this map's search index")
         if GRAPH not in files:
             raise folder.needs_build("this map has no search index yet")
-        arrays = {k: v for name in files[GRAPH] for k, v in load(folder.data / name).items()}
+        data = folder.data
+        arrays = {k: v for name in files[GRAPH] for k, v in load(data / name).items()}
         self.summary = msgspec.json.decode(arrays["summary"].data, type=Summary)
-        self.segments = [Segment(folder.data / name) for name in files[SEGMENTS]]
+        self.segments = [Segment(data / name) for name in files[SEGMENTS]]
         self.token_idf = arrays["token.idf"]
         self.passages, self.sections = Passages(arrays), Sections(arrays)
         # By segment: the number in reading order of each passage that it stores.
@@ -145,9 +150,7 @@ class Index:
     def _postings(self, terms: Array, owners: Array, count: int) -> list[Postings]:
         found: list[list[Postings]] = [[] for _ in range(count)]
         for segment, placed in zip(self.segments, self._numbers, strict=False):
-            starts, ends = segment.spans(terms)
-            for term in np.flatnonzero(ends > starts):
-                span = slice(starts[term], ends[term])
+            for term, span in segment.spans(terms):
                 passages = placed.take(segment.postings.values[span])
                 found[owners[term]].append(Postings(passages, segment.counts[span]))
         return [*map(merged, found)]
@@ -155,10 +158,10 @@ class Index:
     def frequencies(self, asked: list[str], codes: tuple[str, ...] = ()) -> Array:
         """About how many passages hold each word, in these languages or else in any."""
         terms, owners = self._terms_of(asked, codes)
-        total = np.zeros(len(terms), np.int64)
+        total = [0] * len(terms)
         for segment in self.segments:
-            starts, ends = segment.spans(terms)
-            total += ends - starts
+            for term, span in segment.spans(terms):
+                total[term] += span.stop - span.start
         return np.bincount(owners, total, len(asked)).astype(np.int64)
 
     def dot_products(self, vector: Array) -> Array:

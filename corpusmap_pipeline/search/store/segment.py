@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from corpusmap_pipeline.search.store.arrays import Array, Lists, Strings, load
 
 # The kinds of passage. A document is stored as its title, its file's name and its head of fields;
@@ -44,7 +42,10 @@ class Segment:
                 yield listed[start:end].decode()
             at = end
 
-    def spans(self, terms: Array) -> tuple[Array, Array]:
-        """Where the postings of each term start and end."""
-        first, end = (np.searchsorted(self.terms, terms, side) for side in ("left", "right"))
-        return self.postings.at[first], self.postings.at[end]
+    def spans(self, terms: Array) -> Iterator[tuple[int, slice]]:
+        """For each of the terms that it has: the term's place, and where its postings lie."""
+        if len(self.terms):
+            rows, at = self.terms.searchsorted(terms), self.postings.at.data
+            (held,) = (self.terms.take(rows, mode="clip") == terms).nonzero()
+            for term, row in zip(held.tolist(), rows[held].tolist(), strict=True):
+                yield term, slice(at[row], at[row + 1])

@@ -25,7 +25,7 @@ TOKEN = regex.compile(
     rf"(?V1)({_UNSPACED}+)|[A-Za-z]#(?!\w)"
     rf"|{_LETTERS}(?:(?<=[0-9])[.,'\- ](?=[0-9]){_LETTERS})*(?:(?<=[A-Za-z])\+\+)?"
 )
-_HUMP = regex.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _GROUP_SEPARATOR = re.compile(r"[,'\- ]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*")
 _VERSION = re.compile(r"(\D*)(\d+(?:\.\d+){1,5})([^.]*)")
@@ -85,7 +85,8 @@ def indexed(text: str, code: str = ENGLISH) -> list[str]:
         found = _with_parts(text)
     else:
         found = []
-        for token in TOKEN.finditer(normalize(text)):
+        # Letting go of the GIL for so short a search would mean a long wait to get it back.
+        for token in TOKEN.finditer(normalize(text), concurrent=False):
             if token[1]:
                 found += [*(run := fold(token[1])), *_pairs(run)]
             elif token[0][-1] in "+#":

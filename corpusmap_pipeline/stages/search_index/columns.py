@@ -48,8 +48,10 @@ def pairs(rows: Array, values: Array) -> Array:
 def lists(name: str, both: Array, count: int) -> dict[str, Array]:
     """For each of `count` rows, its values in rising order. The distinct pairs are sorted here."""
     both.sort()
-    at = np.empty(count + 1, np.int32)
-    for first in range(0, count + 1, STEP):
-        rows = np.arange(first, min(first + STEP, count + 1))
-        at[rows] = both.searchsorted(rows << 32)
+    at = np.zeros(count + 1, np.int32)
+    for first in range(0, len(both), STEP):
+        rows = both[first : first + STEP] >> 32
+        sizes = np.bincount(rows - rows[0])
+        at[rows[0] + 1 : rows[-1] + 2] += sizes
+    at.cumsum(dtype=np.int32, out=at)
     return {name: both.astype(np.int32), f"{name}.at": at}

@@ -4,14 +4,16 @@ Everything is numbered by `doc_id` and `anchor`, so a refresh numbers it as a re
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 import numpy as np
 import polars as pl
 
+from corpusmap_pipeline.batching import on_threads
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets
+from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets, pack
 from corpusmap_pipeline.stages.search_index import links, outline, summary
 from corpusmap_pipeline.stages.search_index.columns import DAY, lists, lookup, pairs, strings
 from corpusmap_pipeline.storage.staging import Staging
@@ -33,8 +35,35 @@ _COLUMNS = (
 )
 
 
-def of_map(staging: Staging, segments: Sequence[Path]) -> Iterator[dict[str, Array]]:
-    """The arrays, in groups that are stored apart so that they are never all in memory."""
+def of_map(staging: Staging, segments: Sequence[Path]) -> list[str]:
+    """Stores the arrays in groups, so that they are never all in memory, and names the files."""
+    documents, entities, citations = _nodes(staging)
+    stored = outline.storage(documents, segments)
+
+    def put(arrays: dict[str, Array]) -> str:
+        return staging.put("graph", ".arrays", pack(arrays))
+
+    def of_documents() -> Iterator[dict[str, Array]]:
+        yield {"summary": summary.of_map(documents, stored, segments), **stored}
+        yield _documents(documents) | _readmes(documents)
+        yield _entities(entities, staging.scan(NAMES)) | _related(staging.scan(RELATIONS), entities)
+        yield links.of_documents(staging, documents, entities, citations)
+
+    def of_passages() -> Iterator[dict[str, Array]]:
+        sections, bylines = outline.sections(staging, documents)
+        yield bylines | outline.authors(staging, sections["place"].to_numpy(), documents, entities)
+        passages = outline.Outline(stored, sections, documents["unit"])
+        yield passages.arrays(segments)
+        places = passages.places
+        del passages, sections
+        yield links.of_passages(staging, documents, entities, stored["doc.passage"], places)
+
+    halves = on_threads(lambda groups: [*map(put, groups)], [of_documents(), of_passages()], 2)
+    return [*chain.from_iterable(halves)]
+
+
+def _nodes(staging: Staging) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """The documents and the entities in the order of their numbers, and the citations."""
     documents = (
         staging.scan(DOCUMENTS)
         .select(_COLUMNS)
@@ -53,27 +82,7 @@ def of_map(staging: Staging, segments: Sequence[Path]) -> Iterator[dict[str, Arr
     entities = pl.concat(
         [registry.sort("anchor"), cited.select(name=name, target="doc")], how="diagonal"
     ).with_row_index("entity")
-    stored = outline.storage(documents, segments)
-    yield {
-        **_documents(documents),
-        **_readmes(documents),
-        **stored,
-        "summary": summary.of_map(documents, stored, segments),
-        **_entities(entities, staging.read(NAMES)),
-        **_related(staging.scan(RELATIONS), entities),
-    }
-    del registry, cited
-    documents = documents["doc", "row", "unit", "author", "date"]
-    entities = entities["entity_id", "entity", "target"]
-    yield links.of_documents(staging, documents, entities, citations)
-
-    sections, bylines = outline.sections(staging, documents)
-    yield bylines | outline.authors(staging, sections["place"].to_numpy(), documents, entities)
-    passages = outline.Outline(stored, sections, documents["unit"])
-    yield passages.arrays(segments)
-    places = passages.places
-    del passages, sections
-    yield links.of_passages(staging, documents, entities, stored["doc.passage"], places)
+    return documents, entities, citations
 
 
 def _documents(documents: pl.DataFrame) -> dict[str, Array]:
@@ -132,8 +141,13 @@ def _readmes(documents: pl.DataFrame) -> dict[str, Array]:
     }
 
 
-def _entities(entities: pl.DataFrame, names: pl.DataFrame) -> dict[str, Array]:
-    named = names.join(entities.select("entity_id", "entity"), on="entity_id").sort("entity", "key")
+def _entities(entities: pl.DataFrame, names: pl.LazyFrame) -> dict[str, Array]:
+    named = (
+        names.select("key", "name", "distinctive", "entity_id")
+        .join(entities.lazy().select("entity_id", "entity"), on="entity_id")
+        .sort("entity", "key")
+        .collect()
+    )
     distinctive = named.filter("distinctive")
     keyed = pl.concat([named.select("key", "entity"), _renamed(entities, named)])
     registered, paged = entities.drop_nulls("entity_id"), entities.drop_nulls("page")

@@ -14,27 +14,34 @@ from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets
 from corpusmap_pipeline.search.store.index import MENTION, NOWHERE, SUBJECT
 from corpusmap_pipeline.search.store.segment import HEAD, TITLE
 from corpusmap_pipeline.stages.search_index.columns import lists, pairs, place
+from corpusmap_pipeline.storage.keyed import Keyed
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import LINKS, OCCURRENCES
 
 
-def _numbered(rows: pl.LazyFrame, documents: pl.DataFrame, entities: pl.DataFrame) -> pl.LazyFrame:
-    placed = rows.join(documents.lazy().select("doc", "row"), on="doc")
-    return placed.join(entities.lazy().select("entity_id", "entity"), on="entity_id")
+class Numbering:
+    """Gives rows the `row` of their `doc` and the `entity` of their `entity_id`."""
+
+    def __init__(self, documents: pl.DataFrame, entities: pl.DataFrame) -> None:
+        self._documents = Keyed(documents["doc", "row"], "doc")
+        self._entities = Keyed(entities["entity_id", "entity"], "entity_id")
+
+    def __call__(self, rows: pl.LazyFrame, *columns: str) -> pl.DataFrame:
+        wanted = rows.select("doc", "entity_id", *columns).collect()
+        return self._entities.added_to(self._documents.added_to(wanted))
 
 
 def of_passages(
     staging: Staging, documents: pl.DataFrame, entities: pl.DataFrame, first: Array, places: Array
 ) -> dict[str, Array]:
     """`first` is each document's first passage, and `places` is where each passage starts."""
+    numbered = Numbering(documents, entities)
 
     def mentioned(part: pl.LazyFrame) -> Array:
         field = pl.col("field")
         label = pl.when(field == "text").then(-1).when(field == "title").then(TITLE).otherwise(HEAD)
-        found = _numbered(part, documents, entities).select(
-            "entity", at=place("start"), label=label
-        )
-        entity, at, label_ = (each.to_numpy() for each in found.collect().get_columns())
+        found = numbered(part, "field", "start").select("entity", at=place("start"), label=label)
+        entity, at, label_ = (each.to_numpy() for each in found.get_columns())
         passage = np.where(
             label_ < 0, places.searchsorted(at, "right") - 1, first[at >> 32] + label_
         )
@@ -51,9 +58,10 @@ def _every_link(
     staging: Staging, documents: pl.DataFrame, entities: pl.DataFrame, citations: pl.DataFrame
 ) -> Iterator[pl.DataFrame]:
     role = pl.col("role").cast(pl.Enum(ROLES)).to_physical().cast(pl.UInt8)
+    numbered = Numbering(documents, entities)
     for part in staging.parts(LINKS):
-        named = _numbered(part, documents, entities)
-        yield named.select("row", "entity", role, pl.col("start").fill_null(NOWHERE)).collect()
+        named = numbered(part, "role", "start")
+        yield named.select("row", "entity", role, pl.col("start").fill_null(NOWHERE))
     targets = entities.select("entity", "target").drop_nulls()
     for cited, closest in (
         (targets.rename({"target": "doc"}), SUBJECT),

@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from itertools import compress
+from threading import Lock
 
 import numpy as np
 import polars as pl
@@ -10,7 +11,7 @@ import polars as pl
 from corpusmap_pipeline.search.store import words
 from corpusmap_pipeline.search.store.arrays import Array, among, numbers, offsets
 from corpusmap_pipeline.search.store.segment import Segment
-from corpusmap_pipeline.stages.search_index import cutting
+from corpusmap_pipeline.stages.search_index import cutting, splitting
 from corpusmap_pipeline.stages.search_index.columns import pairs, strings
 
 MOST_COUNTED = 255  # repeats of a term in a passage
@@ -19,7 +20,6 @@ COLUMNS = (*cutting.COLUMNS, "doc", "language", "metadata")
 # The arrays with one value for each passage, and those with a list of values.
 _BY_PASSAGE = ("kind", "start", "fingerprint")
 _LISTS_BY_PASSAGE = ("text", "token", "vector", "vector_key")
-_BLANKED = bytes(byte if byte > 127 or chr(byte).isalnum() else 10 for byte in range(256))
 
 
 class Vocabulary:
@@ -28,13 +28,18 @@ class Vocabulary:
     def __init__(self) -> None:
         self._hashes: dict[str, dict[str, bytes]] = defaultdict(dict)
         self._compounds: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        self._lock = Lock()
 
     def terms(self, spellings: list[str], code: str) -> tuple[list[bytes], set[str]]:
         """For each spelling, its terms' packed hashes; and the terms that may be compounds."""
-        hashes, compounds = self._hashes[code], self._compounds[code]
+        with self._lock:
+            return self._terms(spellings, code)
+
+    def _terms(self, spellings: list[str], code: str) -> tuple[list[bytes], set[str]]:
         if sum(map(len, self._hashes.values())) > MOST_REMEMBERED:
-            hashes.clear()
-            compounds.clear()
+            self._hashes.clear()
+            self._compounds.clear()
+        hashes, compounds = self._hashes[code], self._compounds[code]
         for spelling in spellings:
             if spelling not in hashes:
                 terms = words.indexed(spelling, code)
@@ -62,7 +67,7 @@ def _inverted(
     cut: dict[str, Array], languages: list[str], language: Array, vocabulary: Vocabulary
 ) -> dict[str, Array]:
     """`language` gives, for each passage, its place in `languages`."""
-    spelling, start, spellings = _words(cut["text"])
+    spelling, start, spellings = splitting.into_words(cut["text"])
     count, first_word = len(language), np.searchsorted(start, cut["text.at"])
     # A form is a spelling in one language.
     form = spelling + np.repeat((language * len(spellings)).astype(np.int32), np.diff(first_word))
@@ -102,46 +107,21 @@ def _lines(terms: list[str]) -> Array:
     return np.frombuffer("".join(f"{term}\n" for term in terms).encode(), np.uint8)
 
 
-def _blanked(text: Array) -> bytes:
-    """The text with a line break for each ASCII character that cannot lie within a token."""
-    blanked = np.frombuffer(bytearray(text.tobytes().translate(_BLANKED)), np.uint8)
-    is_digit = (text >= ord("0")) & (text <= ord("9"))
-    between = np.flatnonzero(is_digit[:-2] & is_digit[2:]) + 1
-    separators = between[np.isin(text[between], list(words.GROUP_SEPARATORS.encode()))]
-    for kept in separators, text == ord("+"), text == ord("#"):
-        blanked[kept] = text[kept]
-    return blanked.tobytes()
-
-
-def _words(text: Array) -> tuple[Array, Array, list[str]]:
-    """For each word the number of its spelling and its first byte, and the spellings."""
-    split = pl.Series([_blanked(text)]).cast(pl.String).str.split("\n").explode()
-    sizes = split.str.len_bytes().to_numpy()
-    # A set of categories of its own, so that the numbers start from 0 and are freed afterwards.
-    coded = split.filter(sizes > 0).cast(pl.Categorical(pl.Categories.random()))
-    spellings = coded.unique().to_frame("word").sort(pl.col("word").to_physical())["word"]
-    spelling = spellings.to_physical().to_numpy().astype(np.int64)
-    row = np.zeros(spelling.max(initial=0) + 1, np.int32)
-    row[spelling] = np.arange(len(spelling))
-    start = offsets(sizes + 1)[:-1][sizes > 0]
-    return row[coded.to_physical().to_numpy()], start, spellings.to_list()
-
-
-def keeping(segment: Segment, kept: Array) -> dict[str, Array]:
+def keeping(segment: Segment, kept: Array) -> dict[str, Array | list[Array]]:
     """The segment less every trace of the documents that are not `kept`."""
     old, passages = segment.arrays, np.diff(segment.first_passage)
     stays = np.repeat(kept, passages)
     renumbered = (np.cumsum(stays) - 1).astype(old["posting"].dtype)
-    live = stays[old["posting"]]
+    live = stays.take(old["posting"])
     lost = np.searchsorted(np.flatnonzero(~live), old["posting.at"])
     postings = np.diff(old["posting.at"] - lost)
     long = str(old["compounds"].data, "utf-8").split("\n")
     lists = {name: stays for name in _LISTS_BY_PASSAGE if name in old} | {"fields": kept}
-    rest = {name: old[name][stays] for name in _BY_PASSAGE}
+    rest: dict[str, Array | list[Array]] = {name: old[name][stays] for name in _BY_PASSAGE}
     for name, rows in lists.items():
         at = old[f"{name}.at"]
         runs = np.flatnonzero(np.diff(rows, prepend=False, append=False)).reshape(-1, 2)
-        rest[name] = np.concatenate([old[name][start:end] for start, end in at[runs]])
+        rest[name] = [old[name][start:end] for start, end in at[runs].tolist()]
         rest[f"{name}.at"] = offsets(np.diff(at)[rows])
     return {
         "doc": segment.docs[kept],
@@ -151,7 +131,7 @@ def keeping(segment: Segment, kept: Array) -> dict[str, Array]:
         "compounds": _lines(
             list(compress(long, among(segment.terms[postings > 0], numbers(long))))
         ),
-        "posting": renumbered[old["posting"][live]],
+        "posting": renumbered.take(old["posting"][live]),
         "posting.at": offsets(postings[postings > 0]),
         "posting.count": segment.counts[live],
     }

@@ -5,11 +5,11 @@ from functools import partial
 
 import polars as pl
 
-from corpusmap_pipeline.batching import on_threads
+from corpusmap_pipeline.batching import on_threads, streamed
 from corpusmap_pipeline.digests import digest, of_code
 from corpusmap_pipeline.models import weights
 from corpusmap_pipeline.runs.run import Report, Run
-from corpusmap_pipeline.search.store.arrays import pack
+from corpusmap_pipeline.search.store.arrays import Array, pack
 from corpusmap_pipeline.search.store.index import GRAPH, SEGMENTS
 from corpusmap_pipeline.search.store.segment import Segment
 from corpusmap_pipeline.stages.search_index import graph, segments
@@ -44,16 +44,13 @@ def refresh(run: Run) -> Report:
     names = list(_trimmed(staging, cached))
     held = pl.concat([cached.clear(), *(pl.Series(_open(staging, n).docs.copy()) for n in names)])
     new = documents["doc"].filter(~DocSet(held).holds(documents["doc"]))
-    done, vocabulary = 0, segments.Vocabulary()
-    for batch in _batches(staging, new):
-        arrays = segments.of_documents(batch, vocabulary)
+    done = 0
+    for arrays in _new_segments(staging, new):
         arrays |= vectors.of(arrays) if vectors else {}
         names.append(staging.put("segment", ".arrays", pack(arrays)))
-        run.progress("indexing", done := done + batch.height, new.len())
-    del vocabulary
+        run.progress("indexing", done := done + len(arrays["doc"]), new.len())
     staging.manifest.files[SEGMENTS] = names
-    packed = map(pack, graph.of_map(staging, staging.paths(SEGMENTS)))
-    staging.manifest.files[GRAPH] = [*map(partial(staging.put, "graph", ".arrays"), packed)]
+    staging.manifest.files[GRAPH] = graph.of_map(staging, staging.paths(SEGMENTS))
     opened = ((name, _open(staging, name)) for name in names)
     rows = [(name, len(each.docs), len(each.text), len(each.terms)) for name, each in opened]
     staging.write(SEARCH_INDEX, SEARCH_INDEX.of(rows))
@@ -82,6 +79,11 @@ def _trimmed(staging: Staging, docs: pl.Series) -> Iterator[str]:
         return staging.put("segment", ".arrays", pack(segments.keeping(segment, kept)))
 
     return filter(None, on_threads(trimmed, names, threads=2))
+
+
+def _new_segments(staging: Staging, docs: pl.Series) -> Iterator[dict[str, Array]]:
+    indexed = partial(segments.of_documents, vocabulary=segments.Vocabulary())
+    return streamed(indexed, _batches(staging, docs))
 
 
 def _batches(staging: Staging, docs: pl.Series) -> Iterator[pl.DataFrame]:
