@@ -49,8 +49,8 @@ class Usage:
         )
         sample = (
             sampled.collect(engine="streaming")
-            .sort("ignored", "metadata")
-            .unique("fingerprint", keep="first")
+            .sort("fingerprint", "ignored", "metadata", "text")
+            .filter(pl.col("fingerprint").is_first_distinct())
         )
         evidence = [blanking.evidence(*row) for row in sample.select("text", "ignored").iter_rows()]
         prose = [*map(blanking.prose, evidence)]
@@ -62,7 +62,9 @@ class Usage:
 
     def _count_words(self) -> tuple[pl.DataFrame, int]:
         token, word = pl.col("text"), pl.col("word")
-        tokens = self.texts.str.extract_all(TOKEN).to_frame().with_row_index("doc").explode("text")
+        # The closing mark keeps a document's last word from standing before the next one's first.
+        closed = (self.texts + " .").str.extract_all(TOKEN)
+        tokens = closed.to_frame().with_row_index("doc").explode("text")
         ends_phrase = word.is_in(self.stop_words) | (word.str.len_bytes() == 1)
         grammar = lexicon.mapping("grammar").items()
         follows = {kind: word.is_in(listed.split()).shift() for kind, listed in grammar}
@@ -88,7 +90,7 @@ class Usage:
             .select("word", pl.exclude("word").cast(pl.Int64) * self.scale)
             .drop_nulls()
         )
-        return words.collect(), tokens.height * self.scale
+        return words.collect(), (tokens.height - len(closed)) * self.scale
 
     def keyness(self, use: WordUse, zipf: float) -> float:
         """By how many powers of ten a word is commoner here than in the language."""
