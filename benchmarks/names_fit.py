@@ -68,14 +68,16 @@ def examples(folder, important):
     as_a_person = Counter()
     for each in corpus.stated(ClaimKind.SHORT_FOR):
         as_a_person[each.key] += each.docs
-    for key in state.scores:
+    signals = scorer.signals([state.names[key] for key in state.scores])
+    for at, key in enumerate(state.scores):
         name, digest = state.names[key], xxh32_hexdigest(key.encode())
         is_a_name, size = digest in names or key in important, np.log1p(name.spread) / 3
         if (is_a_name or digest in others) and 4 * as_a_person[key] <= name.docs:
             weight = np.clip(size, 0.5, 1.5) if is_a_name else np.clip(name.spread**0.5 / 5, 1, 4)
             weight = 1.5 if is_a_name and labels["is_prose"] else weight
             weight *= WEIGHT_OF_A_KEY_ENTITY if key in important else 1
-            yield Example(folder.name, scorer.signals(name), is_a_name, weight)
+            own = {signal: values[at] for signal, values in signals.items()}
+            yield Example(folder.name, own, is_a_name, weight)
 
 
 def fit(rows):

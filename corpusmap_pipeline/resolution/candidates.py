@@ -1,19 +1,20 @@
 """Gathers every name worth weighing, with all that the corpus shows of it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from types import MappingProxyType
 
+import msgspec
 import polars as pl
 
-from corpusmap_pipeline.extraction.spans import ClaimKind
+from corpusmap_pipeline.extraction.spans import ClaimKind, Cue, CueKind
 from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.resolution import profile
 from corpusmap_pipeline.resolution.corpus import Corpus
 from corpusmap_pipeline.resolution.labels import LabelUse
-from corpusmap_pipeline.resolution.profile import Name
 from corpusmap_pipeline.resolution.usage import WordUse
 
 
@@ -27,11 +28,22 @@ class Tuning:
 
 TUNING = Tuning()
 UNUSED, IN_NO_LABEL = WordUse(), LabelUse()
+_NO_CUES = dict.fromkeys(CueKind, 0)
 _PLAIN_WORD = r"^[^\W\d_][^\W_]{2,24}$"
 
 
-@dataclass
-class Candidate(Name):
+class Candidate(msgspec.Struct, array_like=True, gc=False):
+    """Counts are of documents. Copies count once, and boilerplate not at all."""
+
+    key: str
+    name: str
+    form: Form
+    docs: int = 0
+    confident: int = 0  # where it is a name whatever its position
+    subject: int = 0
+    as_handle: int = 0
+    cues: Mapping[Cue, int] = MappingProxyType({})
+    by_kind: Mapping[CueKind, int] = MappingProxyType(_NO_CUES)  # the same, summed
     use: WordUse = UNUSED
     plural_count: int = 0  # of the same words with an s
     undotted: int = 0  # documents that spell it without its dots
@@ -44,7 +56,7 @@ class Candidate(Name):
     @property
     def spread(self) -> int:
         """About how many documents have it in any form."""
-        return max(self.docs, self.use.docs)
+        return self.docs if self.docs > self.use.docs else self.use.docs
 
 
 def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
@@ -62,13 +74,16 @@ def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
     recurs |= surname.is_not_null() & (pl.len().over(surname, initial) > 1)
     is_key = pl.col("form").is_in([Form.NUMBERED.value, Form.ADDRESS.value])
     notable = corpus.counted.filter(recurs | is_key | (pl.col("subject") > 0) | spoken_for)
-    names = profile.names(notable, corpus.mentions)
-    found = {key: Candidate(**vars(name)) for key, name in names.items()}
+    found = {
+        each.key: each for each in msgspec.convert(notable.drop("cued").rows(), list[Candidate])
+    }
+    _add_cues(corpus, found)
     for key, spelling in (nominated | declared).items():
-        found.setdefault(key, Candidate(key, spelling, keys.form(spelling)))
+        if key not in found:
+            found[key] = Candidate(key, spelling, keys.form(spelling))
     _add_usage(corpus, found.values(), nominated)
     for defined in corpus.stated(ClaimKind.ACRONYM):
-        for key in found.keys() & (defined.key, defined.other):
+        for key in filter(found.__contains__, (defined.key, defined.other)):
             found[key].abbreviated += defined.docs
     for each in found.values():
         package, _, last = each.name.rpartition(".")
@@ -77,7 +92,7 @@ def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
     for key, spelling in declared.items():
         if not spelling.islower():
             found[key].name, found[key].form = spelling, keys.form(spelling)
-    return dict(sorted(found.items()))
+    return {key: found[key] for key in sorted(found)}
 
 
 def _nominated(corpus: Corpus) -> Iterator[tuple[str, str]]:
@@ -113,12 +128,21 @@ def _labelled(corpus: Corpus, labels: int) -> pl.DataFrame:
     )
 
 
+def _add_cues(corpus: Corpus, found: dict[str, Candidate]) -> None:
+    for key, cues in profile.cues(corpus.mentions).items():
+        if name := found.get(key):
+            totals = _NO_CUES.copy()
+            for cue, count in cues.items():
+                totals[cue.kind] += count
+            name.cues, name.by_kind = cues, totals
+
+
 def _add_usage(
     corpus: Corpus, candidates: Collection[Candidate], nominated: dict[str, str]
 ) -> None:
     """A name counts under whichever of its spellings the corpus uses most."""
     forms = {
-        each.key: _lower_forms(each.name, nominated.get(each.key, each.name))
+        each.key: _lower_forms((each.name, nominated.get(each.key, each.name)))
         for each in candidates
         if each.form not in (Form.NUMBERED, Form.ADDRESS)
     }
@@ -130,7 +154,7 @@ def _add_usage(
     labels = {phrase: LabelUse(*counts) for phrase, *counts in labelled.iter_rows()}
     for each in candidates:
         if own := forms.get(each.key):
-            usual = max(own, key=lambda form: uses.get(form, UNUSED))
+            usual = max(own, key=lambda form: uses.get(form, UNUSED)) if own[1:] else own[0]
             each.use = uses.get(usual, UNUSED)
             each.reach, each.as_value = reach[usual], values.get(usual, 0)
             each.plural_count = uses.get(f"{usual}s", UNUSED).times
@@ -142,14 +166,16 @@ def _add_usage(
                 each.name, each.form = usual, keys.form(usual)
 
 
-def _lower_forms(*spellings: str) -> list[str]:
+def _lower_forms(spellings: tuple[str, str]) -> list[str]:
     lower = [each.lower().removeprefix("@") for each in spellings]
+    if lower[0].isalnum() and lower[0] == lower[1]:
+        return lower[:1]
     spaced = (each.replace("-", " ") for each in lower)
     joined = (each.replace(".", "") for each in lower if each[1:2] == ".")
     return list(dict.fromkeys([*lower, *spaced, *joined]))
 
 
-@lru_cache(1 << 10)
+@lru_cache(1 << 16)
 def words_of(name: str) -> list[str]:
     """In lower case, with camelCase and the like taken apart."""
     is_spelt_out = name.isupper() and name[1:2] == "."
@@ -158,7 +184,7 @@ def words_of(name: str) -> list[str]:
     ]
 
 
-def is_generic(name: Name) -> bool:
+def is_generic(name: Candidate) -> bool:
     word = name.key.replace("-", "")
     return not lexicon.GENERIC.isdisjoint((word, word.removesuffix("s")))
 

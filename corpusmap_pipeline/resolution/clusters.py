@@ -1,15 +1,14 @@
 """Sets of names that are one thing, with the evidence for each match."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
+
+import msgspec
 
 from corpusmap_pipeline.names.reasons import Reason
 
 
-@dataclass(frozen=True)
-class RowNode:
+class RowNode(msgspec.Struct, frozen=True, gc=False):
     """A directory's row. Rows with the same name and id are one, in whatever files they stand."""
 
     key: str
@@ -19,8 +18,7 @@ class RowNode:
         return f"{self.key}={self.id}"
 
 
-@dataclass(frozen=True)
-class TitleNode:
+class TitleNode(msgspec.Struct, frozen=True, gc=False):
     """The subject of a document with a title such as "Heron (film)"."""
 
     key: str
@@ -31,6 +29,7 @@ class TitleNode:
 
 
 Node = str | RowNode | TitleNode  # a plain string is a name's key
+_UNMARKED = frozenset[int]()
 
 
 class Match(NamedTuple):
@@ -47,17 +46,17 @@ class Clusters:
         """No cluster gets two nodes from one set in `apart`."""
         self._root: dict[Node, Node] = {}
         self._members: dict[Node, list[Node]] = {}
-        self._marks: defaultdict[Node, set[int]] = defaultdict(set)
+        self._marks: dict[Node, frozenset[int]] = {}
         self.matches: list[Match] = []
         for mark, nodes in enumerate(apart):
             for node in nodes:
-                self._marks[node].add(mark)
+                self._marks[node] = self._marks.get(node, _UNMARKED) | {mark}
 
     def root(self, node: Node) -> Node:
         return self._root.get(node, node)
 
     def members(self, node: Node) -> list[Node]:
-        return self._members.get(self.root(node), [node])
+        return self._members.get(self._root.get(node, node)) or [node]
 
     def keys(self, node: Node) -> list[str]:
         return [each for each in self.members(node) if isinstance(each, str)]
@@ -67,11 +66,13 @@ class Clusters:
         old, root = self.root(match.node), self.root(match.to)
         if old == root:
             return True
-        if self._marks[old] & self._marks[root] and not overruling:
+        marks, own = self._marks.get(old, _UNMARKED), self._marks.get(root, _UNMARKED)
+        if marks & own and not overruling:
             return False
         moved = self._members.pop(old, [old])
         self._members.setdefault(root, [root]).extend(moved)
         self._root.update(dict.fromkeys(moved, root))
-        self._marks[root] |= self._marks.pop(old)
+        if marks:
+            self._marks[root] = marks | own
         self.matches.append(match)
         return True

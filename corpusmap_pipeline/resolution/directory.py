@@ -1,7 +1,5 @@
 """Tables of people or accounts, which join ids to names."""
 
-from dataclasses import dataclass, replace
-
 import msgspec
 import polars as pl
 
@@ -13,8 +11,7 @@ PERSONAL_FIELDS = {"department", "email", "job", "manager", "position", "role", 
 HANDLE_FIELDS = {"github", "gitlab", "handle", "login", "nick", "nickname", "username"}
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(msgspec.Struct, frozen=True):
     id: str
     name: str
     file: str
@@ -84,7 +81,7 @@ def merged(rows: list[Row]) -> Row:
         for field, value in row.attributes.items():
             if value not in attributes.values():
                 attributes[f"other {field}" if field in attributes else field] = value
-    return replace(first, attributes=attributes, parents=parents)
+    return msgspec.structs.replace(first, attributes=attributes, parents=parents)
 
 
 def _is_a_word(text: str) -> bool:

@@ -1,9 +1,8 @@
 """Sums up the mentions of each name."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections import defaultdict
 
+import msgspec
 import polars as pl
 
 from corpusmap_pipeline.extraction.renaming import changed_part
@@ -17,29 +16,7 @@ BOILERPLATE_DOCUMENTS = 8
 BOILERPLATE_FORMS = [Form.WORDS.value, Form.ACRONYM.value, Form.SYMBOL.value]
 
 
-@dataclass
-class Name:
-    """Counts are of documents. Copies count once, and boilerplate not at all."""
-
-    key: str
-    name: str
-    form: Form
-    docs: int = 0
-    confident: int = 0  # where it is a name whatever its position
-    subject: int = 0
-    as_handle: int = 0
-    cues: dict[Cue, int] = field(default_factory=dict)
-
-    @cached_property
-    def by_kind(self) -> Counter[CueKind]:
-        totals: Counter[CueKind] = Counter()
-        for cue, count in self.cues.items():
-            totals[cue.kind] += count
-        return totals
-
-
-@dataclass(frozen=True, order=True)
-class Statement:
+class Statement(msgspec.Struct, frozen=True, order=True, array_like=True, gc=False):
     """One claim, summed over the documents that make it."""
 
     kind: ClaimKind
@@ -99,30 +76,32 @@ def counts(spelt: pl.DataFrame) -> pl.DataFrame:
     return spelt.group_by("key").agg(pl.col("name", "form").first(), totals).sort("key")
 
 
-def names(counted: pl.DataFrame, mentions: pl.LazyFrame) -> dict[str, Name]:
-    found = {
-        key: Name(key, name, Form(form), *totals)
-        for key, name, form, *totals in counted.drop("cued").iter_rows()
-    }
-    cues = (
-        mentions.select("key", "cues")
+def cues(mentions: pl.LazyFrame) -> defaultdict[str, dict[Cue, int]]:
+    """By key, the documents that give each cue."""
+    counted = (
+        mentions.filter(pl.col("cues").list.len() > 0)
+        .select("key", "cues")
         .explode("cues")
-        .drop_nulls()
         .unnest("cues")
         .group_by("key", "kind", "word")
         .len()
-        .join(counted.lazy(), on="key", how="semi")
+        .group_by("kind", "word")
+        .agg("key", "len")
         .sort("kind", "word")
     )
-    for key, kind, word, count in cues.collect(engine="streaming").iter_rows():
-        found[key].cues[Cue(CueKind(kind), word)] = count
+    found: defaultdict[str, dict[Cue, int]] = defaultdict(dict)
+    for kind, word, cued, counts in counted.collect(engine="streaming").iter_rows():
+        cue = Cue(CueKind(kind), word)
+        for key, count in zip(cued, counts, strict=True):
+            found[key][cue] = count
     return found
 
 
 def claims(mentions: pl.LazyFrame) -> pl.DataFrame:
     """One row per claim in a document: `doc`, `key`, `kind`, `other` and `detail`."""
     named = mentions.filter(pl.col("form") != Form.URL.value)
-    stated = named.select("doc", "key", "claims").explode("claims").drop_nulls().unnest("claims")
+    claiming = named.filter(pl.col("claims").list.len() > 0).select("doc", "key", "claims")
+    stated = claiming.explode("claims").unnest("claims")
     return stated.filter(pl.col("other") != "", pl.col("other") != pl.col("key")).collect(
         engine="streaming"
     )
@@ -136,7 +115,7 @@ def statements(claimed: pl.DataFrame, documents: pl.DataFrame) -> list[Statement
         .agg(pl.len(), pl.col("doc").first())
         .sort("kind", "key", "other", "detail")
     )
-    return [Statement(ClaimKind(kind), *rest) for kind, *rest in summed.iter_rows()]
+    return msgspec.convert(summed.rows(), list[Statement])
 
 
 def channel_renames(documents: pl.DataFrame) -> list[Statement]:

@@ -6,26 +6,29 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
 from importlib.resources import files
-from math import exp, log1p
-from operator import mul
+from itertools import compress, starmap
+from math import log1p
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from corpusmap_pipeline.extraction.spans import CueKind
 from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon, people
 from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.resolution import counting
 from corpusmap_pipeline.resolution.candidates import Candidate, is_generic, words_of
 from corpusmap_pipeline.resolution.corpus import Corpus
+from corpusmap_pipeline.resolution.counting import Columns, Counts
 
 ESTABLISHED_NAMES = 1000
+BATCH = 1 << 13  # names
 Signals = dict[str, float]
 _DERIVED = re.compile(r".{3,}(?:[ts]ions?|ments?|ing|ness|ity|ive|ous|ed|ize|[ai]ble|ly|ful|ung)")
 _FILE_OR_HOST = re.compile(r"\.(?:[a-z]{1,3}|yaml|json|html)$")
-_SHOWS_A_KIND = (CueKind.HEAD, CueKind.DEFINED_AS, CueKind.FIELD)
+_INHABITANT = re.compile(r"(?:er[ns]?|e?n)$")
 
 
 class Scorer:
@@ -40,79 +43,77 @@ class Scorer:
         symbols = sum(name.form in (Form.SYMBOL, Form.NUMBERED) for name in confident)
         self.is_prose = max(0, 1 - 8 * symbols / (len(confident) + 100))
 
-    def chance(self, name: Candidate) -> float:
-        signals = self.signals(name)
-        total = sum(map(mul, map(self.weights.__getitem__, signals), signals.values()))
-        return 1 / (1 + exp(-total))
+    def chances(self, names: Sequence[Candidate]) -> Iterator[float]:
+        for start in range(0, len(names), BATCH):
+            signals = self.signals(names[start : start + BATCH])
+            totals = sum(self.weights[signal] * values for signal, values in signals.items())
+            yield from (1 / (1 + np.exp(-np.asarray(totals)))).tolist()
 
-    def signals(self, name: Candidate) -> Signals:
+    def signals(self, names: Sequence[Candidate]) -> Columns:
         """Some signals count differently for dictionary words, so they have a second weight."""
-        words = [w for w in words_of(name.name) if w not in self.usage.stop_words] or [name.key]
-        shared = self._capitals(name) | _structure(name) | self._rarity(name, words)
-        signals = shared | self._shape(name, words) | self._grammar(name, words)
-        signals |= self._phrase(name, words) if " " in name.name else {}
-        if name.form is Form.WORDS and all(map(self._is_plain, words)):
-            signals |= {f"{signal}, if plain": value for signal, value in shared.items()}
+        stop_words = self.usage.stop_words
+        split = [
+            (name, [word for word in words_of(name.name) if word not in stop_words] or [name.key])
+            for name in names
+        ]
+        rarest = np.array([min(map(self._zipf, words)) for _, words in split])
+        is_one_word = np.array([len(words) == 1 for _, words in split])
+        is_plain = np.array(
+            [name.form is Form.WORDS and all(map(self._is_plain, words)) for name, words in split]
+        )
+        counts = Counts(names)
+        shared = (
+            counting.capitals(counts, self.is_prose)
+            | counting.structure(counts)
+            | counting.rarity(counts, rarest, is_one_word, self.usage)
+        )
+        signals = shared | counting.grammar(counts, self.language)
+        signals |= {f"{signal}, if plain": is_plain * values for signal, values in shared.items()}
+        for part in self._shape, self._inflection:
+            signals |= _columns([*starmap(part, split)])
+        is_phrase = np.array([" " in name.name for name in names])
+        phrases = _columns([*starmap(self._phrase, compress(split, is_phrase))])
+        for signal, values in phrases.items():
+            signals[signal] = np.zeros(len(names))
+            signals[signal][is_phrase] = values
         return signals
+
+    def _zipf(self, word: str) -> float:
+        return dictionary.zipf(word, self.language)
 
     def _is_plain(self, word: str) -> bool:
         return dictionary.is_word(word, self.language) or dictionary.is_noun(word, self.language)
 
-    def _capitals(self, name: Candidate) -> Signals:
-        """A name keeps its capital in the middle of a sentence, and is not part of a longer one."""
-        use = name.use
-        capitalised = name.confident / (name.confident + use.lower_docs + 0.5)
-        return {
-            "base": 1,
-            "capitalised": capitalised,
-            "confident documents": log1p(min(name.confident, 30)),
-            "never in lower case in prose": self.is_prose * (name.docs > 0 == use.lower_docs),
-            "stands alone": min(1, (name.docs + 1) / (use.docs - use.lower_docs + 1)),
-            "own document in prose": min(1, name.by_kind[CueKind.OWN_TITLE]) * self.is_prose,
-        }
-
-    def _rarity(self, name: Candidate, words: list[str]) -> Signals:
-        """A thing's name is commoner here than in the language."""
-        rarest = min(dictionary.zipf(word, self.language) for word in words)
-        keyness = self.usage.keyness(name.use, max(rarest, 1)) if not words[1:] else 0
-        return {
-            "rarest word": rarest / 3,
-            "keyness": max(-1, min(3, keyness)) / 2,
-            "documents": log1p(name.spread) / 2,
-            "in most documents": min(1, 2 * name.spread / (self.usage.documents + 100)),
-            "commonplace": max(0, rarest - 4),
-            "repeats within documents": log1p(name.use.times / (name.use.docs + 2)),
-        }
-
     def _shape(self, name: Candidate, words: list[str]) -> Signals:
         spelt, is_one = name.name, " " not in name.name
         is_word = spelt.isalpha() and len(words) == 1
-        is_everyday = all(dictionary.is_everyday(word, self.language) for word in words)
-        capitalised = name.use.docs - name.use.lower_docs
+        is_camel_case = keys.is_camel_case(spelt)
         return {
             "very short": len(name.key) < 3,
             "short": len(name.key) == 3,
             "short with a digit": is_one and len(name.key) < 6 and name.key[-1].isdigit(),
             "opens with no letter": not spelt[0].isalpha(),
             "lower-case word": is_word and spelt.islower(),
-            "CamelCase": keys.is_camel_case(spelt) and spelt[0].isupper(),
-            "camelCase": keys.is_camel_case(spelt) and spelt[0].islower(),
+            "CamelCase": is_camel_case and spelt[0].isupper(),
+            "camelCase": is_camel_case and spelt[0].islower(),
             "snake_case": "_" in spelt,
             "long symbol": name.form is Form.SYMBOL and len(words) > 2,
             "dotted": is_one and "." in spelt,
             "file or host": bool(_FILE_OR_HOST.search(spelt)) and 20 * name.undotted < name.docs,
             "version": bool(keys.VERSION.search(spelt)),
             "a language": name.key in gazetteer.languages(),
-            "seldom shown": 1 - min(1, 3 * (name.confident + 1) / (capitalised + 1)),
             "a noun with its capital": self.language in dictionary.CAPITALISE_NOUNS
             and dictionary.is_word(words[-1], self.language),
             "native compound": is_word and dictionary.ends_natively(words[0], self.language),
-            "well known": name.key in gazetteer.well_known()
-            and not (is_everyday and name.use.lower_docs > 2 * name.confident),
+            "well known": name.key in gazetteer.well_known() and not self._is_ordinary(name, words),
             "given name": is_word and people.is_common_given_name(spelt),
             "like a commoner name": self._is_near_a_commoner_name(name),
             "generic": is_generic(name),
         }
+
+    def _is_ordinary(self, name: Candidate, words: list[str]) -> bool:
+        is_everyday = all(dictionary.is_everyday(word, self.language) for word in words)
+        return is_everyday and name.use.lower_docs > 2 * name.confident
 
     def _is_near_a_commoner_name(self, name: Candidate) -> bool:
         """Typists and transcripts misspell a much used name in the same few ways."""
@@ -124,19 +125,12 @@ class Scorer:
         )
         return any(self.names[key].confident > 4 * name.confident for key, *_ in near)
 
-    def _grammar(self, name: Candidate, words: list[str]) -> Signals:
-        """One counts and inflects a common noun. A name needs no article, and may have versions."""
+    def _inflection(self, name: Candidate, words: list[str]) -> Signals:
+        """A common noun is inflected, or derived from another word."""
         use, last = name.use, words[-1]
         singular = self.names.get(name.key[:-1]) if name.key.endswith("s") else None
         lemma = dictionary.lemma(last, self.language)
         return {
-            "counted": min(1, 10 * use.counted / (use.times + 5)),
-            "counted, if nouns have capitals": min(1, 20 * use.counted / (use.times + 5))
-            * (self.language in dictionary.CAPITALISE_NOUNS),
-            "bare": min(1, 5 * use.bare / (use.times + 5)),
-            "a unit": min(1, use.measured / (use.times + 3)),
-            "versioned": min(1, 20 * use.versioned / (use.times + 10)),
-            "has a plural": min(1, 3 * name.plural_count / (use.times + name.plural_count + 2)),
             "is a plural": singular is not None and 2 * singular.confident >= name.confident,
             "derived": bool(_DERIVED.fullmatch(last)) or self._is_from_a_commoner_word(name),
             "ends in a kind": bool(words[1:])
@@ -149,7 +143,7 @@ class Scorer:
 
     def _is_from_a_commoner_word(self, name: Candidate) -> bool:
         """As "Londoner" is from London."""
-        stem = self.names.get(re.sub(r"(?:er[ns]?|e?n)$", "", name.key))
+        stem = self.names.get(_INHABITANT.sub("", name.key))
         return stem is not None and stem.spread > 2 * name.spread
 
     def _phrase(self, name: Candidate, words: list[str]) -> Signals:
@@ -174,28 +168,7 @@ class Scorer:
         }
 
 
-def _structure(name: Candidate) -> Signals:
-    """Things are what documents are about, so they recur in different titles and headings."""
-    labels, cues, spread = name.in_labels, name.by_kind, max(name.spread, 1)
-    called = cues[CueKind.LABEL] + sum(
-        count
-        for cue, count in name.cues.items()
-        if cue.kind in _SHOWS_A_KIND
-        and (cue.word in lexicon.heads() or cue.word in lexicon.fields())
-    )
-    return {
-        "labels": log1p(labels.labels),
-        "fills a label": log1p(labels.whole),
-        "paths": log1p(labels.paths),
-        "template heading": min(1, max(0, labels.repeats - 1) / spread),
-        "a state": min(1, 4 * max(0, name.as_value - 2 * cues[CueKind.FIELD]) / (spread + 20)),
-        "mostly inside other names": min(1, max(0, name.reach - 2 * spread) / (3 * spread + 10)),
-        "ends a dotted name": log1p(min(name.qualified, spread // 4, 20)),
-        "own document": min(1, cues[CueKind.OWN_TITLE]),
-        "abbreviated": log1p(min(name.abbreviated, 5)),
-        "field value": min(1, cues[CueKind.FIELD] / min(spread, 40)),
-        "link text": min(1, 2 * cues[CueKind.LINK_TEXT] / spread),
-        "set as code": min(1, 2 * cues[CueKind.CODE] / spread),
-        "defined": min(1, 4 * cues[CueKind.DEFINED_AS] / spread),
-        "called a kind": min(1, 3 * called / spread),
-    }
+def _columns(rows: list[Signals]) -> Columns:
+    """The same signals of many names, as an array to a signal."""
+    values = np.array([[*row.values()] for row in rows], float)
+    return dict(zip(rows[0], values.T, strict=True)) if rows else {}

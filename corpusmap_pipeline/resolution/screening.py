@@ -21,24 +21,29 @@ CHANCE_OF_AN_ASIDE = 0.75  # few documents have it, so its page would add little
 CHANCE_OF_A_COMMONPLACE = 0.8  # it is everywhere, so its page would be a large one of noise
 CHANCE_OF_A_GIVEN_NAME = 0.8  # its page would mix all who are called so
 SERIES_MEMBERS = 3  # "RFC 2119" is of a series; a lone "ABC 7" is not
+_PERIOD = re.compile(r"fy|[qh]\d")
 _DATE = re.compile(r"(?:[a-z]{3,9}|fy|q\d|h\d)-(?:19|20)\d\d(?:-.*)?")
 
 
 def screen(corpus: Corpus, state: Resolution) -> None:
     numbered = corpus.counted.filter(pl.col("key").str.contains(r"^\w+-\d"))
     series = Counter(key.partition("-")[0] for key in numbered["key"])
-    scorer = scoring.Scorer(corpus, state.names)
-    for key, name in state.names.items():
-        if key in state.people or key in state.declared:
-            continue
+    open_ = [
+        name
+        for key, name in state.names.items()
+        if key not in state.people and key not in state.declared
+    ]
+    weighed = []
+    for name in open_:
         if is_weighed(name, series):
-            state.scores[key] = scorer.chance(name)
-            is_likely = state.scores[key] >= _needed(name, corpus) or _is_a_topic(name)
-            reason = None if is_likely else _weakness(name, corpus)
-        else:
-            reason = _rejection_by_form(name, series)
-        if reason:
-            state.rejected[key] = reason
+            weighed.append(name)
+        elif reason := _rejection_by_form(name, series):
+            state.rejected[name.key] = reason
+    chances = scoring.Scorer(corpus, state.names).chances(weighed)
+    for name, chance in zip(weighed, chances, strict=True):
+        state.scores[name.key] = chance
+        if chance < _needed(name, corpus) and not _is_a_topic(name):
+            state.rejected[name.key] = _weakness(name, corpus)
 
 
 def _needed(name: Candidate, corpus: Corpus) -> float:
@@ -78,20 +83,23 @@ def _is_a_topic(name: Candidate) -> bool:
 
 def is_weighed(name: Candidate, series: Counter[str]) -> bool:
     """The model weighs every name whose form alone does not decide."""
-    is_decided = name.form in (Form.NUMBERED, Form.ADDRESS) or name.key in lexicon.CALENDAR
+    if name.form in (Form.NUMBERED, Form.ADDRESS) or name.key in lexicon.CALENDAR:
+        return False
     # An abbreviation such as API names a kind, unless this corpus keeps defining it.
     is_kind = is_generic(name) and 30 * (name.abbreviated - 1) < name.docs
     is_kind |= (_is_a_job(name) and not name.subject) or _is_a_counter(name, series)
     is_kind &= name.key not in gazetteer.well_known()
-    return not (is_decided or is_kind or _names_a_series(name, series))
+    return not (is_kind or _names_a_series(name, series))
 
 
 def _is_a_job(name: Candidate) -> bool:
     """Each "Chief Engineer" is someone else."""
     words = name.name.lower().split()
+    if len(words) < 2:
+        return False
     is_plain = all(dictionary.is_everyday(word) or word in lexicon.GENERIC for word in words)
     ends_so = is_plain and lexicon.singular(words[-1]) in lexicon.JOBS
-    return len(words) > 1 and (ends_so or people.TITLES.issuperset(words))
+    return ends_so or people.TITLES.issuperset(words)
 
 
 def _is_a_counter(name: Candidate, series: Counter[str]) -> bool:
@@ -112,7 +120,7 @@ def _names_a_series(name: Candidate, series: Counter[str]) -> bool:
 
 def _rejection_by_form(name: Candidate, series: Counter[str]) -> Reason | None:
     family = name.key.partition("-")[0]
-    is_period = family in lexicon.CALENDAR or re.fullmatch(r"fy|[qh]\d", family)
+    is_period = family in lexicon.CALENDAR or _PERIOD.fullmatch(family)
     if name.key in lexicon.CALENDAR or (is_period and _DATE.fullmatch(name.key)):
         return Reason.DATE
     if name.form is Form.ADDRESS:

@@ -58,7 +58,8 @@ class Usage:
         self._metadata = sample["metadata"]
         self.texts = pl.Series("text", prose, pl.String).str.replace_all(_ADDRESSES, "/")
         self.documents = len(prose) * self.scale
-        self.words, self.length = self._count_words()
+        self.words, length = self._count_words()
+        self.zipf_of_one_use = log10(1e9 / (length + SMALL_CORPUS_WORDS))
 
     def _count_words(self) -> tuple[pl.DataFrame, int]:
         token, word = pl.col("text"), pl.col("word")
@@ -94,7 +95,7 @@ class Usage:
 
     def keyness(self, use: WordUse, zipf: float) -> float:
         """By how many powers of ten a word is commoner here than in the language."""
-        return log10(1e9 * (use.times + 1) / (self.length + SMALL_CORPUS_WORDS)) - zipf
+        return log10(use.times + 1) + self.zipf_of_one_use - zipf
 
     def of(self, spellings: Iterable[str]) -> dict[str, WordUse]:
         """By lower-case word or phrase, for those that the sample has."""

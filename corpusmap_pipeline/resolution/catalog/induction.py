@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from corpusmap_pipeline.extraction.spans import Cue, CueKind
 from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
 from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.resolution.candidates import Candidate
 from corpusmap_pipeline.resolution.catalog import contexts, descriptors, typing
 from corpusmap_pipeline.resolution.catalog.contexts import Shown
 from corpusmap_pipeline.resolution.catalog.types import EntityType, Sign, TypeCue, usual
 from corpusmap_pipeline.resolution.catalog.typing import BELONGINGS, Typer
 from corpusmap_pipeline.resolution.corpus import Corpus
 from corpusmap_pipeline.resolution.entities import Entity
-from corpusmap_pipeline.resolution.profile import Name
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _usual_noun(entity: Entity, shown: Shown) -> str | None:
     return noun if noun in descriptors.naming_nouns() - typing.WEAK_NOUNS else None
 
 
-def _proposals(name: Name) -> Iterator[TypeCue]:
+def _proposals(name: Candidate) -> Iterator[TypeCue]:
     first = name.name.replace("-", " ").split()[0].lower()
     if name.form is Form.NUMBERED:
         # A series of documents is written "RFC 2119", or has a field for its number.

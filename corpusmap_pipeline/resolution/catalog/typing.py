@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from corpusmap_pipeline.extraction.spans import Cue, CueKind
 from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
 from corpusmap_pipeline.names.keys import Form
-from corpusmap_pipeline.resolution.candidates import words_of
+from corpusmap_pipeline.resolution.candidates import Candidate, words_of
 from corpusmap_pipeline.resolution.catalog import descriptors
 from corpusmap_pipeline.resolution.catalog.contexts import Shown
 from corpusmap_pipeline.resolution.catalog.descriptors import Pattern
 from corpusmap_pipeline.resolution.catalog.types import EntityType, Sign, TypeCue
 from corpusmap_pipeline.resolution.entities import Entity
-from corpusmap_pipeline.resolution.profile import Name
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,7 @@ def by_peers(shown: Shown, types: Mapping[str, str | None]) -> str | None:
     return best if votes[best] >= max(TUNING.peers, TUNING.peers_share * votes.total()) else None
 
 
-def nouns(name: Name, shown: Shown) -> dict[str, float]:
+def nouns(name: Candidate, shown: Shown) -> dict[str, float]:
     """How strongly descriptors and folders call a thing by each noun."""
     weights: defaultdict[str, float] = defaultdict(float)
     is_short = 2 * sum(map(str.isupper, name.name)) > len(name.name)
@@ -127,7 +126,7 @@ def nouns(name: Name, shown: Shown) -> dict[str, float]:
     return weights
 
 
-def _by_company(name: Name, shown: Shown) -> Iterator[str]:
+def _by_company(name: Candidate, shown: Shown) -> Iterator[str]:
     """The kinds that the words beside a name suggest, the likeliest first."""
     if shown.years >= TUNING.years:
         yield "event"
@@ -153,7 +152,7 @@ def _by_company(name: Name, shown: Shown) -> Iterator[str]:
                 yield kind
 
 
-def _votes(name: Name, scale: float) -> Iterator[Vote]:
+def _votes(name: Candidate, scale: float) -> Iterator[Vote]:
     if name.form is Form.NUMBERED:
         family = name.key.partition("-")[0]
         known = gazetteer.well_known().get(family)
@@ -203,7 +202,7 @@ def _head_of(noun: str) -> str:
     return next((ending for ending in endings if ending in lexicon.heads()), noun)
 
 
-def own_cues(name: Name) -> Iterator[TypeCue]:
+def own_cues(name: Candidate) -> Iterator[TypeCue]:
     """What a name says of itself: "Heron Gateway", "Bank of Ghana", "WG Storage", "Acme Ltd"."""
     words = name.name.lower().partition(" of ")[0].replace("-", " ").replace(".", "").split()
     if "_" in name.name or len(words) < 2 - (" of " in name.name):
@@ -215,7 +214,7 @@ def own_cues(name: Name) -> Iterator[TypeCue]:
         yield TypeCue(Sign.HEAD, words[0] if words[0] in ("team", "lake") else words[-1])
 
 
-def _shape(name: Name) -> TypeCue:
+def _shape(name: Candidate) -> TypeCue:
     words, parts = words_of(name.name), name.name.split()
     is_plain = _is_plain(name)
     if keys.VERSION.search(name.name):
@@ -237,7 +236,7 @@ def _shape(name: Name) -> TypeCue:
     return _form(Form.ACRONYM if name.form is Form.ACRONYM else "word")
 
 
-def _is_plain(name: Name) -> bool:
+def _is_plain(name: Candidate) -> bool:
     return all(map(dictionary.is_everyday, words_of(name.name)))
 
 

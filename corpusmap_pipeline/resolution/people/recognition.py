@@ -31,8 +31,13 @@ def is_person(
     taking_part = name.by_kind[CueKind.PERSON]
     if name.form is Form.ADDRESS:
         return not _is_a_shared_mailbox(name, names, language)
-    if name.key in gazetteer.well_known() or name.form is Form.NUMBERED or is_generic(name):
+    if name.form is Form.NUMBERED or name.key in gazetteer.well_known() or is_generic(name):
         return has_account and taking_part >= TUNING.share_taking_part * name.spread
+    # One word is a person's name only if something shows it: taking part, its shape or an @.
+    if not (
+        taking_part or name.as_handle or name.by_kind[CueKind.PERSONAL_NAME] or " " in name.name
+    ):
+        return False
     if not has_account and (_holds_a_thing(name, names) or _is_a_group(name, language)):
         return False
     is_shaped = name.by_kind[CueKind.PERSONAL_NAME] >= TUNING.share_shaped * max(name.docs, 1)
