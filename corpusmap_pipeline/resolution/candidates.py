@@ -65,19 +65,19 @@ def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
     nominated = dict(_nominated(corpus))
     spoken_for = pl.col("key").is_in([*declared, *gazetteer.well_known(), *stated, *nominated])
     is_words = pl.col("form") == Form.WORDS.value
-    is_shown = pl.col("confident") + pl.col("cued") > 0
+    cues = profile.cues(corpus.mentions)
+    is_cued = pl.col("key").is_in(list(cues))
+    is_shown = (pl.col("confident") > 0) | is_cued
     is_shown |= is_words & _stands_out(corpus, pl.col("name").str.to_lowercase())
     recurs = (pl.col("docs") > 1) & is_shown
     # "K. Voss" in one document and "Katherine Voss" in another are one person in two.
-    surname = pl.when(is_words & (pl.col("cued") > 0)).then(pl.col("name").str.extract(r" (\w+)$"))
+    surname = pl.when(is_words & is_cued).then(pl.col("name").str.extract(r" (\w+)$"))
     initial = pl.col("name").str.head(1)
     recurs |= surname.is_not_null() & (pl.len().over(surname, initial) > 1)
     is_key = pl.col("form").is_in([Form.NUMBERED.value, Form.ADDRESS.value])
     notable = corpus.counted.filter(recurs | is_key | (pl.col("subject") > 0) | spoken_for)
-    found = {
-        each.key: each for each in msgspec.convert(notable.drop("cued").rows(), list[Candidate])
-    }
-    _add_cues(corpus, found)
+    found = {each.key: each for each in msgspec.convert(notable.rows(), list[Candidate])}
+    _add_cues(found, cues)
     for key, spelling in (nominated | declared).items():
         if key not in found:
             found[key] = Candidate(key, spelling, keys.form(spelling))
@@ -105,8 +105,7 @@ def _nominated(corpus: Corpus) -> Iterator[tuple[str, str]]:
     for word in words.filter(_stands_out(corpus, pl.col("word")))["word"].sort():
         if not dictionary.is_word(word, language) and dictionary.zipf(word, language) < 3.5:
             yield keys.key(word), word
-    recurring = _labelled(corpus, TUNING.labels_to_nominate).sort("phrase")
-    for phrase, name, whole in recurring.select("phrase", "name", "whole").iter_rows():
+    for phrase, name, whole in corpus.labels.recurring(TUNING.labels_to_nominate * _size(corpus)):
         parts = phrase.split()
         is_everyday = len(parts) == 1 and dictionary.is_everyday(phrase, language)
         stands_alone = whole >= 2 or not (is_everyday or parts[1:])
@@ -118,18 +117,16 @@ def _stands_out(corpus: Corpus, word: pl.Expr) -> pl.Expr:
     """In a large corpus any word recurs and opens sentences, so it must be in headings too."""
     if corpus.usage.scale <= TUNING.large:
         return pl.lit(True)
-    return word.is_in(_labelled(corpus, 1)["phrase"].implode())
+    return corpus.labels.have(word, _size(corpus))
 
 
-def _labelled(corpus: Corpus, labels: int) -> pl.DataFrame:
-    """The phrases in so many labels. In a large corpus, it takes more to be no accident."""
-    return corpus.labels.filter(
-        pl.col("labels") >= labels * max(1, corpus.usage.scale // TUNING.large)
-    )
+def _size(corpus: Corpus) -> int:
+    """In a large corpus, it takes this many times the labels for a phrase to be no accident."""
+    return max(1, corpus.usage.scale // TUNING.large)
 
 
-def _add_cues(corpus: Corpus, found: dict[str, Candidate]) -> None:
-    for key, cues in profile.cues(corpus.mentions).items():
+def _add_cues(found: dict[str, Candidate], by_key: dict[str, dict[Cue, int]]) -> None:
+    for key, cues in by_key.items():
         if name := found.get(key):
             totals = _NO_CUES.copy()
             for cue, count in cues.items():
@@ -150,8 +147,7 @@ def _add_usage(
     related = (other for form in wanted for other in (f"{form}s", form.replace(".", "")))
     uses = corpus.usage.of({*wanted, *related})
     reach, values = corpus.usage.reach(wanted), corpus.usage.field_values()
-    labelled = corpus.labels.filter(pl.col("phrase").is_in(list(wanted))).drop("name")
-    labels = {phrase: LabelUse(*counts) for phrase, *counts in labelled.iter_rows()}
+    labels = corpus.labels.of(wanted)
     for each in candidates:
         if own := forms.get(each.key):
             usual = max(own, key=lambda form: uses.get(form, UNUSED)) if own[1:] else own[0]

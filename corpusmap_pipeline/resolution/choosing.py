@@ -1,6 +1,7 @@
 """Decides what a mention means where its name alone does not: the table `choices`."""
 
 import polars as pl
+import polars.selectors as cs
 
 from corpusmap_pipeline.extraction.spans import ClaimKind
 from corpusmap_pipeline.names import dictionary
@@ -30,14 +31,23 @@ class Chooser:
         self.corpus, self.state, self.entities, self.names = corpus, state, entities, names
         self.id_of_root = {each.root: id_of[each.anchor] for each in entities}
         self.mentions = corpus.all_mentions
-        self.meanings = decisions.meanings(names)
-        self.plain = self.mentions.select(_MENTION).join(self.meanings.lazy(), on="key").drop("key")
+        # As enums, keys and ids are joined as the small numbers that stand for them.
+        self.key = pl.Enum(sorted({*state.namesakes, *state.short_forms, *state.defaults}))
+        self.entity = pl.Enum(sorted(self.id_of_root.values()))
+        self.meanings = decisions.meanings(names).cast({"entity_id": self.entity})
+        self.plain = (
+            self.mentions.select(_MENTION)
+            .join(self.meanings.lazy(), on="key")
+            .drop("key")
+            .collect(engine="streaming")
+        )
 
     def choices(self) -> pl.DataFrame:
         """The nearest evidence comes first, and a mention keeps its first row."""
         shared = self._among_namesakes()
         frames = [shared, self._by_full_name(shared), self._doubted(), self._short_forms(shared)]
-        chosen = pl.concat([CHOICES.empty(), *frames], how="diagonal_relaxed")
+        as_text = (each.with_columns(cs.enum().cast(pl.String)) for each in frames)
+        chosen = pl.concat([CHOICES.empty(), *as_text], how="diagonal_relaxed")
         return chosen.unique(_MENTION, keep="first").sort(_MENTION)
 
     def _candidates(self, bearers: dict[str, list[Node]]) -> pl.DataFrame:
@@ -47,17 +57,20 @@ class Chooser:
             for root in self.state.roots(nodes)
             if root in self.id_of_root
         ]
-        return pl.DataFrame(rows, {"key": pl.String, "entity_id": pl.String}, orient="row")
+        return pl.DataFrame(rows, {"key": self.key, "entity_id": self.entity}, orient="row")
 
-    def _asked(self, keys: pl.Series) -> pl.LazyFrame:
-        return self.mentions.filter(pl.col("key").is_in(keys.unique().implode()))
+    def _asked(self, candidates: pl.DataFrame, *conditions: pl.Expr) -> pl.DataFrame:
+        """The mentions of these names."""
+        is_asked = pl.col("key").is_in(candidates["key"].unique().cast(pl.String).implode())
+        asked = self.mentions.filter(is_asked, *conditions).select(_MENTION)
+        return asked.cast({"key": self.key}).collect(engine="streaming")
 
     def _among_namesakes(self) -> pl.DataFrame:
         """A row for every mention of a shared name."""
         candidates = self._candidates(self.state.namesakes)
         if candidates.is_empty():
-            return CHOICES.empty()
-        asked = self._asked(candidates["key"]).select(_MENTION).collect(engine="streaming")
+            return CHOICES.empty().cast(candidates.schema)
+        asked = self._asked(candidates)
         own = _only(self._by_own_claim(candidates), Reason.OWN_ACCOUNT)
         certain = pl.concat([self._present(candidates), own.select("doc", "entity_id")])
         folder, channel = pl.col("file").str.replace("[^/]*$", ""), pl.col("channel")
@@ -72,9 +85,7 @@ class Chooser:
         return decided.unique(_MENTION, keep="first")
 
     def _present(self, candidates: pl.DataFrame) -> pl.DataFrame:
-        return self.plain.filter(
-            pl.col("entity_id").is_in(candidates["entity_id"].implode())
-        ).collect(engine="streaming")
+        return self.plain.join(candidates, on="entity_id", how="semi")
 
     def _by_own_claim(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """The address or id beside the name, or the brackets after a title."""
@@ -84,8 +95,8 @@ class Chooser:
             for node in nodes
             if isinstance(node, TitleNode)
         ]
-        schema = dict.fromkeys(("key", "detail", "entity_id"), pl.String)
-        claims = self.corpus.claims
+        schema = pl.Schema({"key": self.key, "detail": pl.String, "entity_id": self.entity})
+        claims = self.corpus.claims.cast({"key": self.key}, strict=False).drop_nulls("key")
         options = [
             claims.join(self.meanings, left_on="other", right_on="key"),
             claims.join(pl.DataFrame(titles, schema, orient="row"), on=["key", "detail"]),
@@ -103,9 +114,11 @@ class Chooser:
         decided = []
         for reason, scope in scopes.items():
             places = self.corpus.documents.select("doc", scope=scope)
-            present = certain.join(places, on="doc").select("scope", "entity_id").unique()
-            bearing = present.join(candidates, on="entity_id")
-            near = open_.join(places, on="doc").join(bearing, on=["scope", "key"])
+            placed = open_.join(places, on="doc")
+            around = places.join(placed, on="scope", how="semi")
+            present = certain.join(around, on="doc").select("scope", "entity_id").unique()
+            bearing = present.lazy().join(candidates.lazy(), on="entity_id")
+            near = bearing.join(placed.lazy(), on=["scope", "key"]).collect(engine="streaming")
             decided.append(_only(near, reason))
             # Where two of them are present, wider evidence cannot help.
             open_ = open_.join(near, on=_MENTION, how="anti")
@@ -115,7 +128,7 @@ class Chooser:
         """ "Osei" is the Mira Osei of its document, even if she is in no other."""
         is_local = pl.col("key").is_in(list(self.state.local))
         is_local |= pl.col("other").is_in(list(self.state.people - self.state.rejected.keys()))
-        full = shared.select("doc", other="key", chosen="entity_id")
+        full = shared.select("doc", other=pl.col("key").cast(pl.String), chosen="entity_id")
         return (
             self.corpus.claims.filter(is_local, pl.col("kind") == ClaimKind.SHORT_FOR.value)
             .join(self.meanings, left_on="other", right_on="key", how="left")
@@ -132,12 +145,7 @@ class Chooser:
         candidates = self._candidates(self.state.short_forms)
         everyday = [key for key in self.state.short_forms if dictionary.is_everyday(key)]
         is_name = pl.col("is_confident") | ~pl.col("key").is_in(everyday)
-        asked = (
-            self._asked(candidates["key"])
-            .filter(is_name)
-            .select(_MENTION)
-            .collect(engine="streaming")
-        )
+        asked = self._asked(candidates, is_name)
         own = _only(self._by_own_claim(candidates), Reason.OWN_ACCOUNT)
         chosen = shared.select("doc", "entity_id").drop_nulls()
         certain = pl.concat([self._present(candidates), chosen])
@@ -159,7 +167,11 @@ class Chooser:
         # A list of attendees repeats, and is evidence all the same.
         things = [name.key for name, each in linked if not (each.row or each.is_person)]
         is_unsure = ~pl.col("is_confident") & (pl.col("cues").list.len() == 0)
-        no_places = [name.key for name, each in linked if each.type != "place"]
+        no_places = [
+            name.key
+            for name, each in linked
+            if each.type != "place" and any(cue.word == "city" for cue in name.cues)
+        ]
         is_a_town = pl.col("cues").list.eval(pl.element().struct["word"] == "city").list.any()
         reason = pl.coalesce(
             pl.when(pl.col("key").is_in(no_places) & is_a_town).then(pl.lit(Reason.TOWN.value)),
@@ -168,9 +180,9 @@ class Chooser:
                 pl.lit(Reason.BOILERPLATE.value)
             ),
         )
-        return (
-            self.mentions.select(*_MENTION, reason=reason).drop_nulls().collect(engine="streaming")
-        )
+        may_be = pl.col("key").is_in([*no_places, *wary]) | self.corpus.is_boilerplate
+        doubted = self.mentions.filter(may_be).select(*_MENTION, reason=reason)
+        return doubted.drop_nulls().collect(engine="streaming")
 
 
 _NEAR = {Reason.IN_DOCUMENT: pl.col("doc"), Reason.IN_CONVERSATION: pl.col("unit")}
@@ -182,17 +194,12 @@ def _only(options: pl.DataFrame, reason: Reason) -> pl.DataFrame:
 
 
 def _by_companions(
-    open_: pl.DataFrame, candidates: pl.DataFrame, certain: pl.DataFrame, plain: pl.LazyFrame
+    open_: pl.DataFrame, candidates: pl.DataFrame, certain: pl.DataFrame, plain: pl.DataFrame
 ) -> pl.DataFrame:
     """The entities that have been seen with one bearer of the name and with no other."""
     wanted = candidates.join(open_, on="key", how="semi").join(certain, on="entity_id")
     docs = pl.concat([wanted["doc"], open_["doc"]]).unique().implode()
-    around = (
-        plain.filter(pl.col("doc").is_in(docs))
-        .rename({"entity_id": "companion"})
-        .unique()
-        .collect(engine="streaming")
-    )
+    around = plain.filter(pl.col("doc").is_in(docs)).rename({"entity_id": "companion"}).unique()
     telling = (
         wanted.lazy()
         .join(around.lazy(), on="doc")

@@ -33,7 +33,7 @@ class Corpus:
         self.statements += profile.channel_renames(documents)
         self.rows = directory.rows(contents)
         self.usage = Usage(contents)
-        self.labels = labels.phrases(documents, sections)
+        self.labels = labels.Labels(documents, sections)
 
     def stated(self, *kinds: ClaimKind) -> list[Statement]:
         return [each for kind in kinds for each in self._by_kind.get(kind, ())]

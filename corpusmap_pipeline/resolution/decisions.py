@@ -36,7 +36,7 @@ def registry(entities: list[Entity], id_of: dict[str, str]) -> pl.DataFrame:
         parents = {by_key.get(keys.key(name)) for name, _ in listed.parents} if listed else set()
         return (
             *(id_of[entity.anchor], entity.name, entity.type, entity.anchor, entity.qualifier),
-            msgspec.json.encode(listed.attributes if listed else {}).decode(),
+            msgspec.json.encode(listed.attributes).decode() if listed else "{}",
             listed and listed.file,
             sorted(filter(None, parents)),
         )
@@ -79,7 +79,8 @@ def _weighed(
         is_short = bool(match and match.reason is Reason.SHORT_FORM)
         distinctive = bool(entity) and not is_short and is_distinctive(name, state, corpus.usage)
         spelt = (key, name.name, name.form.value, distinctive, name.spread, state.scores.get(key))
-        bearers = [by_root[r] for r in state.roots(state.namesakes.get(key, ())) if r in by_root]
+        roots = state.roots(state.namesakes[key]) if key in state.namesakes else ()
+        bearers = [by_root[root] for root in roots if root in by_root]
         if bearers:
             for each in bearers:
                 yield *spelt, each, _UNRESOLVED, Reason.NAMESAKES.value, None, None
@@ -108,8 +109,10 @@ def is_distinctive(name: Candidate, state: Resolution, usage: Usage) -> bool:
     """Whether the same letters, in any case and anywhere, mean this name."""
     if name.form is Form.ADDRESS or len(name.key) < (3 if name.key < "\u0900" else 2):
         return False
+    if name.form is Form.NUMBERED:
+        return True
     words = words_of(name.name)
-    if name.form is Form.NUMBERED or (len(words) > 1 and name.key in state.people):
+    if len(words) > 1 and name.key in state.people:
         return True
     is_mostly_inside = name.reach > MOSTLY_INSIDE * (name.spread + 2) and "." not in name.name
     if is_mostly_inside and name.key not in state.declared:

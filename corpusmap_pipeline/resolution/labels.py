@@ -1,5 +1,6 @@
 """The words and phrases that recur in titles, headings, channels, folders and file names."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
@@ -21,24 +22,59 @@ class LabelUse(NamedTuple):
     repeats: int = 0  # the most documents that share one title or heading which it fills
 
 
-def phrases(documents: pl.DataFrame, sections: pl.LazyFrame) -> pl.DataFrame:
-    """One row per lower-case `phrase`, with its usual `name` and the columns of `LabelUse`."""
-    spelt = _spellings(documents, sections)
-    counts = spelt.group_by("phrase").agg(
-        pl.col("labels", "whole", "paths").sum(), pl.col("repeats").max()
-    )
-    recurring = spelt.join(counts.filter(pl.col("labels") > 1), on="phrase", how="semi")
-    usual = recurring.sort("labels", "name", descending=[True, False]).unique(
-        "phrase", keep="first"
-    )
-    return counts.join(usual.select("phrase", "name"), on="phrase", how="left")
+class Labels:
+    """Phrases are in lower case. Most occur once, so they are counted by their hashes."""
+
+    def __init__(self, documents: pl.DataFrame, sections: pl.LazyFrame) -> None:
+        self._grams = _grams(_labels(documents, sections))
+        self._counts = (
+            self._grams.group_by("id", "hash")
+            .agg(pl.col("whole", "is_path", "units").max())
+            .group_by("hash")
+            .agg(
+                labels=pl.len(),
+                whole=pl.sum("whole"),
+                paths=pl.sum("is_path"),
+                repeats=(pl.col("units") * (pl.col("whole") & ~pl.col("is_path"))).max(),
+            )
+            .collect(engine="streaming")
+        )
+
+    def of(self, phrases: Iterable[str]) -> dict[str, LabelUse]:
+        """For those that some label has."""
+        wanted = pl.Series("phrase", list(phrases), pl.String).to_frame()
+        found = wanted.with_columns(hash=pl.col("phrase").hash()).join(self._counts, on="hash")
+        return {phrase: LabelUse(*counts) for phrase, _, *counts in found.iter_rows()}
+
+    def have(self, phrase: pl.Expr, labels: int) -> pl.Expr:
+        """Whether at least so many labels have the phrase."""
+        recurring = self._counts.filter(pl.col("labels") >= labels)
+        return phrase.hash().is_in(recurring["hash"].implode())
+
+    def recurring(self, labels: int) -> list[tuple[str, str, int]]:
+        """Each phrase of so many labels, its usual spelling, and the labels that it fills."""
+        recurring = self._counts.lazy().filter(pl.col("labels") >= labels)
+        return (
+            self._grams.join(recurring, on="hash", how="semi")
+            .group_by("id", "hash")
+            .agg(pl.col("name").min())
+            .group_by("hash", "name")
+            .len()
+            .sort("len", "name", descending=[True, False])
+            .filter(pl.col("hash").is_first_distinct())
+            .join(recurring, on="hash")
+            .select(pl.col("name").str.to_lowercase().alias("phrase"), "name", "whole")
+            .sort("phrase")
+            .collect(engine="streaming")
+            .rows()
+        )
 
 
-def _spellings(documents: pl.DataFrame, sections: pl.LazyFrame) -> pl.DataFrame:
+def _grams(labels: pl.DataFrame) -> pl.LazyFrame:
+    """One row per run of words in a label."""
     token = pl.col("token")
     tokens = (
-        _labels(documents, sections)
-        .with_columns(token=pl.col("label").str.extract_all(TOKEN))
+        labels.select("id", "is_path", "units", token=pl.col("label").str.extract_all(TOKEN))
         .explode("token")
         .with_columns(token=pl.when(token.str.contains(r"^[^\W\d]")).then(token))
     )
@@ -54,19 +90,7 @@ def _spellings(documents: pl.DataFrame, sections: pl.LazyFrame) -> pl.DataFrame:
         )
         for length in range(1, LONGEST_PHRASE + 1)
     )
-    return (
-        grams.drop_nulls("name")
-        .group_by("id", phrase=pl.col("name").str.to_lowercase())
-        .agg(pl.col("name").min(), pl.col("whole", "is_path", "units").max())
-        .group_by("phrase", "name")
-        .agg(
-            labels=pl.len(),
-            whole=pl.sum("whole"),
-            paths=pl.sum("is_path"),
-            repeats=(pl.col("units") * (pl.col("whole") & ~pl.col("is_path"))).max(),
-        )
-        .collect(engine="streaming")
-    )
+    return grams.drop_nulls("name").with_columns(hash=pl.col("name").str.to_lowercase().hash())
 
 
 def _labels(documents: pl.DataFrame, sections: pl.LazyFrame) -> pl.DataFrame:

@@ -61,7 +61,6 @@ def spellings(mentions: pl.LazyFrame, is_boilerplate: pl.Expr) -> pl.DataFrame:
             confident=is_confident & own,
             subject=(pl.col("role") == Role.SUBJECT.value) & is_confident,
             as_handle=pl.col("form") == Form.HANDLE.value,
-            cued=pl.col("cues").list.len() > 0,
         )
         .group_by("key", "name", "form")
         .sum()
@@ -72,16 +71,16 @@ def spellings(mentions: pl.LazyFrame, is_boilerplate: pl.Expr) -> pl.DataFrame:
 
 def counts(spelt: pl.DataFrame) -> pl.DataFrame:
     """One row per key, with its usual spelling."""
-    totals = pl.col("docs", "confident", "subject", "as_handle", "cued").sum()
+    totals = pl.col("docs", "confident", "subject", "as_handle").sum()
     return spelt.group_by("key").agg(pl.col("name", "form").first(), totals).sort("key")
 
 
 def cues(mentions: pl.LazyFrame) -> defaultdict[str, dict[Cue, int]]:
     """By key, the documents that give each cue."""
     counted = (
-        mentions.filter(pl.col("cues").list.len() > 0)
-        .select("key", "cues")
+        mentions.select("key", "cues")
         .explode("cues")
+        .drop_nulls()
         .unnest("cues")
         .group_by("key", "kind", "word")
         .len()
@@ -100,8 +99,7 @@ def cues(mentions: pl.LazyFrame) -> defaultdict[str, dict[Cue, int]]:
 def claims(mentions: pl.LazyFrame) -> pl.DataFrame:
     """One row per claim in a document: `doc`, `key`, `kind`, `other` and `detail`."""
     named = mentions.filter(pl.col("form") != Form.URL.value)
-    claiming = named.filter(pl.col("claims").list.len() > 0).select("doc", "key", "claims")
-    stated = claiming.explode("claims").unnest("claims")
+    stated = named.select("doc", "key", "claims").explode("claims").drop_nulls().unnest("claims")
     return stated.filter(pl.col("other") != "", pl.col("other") != pl.col("key")).collect(
         engine="streaming"
     )

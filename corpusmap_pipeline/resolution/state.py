@@ -36,4 +36,4 @@ class Resolution:
         return [self.names[key] for key in self.clusters.keys(node) if key in self.names]
 
     def roots(self, nodes: Iterable[Node]) -> list[Node]:
-        return sorted(set(map(self.clusters.root, nodes)), key=str) if nodes else []
+        return sorted(set(map(self.clusters.root, nodes)), key=str)

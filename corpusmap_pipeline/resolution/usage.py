@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from math import log10
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from corpusmap_pipeline.extraction import blanking
 from corpusmap_pipeline.language import stop_words
@@ -29,9 +31,6 @@ class WordUse(NamedTuple):
     bare: int = 0  # times that it stands as "with WORD", with no noun after it
     measured: int = 0  # times that it follows a number
     versioned: int = 0  # times that a version number follows it
-
-
-_CONTEXTS = WordUse._fields[3:]
 
 
 class Usage:
@@ -62,36 +61,42 @@ class Usage:
         self.zipf_of_one_use = log10(1e9 / (length + SMALL_CORPUS_WORDS))
 
     def _count_words(self) -> tuple[pl.DataFrame, int]:
-        token, word = pl.col("text"), pl.col("word")
+        """Each different token is looked at once, and the text is counted as their numbers."""
         # The closing mark keeps a document's last word from standing before the next one's first.
         closed = (self.texts + " .").str.extract_all(TOKEN)
         tokens = closed.to_frame().with_row_index("doc").explode("text")
-        ends_phrase = word.is_in(self.stop_words) | (word.str.len_bytes() == 1)
+        spellings = tokens["text"].unique()
+        lowered = spellings.str.to_lowercase()
+        words = lowered.unique().alias("word")
+        spelling = _places(tokens["text"], spellings)
+        word = _places(lowered, words)[spelling]
+        in_document = word * len(closed) + tokens["doc"].to_numpy()
+
+        def beside(step: int, fits: pl.Series) -> NDArray[np.bool_]:
+            return np.roll(fits.to_numpy()[word], -step)
+
+        def documents(pairs: NDArray[np.int64]) -> NDArray[np.int64]:
+            pairs = np.sort(pairs)
+            return pairs[np.diff(pairs, prepend=-1) > 0] // len(closed)
+
         grammar = lexicon.mapping("grammar").items()
-        follows = {kind: word.is_in(listed.split()).shift() for kind, listed in grammar}
-        words = (
-            tokens.lazy()
-            .with_columns(word=token.str.to_lowercase())
-            .with_columns(
-                is_lower=token == word,
-                counted=follows["indefinite"] & ends_phrase.shift(-1),
-                definite=follows["definite"],
-                bare=follows["bare"] & ends_phrase.shift(-1),
-                measured=word.str.contains(r"^\d[\d.]*$").shift(),
-                versioned=word.str.contains(r"^v?\d+\.\d").shift(-1),
-            )
-            .group_by("word", "doc")
-            .agg(pl.col("is_lower").any(), pl.col(_CONTEXTS).sum(), times=pl.len())
-            .group_by("word")
-            .agg(
-                docs=pl.len(),
-                lower_docs=pl.sum("is_lower"),
-                **_sums("times", *_CONTEXTS),
-            )
-            .select("word", pl.exclude("word").cast(pl.Int64) * self.scale)
-            .drop_nulls()
-        )
-        return words.collect(), (tokens.height - len(closed)) * self.scale
+        follows = {kind: beside(-1, words.is_in(listed.split())) for kind, listed in grammar}
+        ends_phrase = beside(1, words.is_in(self.stop_words) | (words.str.len_bytes() == 1))
+        uses = {
+            "docs": documents(in_document),
+            "lower_docs": documents(in_document[(spellings == lowered).to_numpy()[spelling]]),
+            "times": word,
+            "counted": word[follows["indefinite"] & ends_phrase],
+            "definite": word[follows["definite"]],
+            "bare": word[follows["bare"] & ends_phrase],
+            "measured": word[beside(-1, words.str.contains(r"^\d[\d.]*$"))],
+            "versioned": word[beside(1, words.str.contains(r"^v?\d+\.\d"))],
+        }
+        counts = {
+            name: np.bincount(each, minlength=len(words)) * self.scale
+            for name, each in uses.items()
+        }
+        return pl.DataFrame({"word": words, **counts}), (len(word) - len(closed)) * self.scale
 
     def keyness(self, use: WordUse, zipf: float) -> float:
         """By how many powers of ten a word is commoner here than in the language."""
@@ -145,10 +150,10 @@ class Usage:
         }
 
 
+def _places(values: pl.Series, among: pl.Series) -> NDArray[np.int64]:
+    return values.cast(pl.Enum(among)).to_physical().cast(pl.Int64).to_numpy()
+
+
 def _flattened(text: str) -> str:
     """In lower case, with a space for each mark and at each end."""
     return f" {text.lower()} ".encode().translate(_MARKS).decode()
-
-
-def _sums(*columns: str) -> dict[str, pl.Expr]:
-    return {column: pl.sum(column) for column in columns}

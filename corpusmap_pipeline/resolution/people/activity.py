@@ -1,6 +1,6 @@
 """Where and when people take part, which can show that two of one name are two."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import polars as pl
@@ -67,6 +67,13 @@ class Activities:
 
     def _circle(self, activity: Activity) -> set[str]:
         """Those who are most often in the same lists."""
-        lists = self._table.select("key", "listed").explode("listed")
-        shared = lists.filter(pl.col("listed").is_in(list(activity.listed))).group_by("key").len()
+        docs = pl.Series(list(activity.listed), dtype=pl.UInt64)
+        listed = self._lists[self._lists["listed"].search_sorted(docs), "key"].explode()
+        shared = listed.to_frame().group_by("key").len()
         return set(shared.top_k(CIRCLE, by=["len", "key"])["key"])
+
+    @cached_property
+    def _lists(self) -> pl.DataFrame:
+        """The names that each document lists, in the order of the documents' numbers."""
+        pairs = self._table.select("key", "listed").explode("listed").drop_nulls()
+        return pairs.group_by("listed").agg("key").sort("listed")

@@ -18,6 +18,7 @@ from corpusmap_pipeline.resolution.state import Resolution
 
 DOCUMENTS_OF_A_KNOWN_SPELLING = 5
 SHORTEST_MISSPELLING = 8
+_PLURAL_ENDINGS = ("s", "es", "n", "en")
 
 
 def legal_forms(corpus: Corpus, state: Resolution) -> Iterator[Match]:
@@ -38,12 +39,12 @@ def legal_forms(corpus: Corpus, state: Resolution) -> Iterator[Match]:
 def plurals(corpus: Corpus, state: Resolution) -> Iterator[Match]:
     """ "CRDs" are things of the kind CRD. Two names with documents of their own are two."""
     for key, name in state.names.items():
+        if not key.endswith(_PLURAL_ENDINGS):
+            continue
         last = (words_of(name.name) or [""])[-1]
         lemma = dictionary.lemma(last, corpus.usage.language)
         ending = last.removeprefix(lemma) if last.startswith(lemma) and lemma != last else "s"
-        one = (
-            state.names.get(key.removesuffix(ending)) if ending in ("s", "es", "n", "en") else None
-        )
+        one = state.names.get(key.removesuffix(ending)) if ending in _PLURAL_ENDINGS else None
         is_own = name.subject or key in gazetteer.well_known() or name.name[-1].isupper()
         if not one or one is name or is_own:
             continue
