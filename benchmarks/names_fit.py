@@ -51,7 +51,7 @@ def weighed(folder):
         catalog.refresh(run)
         mentions.refresh(run, run.project.sources)
         scan = run.staging.scan
-        corpus = Corpus(scan(CONTENTS), run.staging.read(DOCUMENTS), scan(SECTIONS), scan(MENTIONS))
+        corpus = Corpus(scan(CONTENTS), scan(DOCUMENTS), scan(SECTIONS), scan(MENTIONS))
         return corpus, resolver.weigh(corpus, Corrected(run.project.settings))
 
 

@@ -95,7 +95,7 @@ class Chooser:
             for node in nodes
             if isinstance(node, TitleNode)
         ]
-        schema = pl.Schema({"key": self.key, "detail": pl.String, "entity_id": self.entity})
+        schema = pl.Schema({"key": self.key, "detail": pl.String(), "entity_id": self.entity})
         claims = self.corpus.claims.cast({"key": self.key}, strict=False).drop_nulls("key")
         options = [
             claims.join(self.meanings, left_on="other", right_on="key"),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import polars as pl
@@ -11,29 +12,35 @@ from corpusmap_pipeline.resolution import directory, labels, profile
 from corpusmap_pipeline.resolution.profile import Statement
 from corpusmap_pipeline.resolution.usage import Usage
 
+_PLACE = ("doc", "doc_id", "source", "file", "unit", "date", "channel", "channel_id")
+
 
 class Corpus:
     def __init__(
         self,
         contents: pl.LazyFrame,
-        documents: pl.DataFrame,
+        documents: pl.LazyFrame,
         sections: pl.LazyFrame,
         mentions: pl.LazyFrame,
     ) -> None:
         """`documents` are in the order of their ids."""
-        self.documents, self.all_mentions = documents, mentions
-        copies = documents.filter(profile.is_copy())["doc"].implode()
-        self.mentions = mentions.filter(~pl.col("doc").is_in(copies))
-        self.is_boilerplate = profile.boilerplate(self.mentions)
-        self.spellings = profile.spellings(self.mentions, self.is_boilerplate)
-        self.counted = profile.counts(self.spellings)
-        self.claims = profile.claims(mentions)
-        originals = self.claims.filter(~pl.col("doc").is_in(copies))
-        self.statements = profile.statements(originals, documents)
-        self.statements += profile.channel_renames(documents)
-        self.rows = directory.rows(contents)
-        self.usage = Usage(contents)
-        self.labels = labels.Labels(documents, sections)
+        with ThreadPoolExecutor(1) as thread:
+            # This is Python's work and the rest mostly Polars's, so each gets a core.
+            rows = thread.submit(directory.rows, contents)
+            placed = documents.select(*_PLACE, is_copy=profile.is_copy()).collect()
+            copies = placed.filter("is_copy")["doc"].implode()
+            self.documents, self.all_mentions = placed.drop("is_copy"), mentions
+            self.mentions = mentions.filter(~pl.col("doc").is_in(copies))
+            self.is_boilerplate = profile.boilerplate(self.mentions)
+            self.spellings = profile.spellings(self.mentions, self.is_boilerplate)
+            self.counted = profile.counts(self.spellings)
+            self.claims = profile.claims(mentions)
+            originals = self.claims.filter(~pl.col("doc").is_in(copies))
+            self.statements = profile.statements(originals, self.documents)
+            self.statements += profile.channel_renames(self.documents)
+            self.labels = labels.Labels(documents, sections)
+            self.usage = Usage(contents)
+            self.rows = rows.result()
 
     def stated(self, *kinds: ClaimKind) -> list[Statement]:
         return [each for kind in kinds for each in self._by_kind.get(kind, ())]

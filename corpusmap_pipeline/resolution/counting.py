@@ -12,6 +12,9 @@ from corpusmap_pipeline.names import dictionary, lexicon
 from corpusmap_pipeline.resolution.candidates import Candidate
 from corpusmap_pipeline.resolution.usage import Usage
 
+# The weights were fitted on corpora of up to this size. In a larger one, the best known names
+# would otherwise be marked down for their very number.
+MOST_DOCUMENTS = 5000
 Column = NDArray[np.float64]
 Columns = dict[str, Column]
 _SHOWS_A_KIND = (CueKind.HEAD, CueKind.DEFINED_AS, CueKind.FIELD)
@@ -71,7 +74,7 @@ def rarity(each: Counts, rarest: Column, is_one_word: NDArray[np.bool_], usage: 
     return {
         "rarest word": rarest / 3,
         "keyness": is_one_word * np.clip(keyness, -1, 3) / 2,
-        "documents": log1p(each.spread) / 2,
+        "documents": log1p(minimum(each.spread, MOST_DOCUMENTS)) / 2,
         "in most documents": minimum(1, 2 * each.spread / (usage.documents + 100)),
         "commonplace": maximum(0, rarest - 4),
         "repeats within documents": log1p(each.times / (each.used + 2)),

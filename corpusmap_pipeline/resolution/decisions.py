@@ -23,25 +23,30 @@ SHARE_OF_A_SPELLING = 0.1
 _UNRESOLVED = Decision.UNRESOLVED.value
 
 
+def is_unshared() -> pl.Expr:
+    """Over `names`: whether a key has exactly one entity."""
+    return pl.col("decision") != _UNRESOLVED
+
+
 def meanings(names: pl.DataFrame) -> pl.DataFrame:
-    """The entity of each key that has exactly one."""
-    return names.filter(pl.col("decision") != _UNRESOLVED).select("key", "entity_id")
+    return names.filter(is_unshared()).select("key", "entity_id")
 
 
 def registry(entities: list[Entity], id_of: dict[str, str]) -> pl.DataFrame:
     by_key = {key: id_of[each.anchor] for each in entities for key in each.keys}
 
     def row(entity: Entity) -> tuple[object, ...]:
-        listed = entity.row
-        parents = {by_key.get(keys.key(name)) for name, _ in listed.parents} if listed else set()
-        return (
-            *(id_of[entity.anchor], entity.name, entity.type, entity.anchor, entity.qualifier),
-            msgspec.json.encode(listed.attributes).decode() if listed else "{}",
-            listed and listed.file,
-            sorted(filter(None, parents)),
-        )
+        own = id_of[entity.anchor], entity.name, entity.type, entity.anchor, entity.qualifier
+        if not (listed := entity.row):
+            return *own, "{}", None, ""
+        parents = filter(None, {by_key.get(keys.key(name)) for name, _ in listed.parents})
+        attributes = msgspec.json.encode(listed.attributes).decode()
+        return *own, attributes, listed.file, " ".join(sorted(parents))
 
-    return REGISTRY.of([*map(row, entities)])
+    # Polars makes lists from text many times faster than from Python's.
+    schema = dict.fromkeys(REGISTRY.schema, pl.String)
+    rows = pl.DataFrame([*map(row, entities)], schema, orient="row")
+    return rows.with_columns(pl.col("parents").str.extract_all(r"\S+"))
 
 
 def names(

@@ -25,7 +25,7 @@ class LabelUse(NamedTuple):
 class Labels:
     """Phrases are in lower case. Most occur once, so they are counted by their hashes."""
 
-    def __init__(self, documents: pl.DataFrame, sections: pl.LazyFrame) -> None:
+    def __init__(self, documents: pl.LazyFrame, sections: pl.LazyFrame) -> None:
         self._grams = _grams(_labels(documents, sections))
         self._counts = (
             self._grams.group_by("id", "hash")
@@ -93,18 +93,21 @@ def _grams(labels: pl.DataFrame) -> pl.LazyFrame:
     return grams.drop_nulls("name").with_columns(hash=pl.col("name").str.to_lowercase().hash())
 
 
-def _labels(documents: pl.DataFrame, sections: pl.LazyFrame) -> pl.DataFrame:
+def _labels(documents: pl.LazyFrame, sections: pl.LazyFrame) -> pl.DataFrame:
     """Each different label, with the number of documents and conversations that have it."""
-    placed = documents.lazy()
     file, is_file = pl.col("file"), pl.col("doc_id") == pl.col("file")
     path = pl.when(is_file).then(file.str.replace(r"\.\w+$", "")).otherwise("channel")
-    headings = sections.filter(pl.col("kind") == SectionKind.HEADING.value).join(placed, on="doc")
+    headings = sections.filter(pl.col("kind") == SectionKind.HEADING.value).join(
+        documents, on="doc"
+    )
     named = [
-        placed.select("unit", label="title", is_path=False),
+        documents.select("unit", label="title", is_path=False),
         headings.select(
             "unit", label=pl.col("heading").str.split(PATH_SEPARATOR).list.last(), is_path=False
         ),
-        placed.select("unit", label=path.str.replace_all("[-_]", " ").str.split("/"), is_path=True)
+        documents.select(
+            "unit", label=path.str.replace_all("[-_]", " ").str.split("/"), is_path=True
+        )
         .unique(["unit", "label"])
         .explode("label"),
     ]

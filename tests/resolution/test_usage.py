@@ -1,7 +1,11 @@
-"""How the sample of prose counts words."""
+"""How words are counted, and what the counts signal."""
 
+import numpy as np
 import polars as pl
 
+from corpusmap_pipeline.names.keys import Form
+from corpusmap_pipeline.resolution.candidates import Candidate
+from corpusmap_pipeline.resolution.counting import Counts, rarity
 from corpusmap_pipeline.resolution.usage import Usage
 from corpusmap_pipeline.storage.tables import CONTENTS
 
@@ -18,3 +22,11 @@ def test_a_word_does_not_follow_the_end_of_another_document():
     assert usage_of("we ordered 12 quokka").of(["quokka"])["quokka"].measured == 1
     for texts in [("we ordered 12", "quokka came"), ("quokka came", "we ordered 12")]:
         assert usage_of(*texts).of(["quokka"])["quokka"].measured == 0
+
+
+def test_a_name_is_not_marked_down_for_being_in_a_larger_corpus():
+    def signal(docs):
+        counts = Counts([Candidate("quokka", "Quokka", Form.WORDS, docs=docs)])
+        return rarity(counts, np.zeros(1), np.ones(1, bool), usage_of("a text"))["documents"]
+
+    assert signal(50) < signal(5000) == signal(500_000)

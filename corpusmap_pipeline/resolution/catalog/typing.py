@@ -70,6 +70,11 @@ class Typer:
         if known := self.by_cue.get(_kind(kind)):
             return known
         main = entity.names[0]
+        if main.form is Form.NUMBERED and not entity.names[1:]:
+            # Most entities are of this sort, and nothing can outvote what their number shows.
+            for cue, _ in _votes(main, 1):
+                if known := self.by_cue.get(cue):
+                    return known
         # The more documents a name has, the more stray cues it takes to outweigh its shape.
         unit = TUNING.shape * (1 + min(sum(name.docs for name in entity.names), 400) / 8)
         guesses = (*map(_kind, _by_company(main, shown)), _shape(main))

@@ -7,7 +7,7 @@ from corpusmap_pipeline.names.reasons import Reason
 from corpusmap_pipeline.resolution import decisions, ids
 from corpusmap_pipeline.resolution.entities import Entity
 from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.storage.tables import CHOICES, CONTENTS, DOCUMENTS, MENTIONS
+from corpusmap_pipeline.storage.tables import CHOICES, CONTENTS, DOCUMENTS, MENTIONS, NAMES
 
 PASSAGE_CHARS = 600
 
@@ -55,9 +55,8 @@ def settle(
     added = {
         (d["doc"], d["key"]): _new_entity(d) for d, answer in answered if answer == advisers.ADD
     }
-    id_of = ids.assign(
-        [*added.values()], before | dict(registry.select("anchor", "entity_id").rows()), {}
-    )
+    known = before | dict(registry.select("anchor", "entity_id").rows())
+    id_of = ids.assign([*added.values()], known, NAMES.empty().lazy())
     rows = [
         (d["doc"], d["key"], id_of[added[d["doc"], d["key"]].anchor], Reason.MODEL_ADDED.value)
         if answer == advisers.ADD

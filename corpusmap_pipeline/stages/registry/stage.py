@@ -1,12 +1,9 @@
 """The `registry` stage: the tables `registry`, `names`, `choices` and `types`."""
 
 import msgspec
-import polars as pl
 
 from corpusmap_pipeline.digests import of_code
 from corpusmap_pipeline.models import advisers
-from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.names.reasons import Decision
 from corpusmap_pipeline.resolution import decisions, ids
 from corpusmap_pipeline.resolution.catalog import induction, types
 from corpusmap_pipeline.resolution.choosing import Chooser
@@ -16,7 +13,6 @@ from corpusmap_pipeline.resolution.entities import Entity, entities
 from corpusmap_pipeline.resolution.resolver import resolve
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.stages.registry import advice
-from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
     CATALOG,
     CHOICES,
@@ -52,7 +48,7 @@ def _rebuild(run: Run) -> None:
     staging, corrected = run.staging, Corrected(run.project.settings)
     corpus = Corpus(
         staging.scan(CONTENTS),
-        staging.read(DOCUMENTS),
+        staging.scan(DOCUMENTS),
         staging.scan(SECTIONS),
         staging.scan(MENTIONS),
     )
@@ -60,8 +56,8 @@ def _rebuild(run: Run) -> None:
     found = entities(corpus, state, corrected)
     _type(run, corpus, found, corrected)
 
-    before = dict(staging.read(REGISTRY).select("anchor", "entity_id").iter_rows())
-    id_of = ids.assign(found, before, _ids_by_key(staging))
+    before = dict(staging.scan(REGISTRY).select("anchor", "entity_id").collect().iter_rows())
+    id_of = ids.assign(found, before, staging.scan(NAMES).filter(decisions.is_unshared()))
     registry = decisions.registry(found, id_of)
     names = decisions.names(corpus, state, found, id_of)
     chosen = Chooser(corpus, state, found, id_of, names).choices()
@@ -81,11 +77,3 @@ def _type(run: Run, corpus: Corpus, found: list[Entity], corrected: Corrected) -
         called = (name.key for name in entity.names)
         entity.type = next(filter(None, map(corrected.types.get, called)), entity.type)
     run.staging.write(TYPES, TYPES.of([*map(msgspec.structs.astuple, used)]))
-
-
-def _ids_by_key(staging: Staging) -> dict[str, str]:
-    """Last run's id for each unshared key. An upgrade may have changed a name's key."""
-    names = staging.scan(NAMES).filter(pl.col("decision") != Decision.UNRESOLVED.value)
-    rows = names.select("key", "name", "entity_id").collect().rows()
-    before = {keys.key(name): entity for _, name, entity in rows}
-    return before | {key: entity for key, _, entity in rows}
