@@ -25,8 +25,8 @@ class Corpus:
     ) -> None:
         """`documents` are in the order of their ids."""
         with ThreadPoolExecutor(1) as thread:
-            # This is Python's work and the rest mostly Polars's, so each gets a core.
-            rows = thread.submit(directory.rows, contents)
+            # These two keep only one core busy, so they run beside the sums over all mentions.
+            usage, rows = thread.submit(Usage, contents), thread.submit(directory.rows, contents)
             placed = documents.select(*_PLACE, is_copy=profile.is_copy()).collect()
             copies = placed.filter("is_copy")["doc"].implode()
             self.documents, self.all_mentions = placed.drop("is_copy"), mentions
@@ -39,8 +39,7 @@ class Corpus:
             self.statements = profile.statements(originals, self.documents)
             self.statements += profile.channel_renames(self.documents)
             self.labels = labels.Labels(documents, sections)
-            self.usage = Usage(contents)
-            self.rows = rows.result()
+            self.usage, self.rows = usage.result(), rows.result()
 
     def stated(self, *kinds: ClaimKind) -> list[Statement]:
         return [each for kind in kinds for each in self._by_kind.get(kind, ())]
