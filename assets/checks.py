@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import dagster as dg
+import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.assets.metadata import count, is_record
 from corpusmap_pipeline.readers.formats import format_of, suffix_of
 from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.stages.links.pages import FEWEST_DOCUMENTS
 from corpusmap_pipeline.storage.tables import DOCUMENTS, LINKS, PAGES, REGISTRY, SKIPPED, Table
 
 SUDDEN_FALL = 0.2
@@ -44,7 +44,8 @@ def rows(run: Run, table: Table) -> int:
 def unique(table: Table) -> Check:
     def repeats(run: Run) -> int:
         keys = run.staging.scan(table).select(pl.struct(table.key).hash())
-        return rows(run, table) - keys.collect().to_series().n_unique()
+        ordered = np.sort(keys.collect(engine="streaming").to_series().to_numpy())
+        return int((ordered[1:] == ordered[:-1]).sum())
 
     return Check(f"No two rows have the same {' and '.join(table.key)}.", repeats)
 
@@ -71,8 +72,8 @@ def _thin_pages(run: Run) -> int:
         scan(LINKS)
         .join(scan(DOCUMENTS).select("doc", file=pl.col("path").hash()), on="doc")
         .group_by("entity_id")
-        .agg(pl.col("file").n_unique())
-        .filter(pl.col("file") >= FEWEST_DOCUMENTS)
+        .agg(least=pl.min("file"), greatest=pl.max("file"))
+        .filter(pl.col("least") < pl.col("greatest"))
     )
     return count(scan(PAGES).join(spread, on="entity_id", how="anti"))
 

@@ -14,7 +14,7 @@ MADE_BY = {"contents": "documents", "pages": "entity_pages"}
 
 
 def count(frame: pl.LazyFrame) -> int:
-    return int(frame.select(pl.len()).collect().item())
+    return int(frame.select(pl.len()).collect(engine="streaming").item())
 
 
 def of_table(table: Table, key: Callable[[str], dg.AssetKey]) -> dict[str, object]:
