@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 import msgspec
 
+from corpusmap_pipeline.language import lines
+
 # Line breaks that an export left as backslash and n would glue to the next word.
 _ESCAPES = re.compile(r"\\(?<!\\\\)\\*+[nrt]")
 _COMMENT = re.compile(r"<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->")
@@ -41,7 +43,9 @@ def prose(text: str) -> str:
     """The text without blocks of code, whose names are mostly those of examples."""
     text = _without(_FENCED, text) if "```" in text else text
     text = _without(_INDENTED, text) if "::" in text else text
-    return _without(_PASTED, text) if "\n" in text and ("(" in text or "=" in text) else text
+    if "\n" in text and ("(" in text or "=" in text):
+        return blank(text, (match.span() for match in lines.finditer(_PASTED, text)))
+    return text
 
 
 def blank(text: str, spans: Iterable[tuple[int, int]]) -> str:

@@ -9,6 +9,8 @@ from corpusmap_pipeline.names import dictionary, keys, people
 from corpusmap_pipeline.names.keys import Form
 
 _LONGEST_GAP = 48
+# Most gaps have neither one of the marks below nor a word of renaming.
+_MAY_CLAIM = re.compile(rf"\(|<|\||:|-|–|—|{renaming.WORDS}")
 _OPENS_BRACKETS = re.compile(r"[*`\"”\]]{0,3} ?(?:\(<?|<)[*`\"“\[]{0,2}")
 _CLOSES_BRACKETS = re.compile(r"s?[*`\"”]{0,2}[)>\]]")
 _NEXT_CELL = re.compile(r" *\| *")
@@ -24,9 +26,12 @@ def add_claims(text: str, spans: list[Span]) -> None:
     """`spans` are in the order of the text. A profile's address adds the span of its handle."""
     handles = []
     for first, second in pairwise(spans):
-        if not 0 < second.start - first.end <= _LONGEST_GAP:
+        end = first.start + len(first.surface)
+        if not 0 < second.start - end <= _LONGEST_GAP:
             continue
-        gap = text[first.end : second.start]
+        gap = text[end : second.start]
+        if not _MAY_CLAIM.search(gap):
+            continue
         if (
             first.is_person
             and gap.endswith("](")

@@ -30,11 +30,11 @@ _LINK_TEXT = Cue(CueKind.LINK_TEXT)
 
 def add_cues(text: str, span: Span) -> None:
     start = span.start
-    before = text[max(0, start - 12) : start]
-    after = _AFTER.match(text, span.end)
+    before = text[start - 12 if start > 12 else 0 : start]
+    after = _AFTER.match(text, start + len(span.surface))
     if after is None:
         pass
-    elif after["word"]:
+    elif after.lastgroup == "word":
         if before.rstrip('`*"“').endswith(("the ", "The ", "our ", "Our ")):
             span.cues += (Cue(CueKind.HEAD, after["word"]),)
     elif after["phrase"]:
@@ -59,7 +59,7 @@ def join_towns_to_regions(text: str, spans: list[Span]) -> None:
     """In "Salem, Oregon" the state is part of the town's name, and shows that it is a town."""
     known = gazetteer.well_known()
     for town, region in pairwise(spans):
-        if region.start - town.end != 2 or text[town.end] != "," or town.cues:
+        if text[region.start - 2] != "," or region.start - town.end != 2 or town.cues:
             continue
         first, second = known.get(keys.key(town.surface)), known.get(keys.key(region.surface))
         last_word = town.surface.lower().rpartition(" ")[2]

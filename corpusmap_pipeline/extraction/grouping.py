@@ -116,21 +116,21 @@ def _mention(doc: int, text: str, key: str, group: list[Span], lead: int) -> Men
         span = _as_one(group)
         by_place = {(each.field, each.start): each for each in reversed(group)}
         group = [by_place[place] for place in sorted(by_place)]
-    mention = Mention(
-        doc, key, *_spelling(name), span.is_confident, span.role, span.cues, span.claims
-    )
+    name, form = _spelling(name)
+    mention = Mention(doc, key, name, form, span.is_confident, span.role, span.cues, span.claims)
     around, best = 0, -1
     for each in group:
-        if each.surface:
+        if surface := each.surface:
+            start = each.start
             mention.fields.append(each.field)
-            mention.starts.append(each.start)
-            mention.surfaces.append(each.surface)
+            mention.starts.append(start)
+            mention.surfaces.append(surface)
             if each.field == TEXT:
                 defines = bool(each.cues) and any(map(_is_definition, each.cues))
                 if (worth := 2 * defines + each.is_confident) > best:
-                    best, mention.start, mention.defines = worth, each.start, defines
-                around ^= context(text, each.start, each.end)
-    if best >= 0 and span.role is Role.MENTION and mention.starts[0] >= lead:
+                    best, mention.start, mention.defines = worth, start, defines
+                around ^= context(text, start, start + len(surface))
+    if best >= 0 and mention.starts[0] >= lead and span.role is Role.MENTION:
         mention.context = around
     return mention
 
@@ -146,7 +146,8 @@ def _as_one(group: list[Span]) -> Span:
         claims.update(span.claims)
         if span.role is not whole.role:
             whole.role = min(span.role, whole.role, key=ROLES.index)
-    whole.cues, whole.claims = tuple(sorted(cues)), tuple(sorted(claims))
+    if cues or claims:
+        whole.cues, whole.claims = tuple(sorted(cues)), tuple(sorted(claims))
     return whole
 
 
@@ -157,4 +158,4 @@ def _spelling(name: str) -> tuple[str, Form]:
 
 
 def _is_definition(cue: Cue) -> bool:
-    return cue.kind is CueKind.DEFINED_AS and cue.word not in _NO_DEFINITION
+    return bool(cue.word) and cue.kind is CueKind.DEFINED_AS and cue.word not in _NO_DEFINITION

@@ -27,25 +27,44 @@ _IDENTIFIER = re.compile(
     )""",
     re.VERBOSE,
 )
+# Every identifier has one of these signs before its first space. Most words have none.
+_SIGN = re.compile(
+    r"""[-.:@_`A-Z](?:
+      (?<=[-.])\w | (?<=[:`])[a-z/] | (?<=[@_]) | (?<=[a-z][A-Z]) | (?<=[A-Z]{2})[ \xa0]\#?\d
+    )""",
+    re.VERBOSE,
+)
 _NUMBERED_IN_PATH = re.compile(r"(?<![^/])([A-Z]{2,10}|[a-z]{2,4})-(\d{1,8})(?![\dA-Za-z]|[-.]\d)")
+_FAMILY_END = re.compile(r"[-\s]")
 _DIGEST = re.compile(r"(?:\d+[A-Za-z]+){3}")
 _IN_CODE = (Cue(CueKind.CODE),)
 
 
 def identifiers_in(text: str) -> Iterator[Span]:
-    for match in _IDENTIFIER.finditer(text):
+    for match in _matches(text):
         kind, start, surface = match.lastgroup, match.start(), match[0]
         if kind == "url":
             yield from _in_url(start, surface.rstrip(".,;:!?*_"))
         elif kind == "number":  # reStructuredText's :rfc:`2119`
             yield Span(start, surface, name=f"{match['role'].upper()} {int(match['number'])}")
         elif kind == "numbered":
-            if _is_a_family(re.split(r"[-\s]", surface)[0].lower(), spaced="-" not in surface):
+            if _is_a_family(_FAMILY_END.split(surface)[0].lower(), spaced="-" not in surface):
                 yield Span(start, surface)
         elif kind in ("address", "handle"):
             yield Span(start, surface)
         elif span := _symbol(text, start, surface):
             yield span
+
+
+def _matches(text: str) -> Iterator[re.Match[str]]:
+    """What `_IDENTIFIER.finditer` gives, without trying the words before the next sign."""
+    done = 0
+    while sign := _SIGN.search(text, done - 1):
+        word = max(done, text.rfind(" ", done, sign.start()))
+        if not (match := _IDENTIFIER.search(text, word)):
+            return
+        yield match
+        done = match.end()
 
 
 def numbered_in_path(path: str) -> Iterator[tuple[re.Match[str], str]]:
@@ -91,10 +110,10 @@ def combine(preferred: list[Span], others: list[Span]) -> list[Span]:
     """Both in the order of the text. Where they overlap, the first or else the longest wins."""
     spans: list[Span] = []
     reach, in_url = 0, False
-    for span in sorted(preferred + others, key=lambda each: (each.start, -len(each.surface))):
+    for span in sorted(preferred + others, key=lambda each: (each.start << 32) - len(each.surface)):
         if span.start >= reach:
             spans.append(span)
-            reach, in_url = span.end, "://" in span.surface
+            reach, in_url = span.start + len(span.surface), "://" in span.surface
         elif in_url and span.name:
             spans.append(span)
     return spans

@@ -7,6 +7,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from corpusmap_pipeline.extraction.spans import PERSON, Claim, ClaimKind, Cue, CueKind, Span
+from corpusmap_pipeline.language import lines
 from corpusmap_pipeline.names import dictionary, keys, lexicon, people
 from corpusmap_pipeline.names.roles import Role
 from corpusmap_pipeline.readers.record import SectionKind
@@ -92,7 +93,7 @@ def speakers(text: str, sections: Sequence[PlacedSection]) -> Iterator[Span]:
 
 def attendees(text: str, sections: Sequence[PlacedSection]) -> Iterator[Span]:
     """The entries of a list under a heading or label such as "Attendees"."""
-    lists = [found.span(1) for found in _LABELLED.finditer(text)] if ":" in text else []
+    lists = [found.span(1) for found in lines.finditer(_LABELLED, text)] if ":" in text else []
     for section in sections:
         if section.kind is SectionKind.HEADING and _lists_attendees(section.heading):
             heading_end = text.find("\n", section.char_start, section.char_end)
@@ -126,7 +127,8 @@ def signature(text: str, author: str, ignored: Sequence[tuple[int, int]]) -> Ite
     known = {part[:4] for each in sender for part in re.findall(r"[^\W\d_]{3,}", _own(each))}
     accounts = [keys.key(each.surface) for each in sender if "@" in each.surface]
     for edge in sorted({*(start for start, _ in ignored), len(text)})[-3:]:
-        for line in _SIGN_OFF.finditer(text, text.rfind("\n", 0, max(0, edge - 60)) + 1, edge + 80):
+        start = text.rfind("\n", 0, max(0, edge - 60)) + 1
+        for line in lines.finditer(_SIGN_OFF, text, start, edge + 80):
             name = line[1]
             if people.is_personal(name) and any(p[:4] in known for p in keys.fold(name).split()):
                 claims = tuple(Claim(ClaimKind.ACCOUNT, each) for each in accounts)

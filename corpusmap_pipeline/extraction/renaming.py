@@ -7,7 +7,8 @@ from corpusmap_pipeline.extraction.spans import Claim, ClaimKind, Span
 from corpusmap_pipeline.names import keys
 
 _QUOTES = str.maketrans("", "", "\"'“”‘’`*")
-_MAY_STATE = re.compile(r" to |name|rebrand|formerly|previously|originally|known|called|k\W?a\b")
+WORDS = r" to |name|rebrand|formerly|previously|originally|known|called|k\W?a\b"
+_MAY_STATE = re.compile(WORDS)
 _ONCE_CALLED = re.compile(
     r"(?:,| \(| [-–—]| was|, which was) ?(?:(?:formerly|previously|originally)"
     r" (?:known as|called|named|code-?named)|f/?k/?a\.?|renamed from):? (?:the )?"
@@ -31,6 +32,7 @@ _RENAMING = re.compile(
     r"\b(?:renam|rebrand)(?P<tense>ed|ing|e)?(?: [a-z]+){0,3}? (?:from )?(?:the )?$|name from $",
     re.I,
 )
+_CLAUSE_END = re.compile(r"[.!?;\n] ?")
 _DENIED = re.compile(r"\b(?:not|never|no|nobody|against|if|whether)\b|n['’]t\b", re.I)
 # The name goes on in other words: "formerly Heron's module", "previously Heron customers".
 _GOES_ON = re.compile(r"['’]s\b|[-/]\w")
@@ -51,7 +53,7 @@ def stated(text: str, first: Span, gap: str, second: Span) -> tuple[Span, ClaimK
     if not _MAY_STATE.search(gap) or _GOES_ON.match(text, second.end):
         return None
     gap = gap.translate(_QUOTES)
-    clause = re.split(r"[.!?;\n] ?", text[max(0, first.start - 70) : first.start])[-1]
+    clause = _CLAUSE_END.split(text[max(0, first.start - 70) : first.start])[-1]
     clause = clause.translate(_QUOTES)
     if _DENIED.search(clause):
         return None

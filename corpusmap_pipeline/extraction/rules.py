@@ -23,21 +23,24 @@ from corpusmap_pipeline.names.keys import Form
 LONGEST_NAME = 7  # words
 _CAPITAL = "[{}]".format("".join(c for c in map(chr, range(0x2000)) if c.isupper()))
 _REST = r"[\w\u0300-\u036f]"
-_WORD = (
-    rf"(?:{_CAPITAL}\.){{2,}}+(?:{_CAPITAL}\b)?|{_CAPITAL}\.(?= {_CAPITAL})"
-    r"|(?:St|Mt|Mrs?|Ms|Dr|Prof|Mme|Sra)\.(?= )"
+_WORD_AFTER_CAPITAL = (
+    rf"\.(?:{_CAPITAL}\.)++(?:{_CAPITAL}\b)?|\.(?= {_CAPITAL})"
+    r"|[a-z]{1,3}+\.(?= )(?:(?<=St\.|Mt\.|Mr\.|Ms\.|Dr\.)|(?<=Mrs\.|Mme\.|Sra\.)|(?<=Prof\.))"
     # Not the start of an address or of a numbered identifier.
-    rf"|(?!(?<![A-Z]{{3}} )[A-Z]{{2,4}} #?\d++(?!-\d)|[A-Z0-9]{{2,10}}-\d)"
-    rf"{_CAPITAL}{_REST}{{0,40}}+(?:[-'’&]{_CAPITAL}{_REST}{{0,40}}+){{0,3}}+"
+    r"|(?!(?<=[A-Z])(?:(?<![A-Z]{3} .)[A-Z]{1,3} #?\d++(?!-\d)|[A-Z0-9]{1,9}-\d))"
+    rf"{_REST}{{0,40}}+(?:[-'’&]{_CAPITAL}{_REST}{{0,40}}+){{0,3}}+"
     r"(?:\+\+|(?<=\b\w)#)?(?![@\w]|/[a-z])"
 )
 # These particles are no English words, so they can only join the parts of a name.
 _PARTICLES = "al|bin|da|de|del|della|den|der|di|dos|du|el|ibn|la|le|ten|ter|van|von|y"
+# It opens with the capital itself, since `re` then passes over all other characters quickly.
 _RUN = re.compile(
-    rf"(?={_CAPITAL})(?<![\w@\\])(?<!\w\.)(?:{_WORD})"
-    rf"(?:[ \xa0](?:(?:of the|of|&|{_PARTICLES}) ){{0,2}}(?:{_WORD})){{0,24}}(?: e\. ?V\b)?"
+    rf"{_CAPITAL}(?<![\w@\\].)(?<!\w\..)(?:{_WORD_AFTER_CAPITAL})"
+    rf"(?:[ \xa0](?:(?:of the|of|&|{_PARTICLES}) ){{0,2}}"
+    rf"{_CAPITAL}(?:{_WORD_AFTER_CAPITAL})){{0,24}}(?: e\. ?V\b)?"
 )
 _AFTER_A_WORD = re.compile(r"(?:[^\W\d]|[,;%]|\d(?=\s))[\"'”’*_`]*\s?\s?[(\"'“‘\[*_`@]*$")
+_APOSTROPHE = re.compile("['’]")
 _AS_LABEL = re.compile(r"[*_]*:| \|")
 _IN_HEADING = re.compile(r"(?:^#[^\n]*\n|\n[=~^-]{3}|\]\(#)[^\n]{0,4}\n?[^\n]{0,4}\Z", re.MULTILINE)
 
@@ -81,9 +84,12 @@ def names_in(text: str) -> Iterator[Span]:
 
 def _is_mid_sentence(text: str, start: int) -> bool:
     """Only there does a capital show a name."""
+    if start > 1 and text[start - 1] == " ":
+        if (last := text[start - 2]).islower():
+            return True
+        if last == ".":
+            return False
     before = text[max(0, start - 7) : start]
-    if before[-1:] == " " and before[-2:-1].islower():
-        return True
     if "\n" in before:  # a wrapped line goes on from a lower-case word
         head, _, indent = before.rpartition("\n")
         wrapped = text.rfind("\n", max(0, start - 60), start - len(indent) - 1) < 0
@@ -103,6 +109,9 @@ def _is_styled(text: str, start: int, end: int, is_inner: bool) -> bool:
 
 @lru_cache(1 << 17)
 def _pieces(run: str) -> tuple[Piece, ...]:
+    if run.isalpha():  # most runs are one word
+        is_name = len(run) > 1 and not _is_outside(run, [], [])
+        return (_piece(run, 0, run),) if is_name else ()
     found = []
     for words in _split(list(re.finditer(r"\S+", run))):
         start = words[0].start()
@@ -138,8 +147,9 @@ def _is_plain(word: str) -> bool:
 def _split(words: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
     """Cut a run at the words that belong to no name, and before a person's name."""
     name: list[re.Match[str]] = []
+    written = [word[0] for word in words]
     for at, word in enumerate(words):
-        so_far, following = [each[0] for each in name], [each[0] for each in words[at + 1 :]]
+        so_far, following = written[at - len(name) : at], written[at + 1 :]
         if _is_outside(word[0], so_far, following):
             yield from _trimmed(name)
             name = []
@@ -180,7 +190,7 @@ def _is_outside(word: str, name: list[str], following: list[str]) -> bool:
         return not name or people.is_personal(" ".join(name)) or head in people.TITLES
     if not word[0].isupper():
         return not name
-    lower = re.split("['’]", word.lower())[0] if word[:2] not in ("A'", "A’") else word
+    lower = _APOSTROPHE.split(word.lower())[0] if word[:2] not in ("A'", "A’") else word
     if following and _is_title(lower.rstrip("."), following):
         return True
     if lower in lexicon.CALENDAR or lower in lexicon.FUNCTION_WORDS:

@@ -10,7 +10,9 @@ _SAMPLE_CHARS = 1_000
 _SAMPLES = 3
 _SURE_PERCENT, _SURE_BYTES = 90, 100
 # The detector refuses control characters and non-characters, and takes addresses for words.
-_NOT_WORDS = re.compile(r"://\S+|[^ -~\xa0-\ud7ff]+")
+# `re` finds a pattern fastest if it opens with a literal, or with one character of a set.
+_ADDRESS = re.compile(r"://\S+")
+_REFUSED = re.compile(r"[^ -~\xa0-\ud7ff][^ -~\xa0-\ud7ff]*")
 _RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "nb": "no", "un": ""}
 
 
@@ -21,7 +23,7 @@ def detect(text: str) -> str:
     if len(text) > _SAMPLES * _SAMPLE_CHARS:
         starts = (len(text) * part // _SAMPLES for part in range(_SAMPLES))
         text = " ".join(text[start : start + _SAMPLE_CHARS] for start in starts)
-    sample = _NOT_WORDS.sub(" ", text)
+    sample = _REFUSED.sub(" ", _ADDRESS.sub(" ", text))
     _, size, found = pycld2.detect(sample, isPlainText=True)
     for _, name, percent, _ in sorted(found, key=lambda each: -each[2] * each[3]):
         code: str = _RENAMED.get(name, name)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from corpusmap_pipeline.language.lines import finditer, search
 from corpusmap_pipeline.readers.mail.patterns import patterns
 from corpusmap_pipeline.readers.text.markup import Span
 
@@ -44,7 +45,7 @@ def _forward(text: str, subject: str, start: int) -> int:
     """Where the text that the subject or a marker shows to be forwarded starts."""
     if patterns().forward_subject.match(subject) and not patterns().reply_subject.match(subject):
         return start
-    marker = patterns().forwarded.search(text, start)
+    marker = search(patterns().forwarded, text, start)
     return marker.start() if marker else len(text)
 
 
@@ -61,9 +62,9 @@ def _has_answers_within(text: str, header_end: int) -> bool:
 def _earlier_messages(text: str, start: int, end: int) -> Iterator[int]:
     """Where an earlier message first starts under each kind of header, without ">" marks."""
     shapes = patterns()
-    if marker := shapes.original.search(text, start, end):
+    if marker := search(shapes.original, text, start, end):
         yield marker.start()
-    for line in shapes.from_line.finditer(text, start, end):
+    for line in finditer(shapes.from_line, text, start, end):
         # An itinerary has From, To and Date too, but no subject and no address.
         block = text[line.end() : line.end() + _HEADER_CHARS].partition("\n\n")[0]
         is_mail = shapes.subject_line.search(block) or _ADDRESS.search(line["who"])
@@ -83,7 +84,7 @@ def _earlier_messages(text: str, start: int, end: int) -> Iterator[int]:
                 yield max(start, line_start if lead else above)
                 break
     # Some programs put no marks on the message under "On ..., Name <address> wrote:".
-    last = shapes.dated_attribution.search(text, start, end)
+    last = search(shapes.dated_attribution, text, start, end)
     if last and _ADDRESS.search(last[0]) and not _MARKED_LINE.search(text, last.end(), end):
         has_answer_above = len(text[start : last.start()].split()) > 2
         yield from [last.start()] if has_answer_above else []
@@ -104,12 +105,12 @@ def _is_passed_on(text: str, start: int, earlier: int, subject: str) -> bool:
 
 def _quotations(text: str, start: int, end: int) -> Iterator[Span]:
     """Each run of ">" lines, with the "On ..., X wrote:" before it."""
-    for line in patterns().dated_attribution.finditer(text, start, end):
+    for line in finditer(patterns().dated_attribution, text, start, end):
         if _ADDRESS.search(line[0]) or re.search(r"\d:\d\d", line[0]):
             yield line.span()
     has_pipes = "\n|" in text and patterns().quotes_with_pipes.search(text, start, end)
     marked = patterns().quoted_or_piped if has_pipes else patterns().quoted
-    for run in marked.finditer(text, start, end):
+    for run in finditer(marked, text, start, end):
         lead = _attribution(text, max(start, run.start() - 400), run.start())
         if lead < run.start() or not _PYTHON_SESSION.fullmatch(run[0]):
             yield lead, run.end()
@@ -138,9 +139,9 @@ def _attribution(text: str, start: int, end: int) -> int:
 
 def _added_by_machines(text: str, start: int, end: int) -> Iterator[Span]:
     """A list's footer, an archiver's notes on attachments, and PGP's armour."""
-    for note in patterns().machine_note.finditer(text, start, end):
+    for note in finditer(patterns().machine_note, text, start, end):
         yield note.span()
-    for footer in patterns().footer.finditer(text, start, end):
+    for footer in finditer(patterns().footer, text, start, end):
         if patterns().footer_word.search(footer[0]) and re.search("@|http| at ", footer[0]):
             yield footer.span()
 
@@ -148,13 +149,13 @@ def _added_by_machines(text: str, start: int, end: int) -> Iterator[Span]:
 def _signature(text: str, start: int, end: int) -> int:
     """Where the signature that closes this stretch starts, or `end` if there is none."""
     window = max(start, end - _SIGNATURE_CHARS)
-    for mark in patterns().signature.finditer(text, window, end):
+    for mark in finditer(patterns().signature, text, window, end):
         # Two dashes without a space after them also stand between the items of a message.
         first_line = text[mark.end() : end].strip().partition("\n")[0]
         if not (mark["bare"] and (_is_sentence(first_line) or "\n--\n" in text[mark.end() : end])):
             end = mark.start()
             break
-    for closing in patterns().closing.finditer(text, window, end):
+    for closing in finditer(patterns().closing, text, window, end):
         # A "Thanks!" that opens the mail, or that sentences follow, closes nothing.
         lines = text[closing.end() : end].split("\n")
         if text[start : closing.start()].strip() and not any(map(_is_sentence, lines)):

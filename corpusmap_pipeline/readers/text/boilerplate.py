@@ -2,6 +2,7 @@
 
 import re
 
+from corpusmap_pipeline.language import lines
 from corpusmap_pipeline.readers.text import markup
 from corpusmap_pipeline.readers.text.headings import Syntax
 
@@ -38,7 +39,6 @@ def find(text: str, syntax: Syntax) -> tuple[list[markup.Span], list[markup.Span
         patterns.append(_DOTTED_CONTENTS)
     in_code = markup.Spans(code)
     for pattern in patterns:
-        boilerplate += (
-            each.span() for each in pattern.finditer(text) if each.start() not in in_code
-        )
+        found = lines.finditer(pattern, text)
+        boilerplate += (each.span() for each in found if each.start() not in in_code)
     return code, boilerplate

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from corpusmap_pipeline.language import lines
 from corpusmap_pipeline.readers import date_patterns
 from corpusmap_pipeline.readers.text.dating import Dating
 from corpusmap_pipeline.readers.text.headings import Heading
@@ -48,7 +49,7 @@ def find(text: str, passed_over: Spans, headings: list[Heading], dating: Dating)
 
 def _labels(text: str, dating: Dating) -> Iterator[tuple[int, str, str]]:
     """The start, name and date of each label that has a date at one end and words at the other."""
-    for match in _LABEL.finditer(text):
+    for match in lines.finditer(_LABEL, text):
         label = match["label"] or match["bold"]
         if dates := date_patterns.find(label, dating.language, dating.order):
             start, end, date = dates[0]

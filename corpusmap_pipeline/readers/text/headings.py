@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from corpusmap_pipeline.language import lines
 from corpusmap_pipeline.readers import words
 from corpusmap_pipeline.readers.text import markup
 
@@ -67,7 +68,7 @@ def syntax_of(format: str, path: str) -> Syntax | None:
 def find(text: str, syntax: Syntax, passed_over: markup.Spans) -> Iterator[Heading]:
     """The headings in order. An adornment's level is its rank by first use, as in rST."""
     adornments: dict[tuple[str, bool], int] = {}
-    for match in _PATTERNS[syntax].finditer(text.replace("\xa0", " ")):
+    for match in lines.finditer(_PATTERNS[syntax], text.replace("\xa0", " ")):
         if match.start() in passed_over:
             continue
         if syntax is Syntax.PLAIN and _is_in_a_comment(text, match):
