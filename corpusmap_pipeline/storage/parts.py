@@ -22,6 +22,14 @@ def among(docs: pl.Series) -> pl.Expr:
     return pl.col("doc").is_in(docs.implode())
 
 
+def rows_of(by_doc: pl.DataFrame, docs: pl.Series) -> pl.DataFrame:
+    """These documents' rows, of a frame sorted by `doc`. A join would go through all of it."""
+    if by_doc.is_empty():
+        return by_doc
+    at = by_doc["doc"].search_sorted(docs).clip(0, by_doc.height - 1)
+    return by_doc[at].filter(pl.col("doc") == docs)
+
+
 def compact(rows: pl.DataFrame) -> pl.DataFrame:
     """A copy. Strings that were filtered out of a file keep all its other strings in memory."""
     return pl.read_ipc(rows.write_ipc(None).getvalue())
@@ -112,8 +120,7 @@ class Lookup:
         wanted = ["doc", *columns] if columns else self._table.schema.names()
         frames = [self._table.empty().select(wanted)]
         if self._places.height:
-            at = self._places["doc"].search_sorted(docs).clip(0, self._places.height - 1)
-            found = self._places[at].filter(pl.col("doc") == docs)
+            found = rows_of(self._places, docs)
             stretches = found.group_by("part").agg(pl.col("start").min(), pl.col("end").max())
             for part, start, end in stretches.sort("part").iter_rows():
                 stretch = pl.scan_parquet(self._paths[part], glob=False).slice(start, end - start)

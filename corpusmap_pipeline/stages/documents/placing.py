@@ -15,6 +15,10 @@ PAUSE_MINUTES = 30
 LONGEST_RUN = 200  # messages; a channel that never pauses is still cut into readable files
 HEADING_LINES = 2  # of a conversation's file
 DEEPEST = 6  # folders under documents/
+_DECIDING = (
+    *("doc", "doc_id", "source", "file", "key", "kind", "title", "date", "fingerprint"),
+    *("channel", "channel_id", "thread", "message_id", "lines", "head_lines", "in_place"),
+)
 
 
 class Location(NamedTuple):
@@ -27,9 +31,8 @@ class Location(NamedTuple):
 
 def write(staging: Staging, locations: dict[str, Location]) -> None:
     """Stage the tables `documents` and `sections`."""
-    documents = place(staging.scan(CONTENTS), locations)
-    staging.write(DOCUMENTS, documents)
-    sections.write(staging, documents)
+    staging.write(DOCUMENTS, place(staging.scan(CONTENTS), locations))
+    sections.write(staging)
 
 
 def place(contents: pl.LazyFrame, locations: dict[str, Location]) -> pl.DataFrame:
@@ -41,30 +44,41 @@ def place(contents: pl.LazyFrame, locations: dict[str, Location]) -> pl.DataFram
     starts, folders, addresses = zip(*locations.values(), strict=True)
     inner = pl.col("file").str.slice(by_source([*map(len, starts)]))
     store = by_source([*addresses])
-    frame = (
-        contents.filter(pl.col("kind") != "row")
-        .with_columns(head_lines=pl.col("head").str.count_matches("\n", literal=True))
-        .with_columns(in_place=pl.col("in_place") & (store == ""))
-        .with_columns(address=pl.when(store != "").then(store + inner).otherwise(pl.lit("")))
-        .drop("text", "metadata", "ignored", "sections", "head")
-        .rename({"given_id": "doc_id"})
-        .collect()
+    documents = contents.filter(pl.col("kind") != "row").with_columns(
+        doc_id="given_id",
+        head_lines=pl.col("head").str.count_matches("\n", literal=True),
+        in_place=pl.col("in_place") & (store == ""),
+        address=pl.when(store != "").then(store + inner).otherwise(pl.lit("")),
     )
+    # Each step may copy the frame, so the other columns join it only at the end.
+    frame = documents.select(_DECIDING).with_row_index().collect()
     frame = make_unique(titles.distinct(frame), "doc_id", by="doc", mark="~")
-    frame = threads.joined(frame)
+    frame = _in_units(threads.joined(frame))
+    path = pl.coalesce(pl.format("documents/{}.md", "copy"), by_source([*folders]) + inner)
+    frame = frame.join(_copies(frame), on="unit", how="left").with_columns(path=path)
+    frame = frame.select("index", *(name for name in frame.columns if name in DOCUMENTS.columns))
+    frame = frame.sort("doc_id")
+    others = documents.select(name for name in DOCUMENTS.columns if name not in frame.columns)
+    return frame.hstack(others.collect()[frame["index"]]).drop("index")
+
+
+def _in_units(frame: pl.DataFrame) -> pl.DataFrame:
+    """Adds each document's `unit`, and its `line` there."""
     is_message = pl.col("kind") == "message"
     singles = frame.filter(~is_message).with_columns(unit="doc", line=pl.col("head_lines") + 1)
     messages = _in_conversations(frame.filter(is_message))
-    frame = pl.concat([singles, messages], how="diagonal_relaxed")
+    return pl.concat([singles, messages], how="diagonal_relaxed")
 
-    copies = frame.filter(~pl.col("in_place")).unique("unit", keep="first", maintain_order=True)
-    described = copies.select("file", "doc_id", "key", "kind", "channel", "title", "date")
-    stems = pl.Series([_stem(*row) for row in described.iter_rows()], dtype=pl.String)
-    copies = make_unique(copies.select("unit", "doc_id", copy=stems), "copy", by="doc_id")
 
-    path = pl.coalesce(pl.format("documents/{}.md", "copy"), by_source([*folders]) + inner)
-    placed = frame.join(copies.drop("doc_id"), on="unit", how="left").with_columns(path=path)
-    return placed.sort("doc_id")
+def _copies(frame: pl.DataFrame) -> pl.DataFrame:
+    """The units that cannot be read in place, each with the stem of its `copy`."""
+    described = ("file", "doc_id", "key", "kind", "channel", "title", "date")
+    copies = frame.select("unit", *described).filter(~frame["in_place"])
+    copies = copies.filter(pl.col("unit").is_first_distinct())
+    rows = copies.select(described).iter_rows()
+    stems = pl.Series([_stem(*row) for row in rows], dtype=pl.String)
+    unique = make_unique(copies.select("unit", "doc_id", copy=stems), "copy", by="doc_id")
+    return unique.drop("doc_id")
 
 
 def _in_conversations(messages: pl.DataFrame) -> pl.DataFrame:

@@ -7,21 +7,27 @@ import polars as pl
 from corpusmap_pipeline.batching import streamed
 from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.readers.sections import PlacedSection
-from corpusmap_pipeline.storage.parts import Parts
+from corpusmap_pipeline.storage.parts import Parts, rows_of
 from corpusmap_pipeline.storage.staging import Staging
-from corpusmap_pipeline.storage.tables import CONTENTS, SECTIONS
+from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, SECTIONS
 
 BOILERPLATE_DOCUMENTS = 5
 _TYPES = {**SECTIONS.schema, "digest": pl.Int64()}
 _PLACED = pl.List(pl.Struct({name: _TYPES[name] for name in PlacedSection.__struct_fields__}))
 
 
-def write(staging: Staging, documents: pl.DataFrame) -> None:
-    """Stage the table, a part for each part of `contents`."""
+def write(staging: Staging) -> None:
+    """Stage the table, from `contents` and the staged `documents`."""
     # Copies of one document share a fingerprint, and its drafts a title.
     named = pl.when(pl.col("title") != "").then("title").otherwise("doc_id")
-    placed = documents.select("doc", "fingerprint", title=named.hash(), first_line="line")
-    frames = [*streamed(partial(_of_part, placed.lazy()), staging.parts(CONTENTS))]
+    placed = (
+        staging.scan(DOCUMENTS)
+        .select("doc", "fingerprint", title=named.hash(), first_line="line")
+        .sort("doc")
+        .collect()
+        .rechunk()
+    )
+    frames = [*streamed(partial(_of_part, placed), staging.parts(CONTENTS))]
     is_repeated = pl.col("digest").is_in(_boilerplate(frames).implode())
     parts = Parts(staging, SECTIONS)
     parts.clear()
@@ -30,7 +36,7 @@ def write(staging: Staging, documents: pl.DataFrame) -> None:
     parts.close()
 
 
-def _of_part(documents: pl.LazyFrame, part: pl.LazyFrame) -> pl.DataFrame:
+def _of_part(documents: pl.DataFrame, part: pl.LazyFrame) -> pl.DataFrame:
     """A document whose text is not divided is one section."""
     contents = part.select("doc", "author", "date", "chars", "sections").collect()
     divided = (
@@ -51,7 +57,7 @@ def _of_part(documents: pl.LazyFrame, part: pl.LazyFrame) -> pl.DataFrame:
     return (
         pl.concat([divided, whole], how="diagonal_relaxed")
         .lazy()
-        .join(documents, on="doc", maintain_order="left")
+        .join(rows_of(documents, contents["doc"]).lazy(), on="doc", maintain_order="left")
         .with_columns(line=pl.col("line") + pl.col("first_line"))
         .collect()
     )

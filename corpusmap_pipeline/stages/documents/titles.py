@@ -24,7 +24,8 @@ def distinct(documents: pl.DataFrame) -> pl.DataFrame:
         "name"
     ).str.contains(r"\p{L}")
     renamed = (
-        documents.filter(is_file)
+        documents.select("doc", "doc_id", "file", "kind", "title", "fingerprint")
+        .filter(is_file)
         .filter(is_shared | title.str.contains(_FOLDER_PAGE))
         .with_columns(name=name, with_folder=parts.list.tail(2).list.join(" / "))
         .select("doc", renamed=pl.when(needs_folder).then("with_folder").otherwise("name"))
