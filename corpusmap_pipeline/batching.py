@@ -1,5 +1,6 @@
 """Cuts work into batches, and runs it on threads."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,6 +8,9 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+QUICK_SECONDS = 1e-4  # for one item; a file on a local disk takes less
+SPARE_ITEMS = 1000  # so that one slow item, or a pause, does not decide
 
 
 def batched(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
@@ -34,6 +38,17 @@ def on_threads(
         others = executor.map(lambda chunk: [*map(work, chunk)], chunks[1:])
         # The first chunk runs here, where an interrupt can stop it.
         return [*map(work, listed[:size]), *(result for results in others for result in results)]
+
+
+def on_threads_if_slow(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Like `on_threads`, but quick items run here, as threads would only contend for the GIL."""
+    listed, results = list(items), list[Result]()
+    started = time.monotonic()
+    for item in listed:
+        results.append(work(item))
+        if time.monotonic() - started > (len(results) + SPARE_ITEMS) * QUICK_SECONDS:
+            return results + on_threads(work, listed[len(results) :])
+    return results
 
 
 def streamed(

@@ -26,7 +26,8 @@ _NICKNAME = re.compile(r"(?:\baka |a\.k\.a\. |\w [\"“])(\w[\w-]+)")
 _TAG = re.compile(r" \((\w[\w-]+)\)")
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
 _LABELLED = re.compile(
-    rf"^\W{{0,6}}(?:{'|'.join(sorted(lexicon.ATTENDEES))})\W{{0,3}}:(.*(?:\n\s?[-*+•] .*)*)",
+    rf"^\W{{0,6}}+(?=[^:]{{0,{max(map(len, lexicon.ATTENDEES)) + 3}}}+:)"  # a quick test first
+    rf"(?:{'|'.join(sorted(lexicon.ATTENDEES))})\W{{0,3}}:(.*(?:\n\s?[-*+•] .*)*)",
     re.IGNORECASE | re.MULTILINE,
 )
 _SIGN_OFF = re.compile(r"^[-~ \t]{0,20}([^\W\d][\w.-]{1,25}(?: [\w.-]{1,25}){1,2})[ \t]*$", re.M)

@@ -83,7 +83,8 @@ def _means_a_name(text: str, clause: str, first: Span, gap: str, second: Span) -
 
 def earlier_channel_names(text: str, channel: str) -> Iterator[Span]:
     """A channel's own notices call it by the name that it had then."""
-    for notice in _OWN_CHANNEL.finditer(text):
+    may_be_notice = "joined" in text or "beginning of" in text or " channel from " in text
+    for notice in _OWN_CHANNEL.finditer(text) if may_be_notice else ():
         if change := changed_part(notice[1], channel):
             old, new = change
             claim = Claim(ClaimKind.CHANNEL, keys.key(new), keys.key(notice[1]))

@@ -24,7 +24,8 @@ LONGEST_NAME = 7  # words
 _CAPITAL = "[{}]".format("".join(c for c in map(chr, range(0x2000)) if c.isupper()))
 _REST = r"[\w\u0300-\u036f]"
 _WORD_AFTER_CAPITAL = (
-    rf"\.(?:{_CAPITAL}\.)++(?:{_CAPITAL}\b)?|\.(?= {_CAPITAL})"
+    r"[a-z]{1,40}+(?=[ ,\n])"  # the usual word, which the last form takes longer to match
+    rf"|\.(?:{_CAPITAL}\.)++(?:{_CAPITAL}\b)?|\.(?= {_CAPITAL})"
     r"|[a-z]{1,3}+\.(?= )(?:(?<=St\.|Mt\.|Mr\.|Ms\.|Dr\.)|(?<=Mrs\.|Mme\.|Sra\.)|(?<=Prof\.))"
     # Not the start of an address or of a numbered identifier.
     r"|(?!(?<=[A-Z])(?:(?<![A-Z]{3} .)[A-Z]{1,3} #?\d++(?!-\d)|[A-Z0-9]{1,9}-\d))"

@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 WORTH_PROCESSES_BYTES = 32 << 20
 # loky replaces a worker that has grown by 300 MB, as one does when it loads a model.
 _ENVIRONMENT = {"OMP_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}
+_DROPPED = "the Dask scheduler dropped the work; build again"
 
 
 class Pool:
@@ -44,23 +45,38 @@ class Pool:
         batches: Iterable[list[Item]],
         on_crash: Callable[[Item], Result] | None = None,
     ) -> Iterator[Result]:
-        """Results in order. After a worker dies, items go one by one to find which kills it."""
+        """Results in order. The first batches start at once, before any result is asked for.
+
+        After a worker dies, items go one by one to find which kills it.
+        """
         waiting: deque[tuple[list[Item], Future[Result]]] = deque()
         remaining = iter(batches)
-        while True:
+
+        def fill() -> bool:
             while len(waiting) < 2 * self._width and (batch := next(remaining, None)):
                 waiting.append((batch, self._submit(work, batch)))
-            if not waiting:
-                return
-            try:
-                yield waiting[0][1].result()
-                waiting.popleft()
-            except CancelledError:
-                raise CorpusMapError("the Dask scheduler dropped the work; build again") from None
-            except self._crashes:
-                suspects = [item for batch, _ in waiting for item in batch]
-                waiting.clear()
-                yield from (self._alone(work, item, on_crash) for item in suspects)
+            return bool(waiting)
+
+        def results() -> Iterator[Result]:
+            while fill():
+                try:
+                    yield waiting[0][1].result()
+                    waiting.popleft()
+                except CancelledError:
+                    raise CorpusMapError(_DROPPED) from None
+                except self._crashes:
+                    suspects = [item for batch, _ in waiting for item in batch]
+                    waiting.clear()
+                    yield from (self._alone(work, item, on_crash) for item in suspects)
+
+        fill()
+        return results()
+
+    def release(self) -> None:
+        """Stop this machine's workers, which frees their memory. The next task starts new ones."""
+        if self._executor and not self.settings.scheduler:
+            self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
+            self._executor = None
 
     def _alone(
         self,

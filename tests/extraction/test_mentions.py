@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from corpusmap_pipeline.extraction import identifiers
 from corpusmap_pipeline.extraction.batch import Document, extract
 from corpusmap_pipeline.extraction.rules import Rules
 from corpusmap_pipeline.names import keys
@@ -139,3 +140,12 @@ def test_spellings_share_a_key(spellings):
 )
 def test_different_names_keep_their_keys(names):
     assert len(set(map(keys.key, names))) == len(names)
+
+
+def test_passing_over_words_without_a_sign_misses_no_identifier():
+    chance = random.Random(0)
+    parts = [*"-.:@_`/#\n\xa0   ", "kube", "Mira", "PEP", "A", "12", "https://", ":rfc:", "é"]
+    for _ in range(20_000):
+        text = "".join(chance.choices(parts, k=chance.randint(1, 9)))
+        everywhere = [each.span() for each in identifiers._IDENTIFIER.finditer(text)]
+        assert [each.span() for each in identifiers._matches(text)] == everywhere, text

@@ -133,3 +133,8 @@ def test_a_file_that_has_gone_may_be_readable_next_time(folder: Folder) -> None:
 def test_only_pure_text_parsing_is_plain() -> None:
     names = ["a.MD", "a.txt", "a.rst", "a.json", "a.jsonl", "a.pdf", "a.jsonl.gz", "a.eml", "a"]
     assert [name for name in names if is_plain(name)] == names[:5]
+
+
+def test_bytes_that_are_also_utf8_keep_their_escaped_encoding(folder: Folder) -> None:
+    text = "ポンプは火曜日から動いています。"
+    assert folder.record("a.txt", text.encode("iso2022_jp")).text == text

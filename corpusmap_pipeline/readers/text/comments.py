@@ -13,7 +13,8 @@ from corpusmap_pipeline.readers.text.turns import has_given_name, may_be_name
 
 # A label ends at a colon, or where its bold type does.
 _LABEL = re.compile(
-    r"""^[ \t]{0,3}(?:[-*+][ ]{1,3})?(?=[^\n]{0,70}\d\d)
+    r"""^(?=[^\n\d]{0,77}+\d)  # a quick test comes first
+    [ \t]{0,3}+(?:[-*+][ ]{1,3})?(?=[^\n]{0,70}\d\d)
     (?: (?P<label>[^\s>#|](?:[^\n:]|:(?=\d)){8,90}):(?=[*_]{0,2}(?:\s|\Z))
       | (?P<bold>\*\*[^\n*]{9,90}\*\*|__[^\n_]{9,90}__)(?=[ ]?[-–—][ ]|[ \t]*$) )""",
     re.MULTILINE | re.VERBOSE,

@@ -38,26 +38,32 @@ FILE_COST_BYTES = 4 << 10  # opening a file costs about as much as parsing this 
 def read_files(
     run: Run, outcome: Outcome, gate: Gate, names: list[str], files: SourceFiles
 ) -> Iterator[Reading]:
-    """Read the files in batches, on the workers if they are large or might hang."""
-    source = outcome.source
-    sizes = {name: _size(outcome.listing.readable[name]) for name in names}
+    """Read the files in batches. Workers read those that might hang, or all if there is much."""
+    source, paths = outcome.source, outcome.listing.readable
+    sizes = {name: _size(paths[name]) for name in names}
 
     def cost(file: SourceFile) -> int:
-        return (file.end or sizes[file.name]) - file.start + FILE_COST_BYTES
+        size = sizes[file.name]
+        piece = (file.end or size) - file.start
+        return round(piece * files.effort(file.name, size)) + FILE_COST_BYTES
 
-    batches = batched(files.pieces(names), cost, BATCH_BYTES)
-    whole = (SourceFile(Path(outcome.listing.readable[name]), name, gate.source) for name in names)
-    total = sum(sizes.values())
-    if run.pool.worth_it(total) or any(map(needs_own_process, whole)):
-        work = partial(read_batch, source, gate, run.project.settings.workers)
-        results = run.pool.map(
-            work, batches, lambda file: [failed(file, "its reader crashed or ran out of time")]
-        )
-    else:
-        results = map(partial(read_batch, source, gate, None), batches)
-    done = 0
+    is_much = run.pool.worth_it(round(sum(n * files.effort(name, n) for name, n in sizes.items())))
+    here: list[str] = []
+    away: list[str] = []
+    for name in names:
+        is_sent = is_much or needs_own_process(SourceFile(Path(paths[name]), name, gate.source))
+        (away if is_sent else here).append(name)
+    from_workers = run.pool.map(
+        partial(read_batch, source, gate, run.project.settings.workers),
+        batched(files.pieces(away), cost, BATCH_BYTES),
+        lambda file: [failed(file, "its reader crashed or ran out of time")],
+    )
+    from_here = map(
+        partial(read_batch, source, gate, None), batched(files.pieces(here), cost, BATCH_BYTES)
+    )
+    done, total = 0, sum(sizes.values())
     waiting = dict(sizes)
-    for readings in results:
+    for readings in chain(from_here, from_workers):
         yield from readings
         done += sum(waiting.pop(reading.file, 0) for reading in readings)
         run.progress(f"reading {source}", done, total)

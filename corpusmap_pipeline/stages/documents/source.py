@@ -46,7 +46,8 @@ def _read(
     changed = _reuse_unchanged(run, outcome, cached, groups)
     changed = borrowing.whole_files(outcome, changed, lenders)
     holders = [run.staging, *lenders]
-    files = SourceFiles(outcome, gate.source, cached, run.staging, [] if options.force else holders)
+    recallable = [] if options.force else holders
+    files = SourceFiles(outcome, changed, gate.source, cached, run.staging, recallable)
     if outcome.listing.mirror:
         readings = read_objects(run, outcome, gate, changed, files, mirror)
         take_in(run, outcome, readings, holders, store)

@@ -1,7 +1,8 @@
 """Each file to read, with what is known of it already, which its reader need not do again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -21,51 +22,69 @@ from corpusmap_pipeline.storage.tables import CONTENTS, ENTRIES
 
 MOST_KNOWN = 50_000  # a longer list of a file's documents costs more to send than it saves
 NEARBY_PIECES = 2  # how far an entry may have moved within its file, and still be recalled
+RECALL_EFFORT = 0.1  # of passing over an entry, as a share of parsing it
+BYTES_PER_CHAR = 2  # of an entry, to its text: fields and headers take about as much again
 
 
 class SourceFiles:
     def __init__(
         self,
         outcome: Outcome,
+        names: list[str],
         source: Source,
         cached: Mapping[str, Version],
         own: Tables,
         holders: Sequence[Tables],
     ) -> None:
-        """`holders` are the maps whose entries may be recalled."""
+        """`names` are the files to read, and `holders` the maps whose entries may be recalled."""
         self._outcome, self._source, self._cached = outcome, source, cached
-        self._own, self._holders = own, holders
+        self._names, self._own, self._holders = names, own, holders
 
     def pieces(self, names: list[str]) -> Iterator[SourceFile]:
-        if not names:
-            return
-        outcome, is_named = self._outcome, pl.col("file").is_in(pl.Series(names).implode())
-        by_file = outcome.before.filter(is_named).group_by("file").agg("doc")
-        known = dict(by_file.filter(pl.col("doc").list.len() < MOST_KNOWN).iter_rows())
-        ocr, entries = self._ocr_texts(names), self._entries(is_named)
         for name in names:
             file = SourceFile(
-                Path(outcome.listing.readable[name]),
+                Path(self._outcome.listing.readable[name]),
                 name,
                 self._source,
-                known=frozenset(known.get(name, ())),
-                ocr=OcrContext(ocr.get(name, {})),
-                seed=hash64(name, outcome.files[name].digest),
+                known=frozenset(self._known.get(name, ())),
+                ocr=OcrContext(self._ocr_texts.get(name, {})),
+                seed=hash64(name, self._outcome.files[name].digest),
             )
+            entries = self._entries.get(name)
             for piece in readers.pieces(file):
-                yield _with_entries(piece, entries[name]) if name in entries else piece
+                yield piece if entries is None else _with_entries(piece, entries)
 
-    def _entries(self, is_named: pl.Expr) -> dict[str, pl.DataFrame]:
+    def effort(self, name: str, size: int) -> float:
+        """About what share of the cost of parsing the whole file is left, after its entries."""
+        setup = self._cached.get(name, Version()).digest
+        if setup != self._outcome.files[name].digest or name not in self._entries:
+            return 1
+        recalled = self._entries[name]["chars"].cast(pl.Int64).sum() * BYTES_PER_CHAR
+        return max(RECALL_EFFORT, 1 - float(recalled) / (size or 1))
+
+    @cached_property
+    def _is_named(self) -> pl.Expr:
+        return pl.col("file").is_in(pl.Series(self._names).implode())
+
+    @cached_property
+    def _known(self) -> dict[str, list[int]]:
+        by_file = self._outcome.before.filter(self._is_named).group_by("file").agg("doc")
+        return dict(by_file.filter(pl.col("doc").list.len() < MOST_KNOWN).iter_rows())
+
+    @cached_property
+    def _entries(self) -> dict[str, pl.DataFrame]:
         """By file, the entries that it had, each as the first map that knows it has it."""
-        source, found = self._outcome.source, ENTRIES.empty().with_columns(file=pl.lit(""))
+        source, columns = self._outcome.source, ("doc", "file", "chars")
+        found = ENTRIES.empty().join(CONTENTS.empty().select(columns), on="doc")
         for holder in self._holders:
-            files = holder.scan(CONTENTS, source).filter(is_named).select("doc", "file").collect()
+            files = holder.scan(CONTENTS, source).select(columns).filter(self._is_named).collect()
             rows = complete(holder.read(ENTRIES, source), files["doc"])
             new = rows.filter(~pl.col("entry").is_in(found["entry"].implode()))
             found = pl.concat([found, new.join(files, on="doc", maintain_order="left")])
         return {name: rows for (name,), rows in found.partition_by("file", as_dict=True).items()}
 
-    def _ocr_texts(self, names: Iterable[str]) -> dict[str, dict[str, str]]:
+    @cached_property
+    def _ocr_texts(self) -> dict[str, dict[str, str]]:
         """By file, what OCR gave for it before. A file that was moved is known by its bytes."""
         rows = self._own.scan(CONTENTS, self._outcome.source).select("file", "ocr")
         texts: dict[str, dict[str, str]] = defaultdict(dict)
@@ -75,7 +94,7 @@ class SourceFiles:
         by_content = {each.content: texts[name] for name, each in cached.items() if each.content}
         return {
             name: texts[name] if name in cached else by_content[content]
-            for name in names
+            for name in self._names
             if (content := self._outcome.files[name].content) in by_content or name in cached
         }
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from corpusmap_pipeline import digests, readers
-from corpusmap_pipeline.batching import on_threads
+from corpusmap_pipeline.batching import on_threads_if_slow
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.readers.chat.slack_companions import export_test
 from corpusmap_pipeline.readers.content import Content, Unreadable
@@ -49,7 +49,7 @@ def current(
 
     versions, in_export = {}, export_test()
     for (name, path), (content, stamp) in zip(
-        paths.items(), on_threads(content_of, paths), strict=True
+        paths.items(), on_threads_if_slow(content_of, paths), strict=True
     ):
         others = readers.companions(Path(path)) if in_export(path.rpartition(os.sep)[0]) else ()
         versions[name] = Version(shared(tuple(others)), content, stamp) if content else Version()

@@ -53,6 +53,7 @@ def refresh(run: Run, chosen: Iterable[str]) -> Report:
                 for reason, n in failures.items()
             ]
             step.done()
+    run.pool.release()
     return dict(report)
 
 
