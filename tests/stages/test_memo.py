@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 from sites import jsonl
 
+from corpusmap_pipeline.runs import workers
 from corpusmap_pipeline.runs.project import locate
 from corpusmap_pipeline.runs.run import Options, open_run
 from corpusmap_pipeline.stages.documents import intake, stage
@@ -104,3 +105,35 @@ def test_a_changed_setting_reaches_entries_whose_bytes_are_the_same(site):
     read(site)
     site.configure('[sources.corpus]\npath = "."\nlanguage = "nl"')
     assert read(site)[0] == read(site, "fresh")[0]
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    """The names of the files that go to workers, which here run in this process."""
+    names = []
+
+    def here(self, work, batches, on_crash):
+        for batch in batches:
+            names.extend(file.name for file in batch)
+            yield intake.read_batch(*work.args[:2], None, batch)
+
+    monkeypatch.setattr(workers.Pool, "map", here)
+    return names
+
+
+def test_a_large_file_goes_to_workers_only_if_much_of_it_is_new(site, monkeypatch, sent):
+    monkeypatch.setattr(workers, "WORTH_PROCESSES_BYTES", 10_000)
+    lines = [jsonl({"title": f"Pump {number}", "text": TEXTS[0]}) for number in range(1000)]
+    for count, is_sent in (100, True), (101, False), (1000, True):
+        sent.clear()
+        site.write({"a.jsonl": "".join(lines[:count])})
+        read(site)
+        assert ("a.jsonl" in sent) == is_sent
+
+
+def test_a_file_that_needs_a_worker_takes_no_others_with_it(site, monkeypatch, sent):
+    monkeypatch.setattr(intake, "needs_own_process", lambda file: file.name == "a.mbox")
+    site.write({"a.mbox": mail(1, TEXTS[0]), "b.txt": TEXTS[1]})
+    (contents, *_), _ = read(site)
+    assert {"a.mbox", "b.txt"} <= {row[2] for row in contents}
+    assert sent == ["a.mbox"]
