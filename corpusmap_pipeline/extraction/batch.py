@@ -30,10 +30,10 @@ from corpusmap_pipeline.language import stop_words
 from corpusmap_pipeline.names import dictionary, keys, people
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.readers.sections import PlacedSection
+from corpusmap_pipeline.storage import columns
 
 # A phrase in quotes or the text of a link, which may be another document's title.
 _CITED = re.compile(r"[\"“'\[|](?<!\w')([A-Z][\w-]*+(?: [\w&-]++){2,11})[\"”'\]>]")
-_MENTIONS = msgspec.msgpack.Decoder(list[grouping.Mention])
 _METADATA = msgspec.json.Decoder(dict[str, str])
 _SECTIONS = msgspec.json.Decoder(list[PlacedSection])
 _COUNT_IN_CODE = (Form.NUMBERED, Form.URL, Form.ADDRESS)
@@ -57,12 +57,9 @@ class Document(NamedTuple):
 
 
 class Extracted(NamedTuple):
-    packed: bytes  # the mentions as MessagePack, which leaves a worker far faster than a pickle
+    mentions: bytes  # from `columns.pack`, which leaves a worker far faster than a pickle
     done: list[int]
     failures: list[str]
-
-    def mentions(self) -> list[grouping.Mention]:
-        return _MENTIONS.decode(self.packed)
 
 
 def extract(extractor: Extractor, documents: list[Document]) -> Extracted:
@@ -79,7 +76,7 @@ def extract(extractor: Extractor, documents: list[Document]) -> Extracted:
             done.append(document.doc)
         spans = [*_in_labels(document, prose), *_in_text(document, text, prose, names)]
         mentions += grouping.mentions(document.doc, text, spans)
-    return Extracted(msgspec.msgpack.encode(mentions), done, failures)
+    return Extracted(columns.pack(mentions), done, failures)
 
 
 def _in_labels(document: Document, prose: str) -> Iterator[Span]:

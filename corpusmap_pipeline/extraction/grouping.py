@@ -18,7 +18,7 @@ _NO_DEFINITION = lexicon.NOT_TYPES | {"person", "city", "team"}
 Groups = defaultdict[str, list[Span]]
 
 
-class Mention(msgspec.Struct, gc=False, array_like=True):
+class Mention(msgspec.Struct, gc=False):
     """A row of `mentions`."""
 
     doc: int

@@ -1,27 +1,28 @@
-"""Makes a frame of Python objects, several times as fast as Polars does where they hold lists."""
+"""Makes a frame of packed structs, several times as fast as Polars does where they hold lists."""
 
-from collections.abc import Sequence
-from itertools import chain
-from operator import attrgetter
 from typing import Any
 
+import msgspec
 import polars as pl
 
 
-def of_objects(rows: Sequence[object], schema: pl.Schema) -> pl.DataFrame:
-    """Each column is the rows' attribute of that name. A list or a struct is never None."""
-    return pl.DataFrame(
-        {name: _column(list(map(attrgetter(name), rows)), kind) for name, kind in schema.items()}
-    )
+def unpack(packed: bytes, schema: pl.Schema) -> pl.DataFrame:
+    """The rows that `columns.pack` was given. Each column is their field of that name."""
+    columns = msgspec.msgpack.decode(packed)
+    return _frame(columns, schema) if columns else pl.DataFrame(schema=schema)
 
 
-def _column(values: list[Any], kind: Any) -> pl.Series:
-    if isinstance(kind, pl.Struct):
-        return of_objects(values, pl.Schema(kind.to_schema())).to_struct()
-    if isinstance(kind, pl.List):
-        items = _column(list(chain.from_iterable(values)), kind.inner)
-        return _lists(items, pl.Series(list(map(len, values)), dtype=pl.UInt32))
-    return pl.Series(values, dtype=kind)
+def _frame(columns: dict[str, Any], schema: pl.Schema) -> pl.DataFrame:
+    return pl.DataFrame({name: _series(columns[name], kind) for name, kind in schema.items()})
+
+
+def _series(column: Any, kind: Any) -> pl.Series:
+    if column and isinstance(kind, pl.Struct):
+        return _frame(column, pl.Schema(kind.to_schema())).to_struct()
+    if column and isinstance(kind, pl.List):
+        sizes, items = column
+        return _lists(_series(items, kind.inner), pl.Series(sizes, dtype=pl.UInt32))
+    return pl.Series(column, dtype=kind)
 
 
 def _lists(items: pl.Series, sizes: pl.Series) -> pl.Series:

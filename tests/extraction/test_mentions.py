@@ -8,13 +8,13 @@ from corpusmap_pipeline.extraction import identifiers
 from corpusmap_pipeline.extraction.batch import Document, extract
 from corpusmap_pipeline.extraction.rules import Rules
 from corpusmap_pipeline.names import keys
-from corpusmap_pipeline.storage.frames import of_objects
+from corpusmap_pipeline.storage.frames import unpack
 from corpusmap_pipeline.storage.tables import MENTIONS
 
 
 def mentions(text, title="", metadata="{}"):
     document = Document(1, text, "a.md", title=title, metadata=metadata)
-    return of_objects(extract(Rules(), [document]).mentions(), MENTIONS.schema).to_dicts()
+    return unpack(extract(Rules(), [document]).mentions, MENTIONS.schema).to_dicts()
 
 
 def groups(text):

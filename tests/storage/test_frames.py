@@ -1,10 +1,11 @@
 import random
-from types import SimpleNamespace
 
+import msgspec
 import polars as pl
 import pytest
 
-from corpusmap_pipeline.storage.frames import of_objects
+from corpusmap_pipeline.storage.columns import pack
+from corpusmap_pipeline.storage.frames import unpack
 
 SCHEMA = pl.Schema(
     {
@@ -15,9 +16,20 @@ SCHEMA = pl.Schema(
 )
 
 
+class Pair(msgspec.Struct):
+    name: str
+    size: int
+
+
+class Row(msgspec.Struct):
+    number: int | None
+    words: list[str]
+    pairs: tuple[Pair, ...]
+
+
 @pytest.mark.parametrize("count", [0, 1, 2, 300])
 @pytest.mark.parametrize("longest", [0, 1, 4])
-def test_objects_give_the_frame_that_polars_makes_of_their_values(count, longest):
+def test_packed_structs_give_the_frame_that_polars_makes_of_their_values(count, longest):
     chance = random.Random(count)
 
     def some():
@@ -31,10 +43,6 @@ def test_objects_give_the_frame_that_polars_makes_of_their_values(count, longest
         }
         for _ in range(count)
     ]
-    objects = [
-        SimpleNamespace(**row | {"pairs": [SimpleNamespace(**pair) for pair in row["pairs"]]})
-        for row in rows
-    ]
-    made = of_objects(objects, SCHEMA)
+    made = unpack(pack(msgspec.convert(rows, list[Row])), SCHEMA)
     assert made.schema == SCHEMA
     assert made.to_dicts() == rows

@@ -16,7 +16,7 @@ from corpusmap_pipeline.models import extractors
 from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.storage import caching, lending
 from corpusmap_pipeline.storage.caching import with_digest
-from corpusmap_pipeline.storage.frames import of_objects
+from corpusmap_pipeline.storage.frames import unpack
 from corpusmap_pipeline.storage.parts import PART_BYTES, Lookup, Parts, among
 from corpusmap_pipeline.storage.staging import Tables, entry
 from corpusmap_pipeline.storage.tables import CATALOG, CONTENTS, DOCUMENTS, EXTRACTED, MENTIONS
@@ -123,7 +123,7 @@ def _extract(run: Run, store: _Store, extractor: Extractor, todo: pl.DataFrame) 
     failures: Counter[str] = Counter()
     pending, finished, saved_at, count = MENTIONS.empty(), [], time.monotonic(), 0
     for result in _results(run, store.source, extractor, todo):
-        pending = pl.concat([pending, of_objects(result.mentions(), MENTIONS.schema)])
+        pending = pl.concat([pending, unpack(result.mentions, MENTIONS.schema)])
         finished += result.done
         failures.update(result.failures)
         count += len(result.done) + len(result.failures)
