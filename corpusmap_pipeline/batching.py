@@ -9,7 +9,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-QUICK_SECONDS = 1e-4  # for one item; a file on a local disk takes less
+QUICK_SECONDS = 2e-4  # for one item; a file on a local disk takes far less
 SPARE_ITEMS = 1000  # so that one slow item, or a pause, does not decide
 
 
