@@ -3,14 +3,16 @@
 import numpy as np
 import polars as pl
 from msgspec import Struct
-from numpy.typing import NDArray
 
-from corpusmap_pipeline.stages.entity_pages.evidence import (
-    ABOUT,
-    FIELD,
-    Evidence,
-    best,
-    of_entities,
+from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, FIELD, Evidence, of_entities
+from corpusmap_pipeline.stages.entity_pages.sorting import (
+    Numbers,
+    argsort,
+    is_early,
+    ordered,
+    pair,
+    positions,
+    runs,
 )
 from corpusmap_pipeline.stages.relations.statements import Source
 
@@ -18,8 +20,6 @@ CROWD = 14  # a section or record with more entities than this ties no two of th
 FEWEST_UNITS = 2
 PEOPLE, THINGS = 5, 9  # shown on a page
 BACKGROUND = ["place", "release"]  # these say where and when, and not what
-Numbers = NDArray[np.int64]
-_MEMBERSHIP = "section", "order", "entity"
 
 
 class Companion(Struct, frozen=True):
@@ -29,108 +29,129 @@ class Companion(Struct, frozen=True):
     shared: int  # documents
 
 
+class Rosters:
+    """The entities of each section."""
+
+    def __init__(self, members: pl.DataFrame, sections: int) -> None:
+        section, entity = _columns(members, "section", "entity")
+        self.entities = entity[argsort(section)]
+        self.sizes = np.bincount(section, minlength=sections).astype(np.int32)
+        self.ends = self.sizes.cumsum()
+
+    def of(self, sections: Numbers) -> tuple[Numbers, Numbers]:
+        """How many entities each of these has, and all of those in turn."""
+        sizes = self.sizes[sections]
+        rows = np.repeat(self.ends[sections] - sizes.cumsum(), sizes)
+        rows += np.arange(len(rows))
+        return sizes, self.entities[rows]
+
+
 class Company:
     """Two entities keep company in a section or a record, or where one writes to the other."""
 
     def __init__(self, evidence: Evidence) -> None:
-        entities = evidence.entities
-        self.others = entities.filter(
-            pl.col("page").is_not_null(), ~pl.col("type").fill_null("").is_in(BACKGROUND)
-        ).select("name", "page", "is_person", "size", other="entity")
+        self.entities = entities = evidence.entities
+        is_background = entities["type"].fill_null("").is_in(BACKGROUND)
+        self.is_shown = (entities["page"].is_not_null() & ~is_background).to_numpy()
+        self.bits = entities.height.bit_length(), evidence.units.height.bit_length()
         is_person = pl.lit(entities["is_person"]).gather("entity")
-        named = evidence.named.select(_MEMBERSHIP)
-        authors = evidence.authors.select(_MEMBERSHIP)
-        writers, things = (
-            _uncrowded(authors, CROWD),
-            named.filter(~is_person).sort("section").rechunk(),
+        named, authors = evidence.named, evidence.authors.select("entity", "section")
+        writers, things = _uncrowded(authors, CROWD), named.filter(~is_person)
+        together = _uncrowded(named, CROWD)
+        written, wanted = (
+            each.select(pair("entity", "section")).to_series() for each in (authors, together)
         )
-        together = (
-            _uncrowded(named, CROWD)
-            .join(authors, on=["section", "entity"], how="anti", maintain_order="left")
-            .rechunk()
-        )
-        recorded = _in_fields(evidence)
+        together = together.filter(positions(written.sort(), wanted).is_null())
+        recorded, record_orders = _in_fields(evidence)
+        orders = evidence.sections["order"].to_numpy()
         # Each entity on the left keeps company with each on the right that shares its section.
-        self.sides = [(writers, things), (things, writers), (together,) * 2, (recorded,) * 2]
-        self.counts = entities.height, evidence.units.height
+        self.sides = [
+            (left, Rosters(right, len(units)), units)
+            for left, right, units in (
+                (writers, things, orders),
+                (things, writers, orders),
+                (together, together, orders),
+                (recorded, recorded, record_orders),
+            )
+        ]
         sent = pl.concat([_answering(evidence), _addressing(evidence, is_person)])
-        self.pairs = pl.concat([sent, sent.select(entity="other", other="entity", order="order")])
+        received = sent.select(entity="other", other="entity", order="order")
+        self.pairs = ordered(pl.concat([sent, received]), "entity")
 
     def companions(self, some: pl.DataFrame) -> pl.DataFrame:
         """For each of these entities: the closest people, and then the closest things."""
-        entities, units = self.counts
+        entity, other, shared = self._counted(some)
+        size, is_person = _columns(self.entities, "size", "is_person")
+        # Two documents of a hundred say nothing.
+        is_telling = shared.astype(float) ** 3 * 4 >= size[entity]
+        is_telling &= (entity != other) & self.is_shown[other]
+        entity, other, shared = entity[is_telling], other[is_telling], shared[is_telling]
+        # What goes with everything says little of this entity.
+        closeness = (shared / np.sqrt(size[other] + 12) * 1e6).round()
+        group = 2 * entity + ~is_person[other]
+        rows = argsort(group, -closeness)
+        group = group[rows]
+        rows = rows[np.where(group % 2, is_early(THINGS, group), is_early(PEOPLE, group))]
+        counts = pl.DataFrame({"entity": entity[rows], "shared": shared[rows]}).cast(pl.UInt32)
+        found = counts.hstack(self.entities.select("name", "page", "is_person")[other[rows]])
+        return found.join(some, on="entity", how="semi", maintain_order="left")
+
+    def _counted(self, some: pl.DataFrame) -> tuple[Numbers, Numbers, Numbers]:
+        """Each entity, each other that it meets in enough units, and in how many."""
+        entity_bits, unit_bits = self.bits
         first = some["entity"][0]
 
-        def code(entity: Numbers, other: Numbers, order: Numbers) -> Numbers:
-            codes: Numbers = ((entity - first) * entities + other) * units + order
-            return codes.compress(entity != other)
+        def code(entity: Numbers, order: Numbers, sizes: Numbers | int, other: Numbers) -> Numbers:
+            own = (entity.astype(np.int64) - first) << (entity_bits + unit_bits) | order
+            codes = other.astype(np.int64)
+            codes <<= unit_bits
+            codes |= own.repeat(sizes)
+            return codes
 
         # As one number each, millions of encounters are counted by sorting.
-        found = [code(*_columns(of_entities(self.pairs, some), "entity", "other", "order"))]
-        found += [code(*_pairs(of_entities(left, some), right)) for left, right in self.sides]
+        entity, order, other = _columns(of_entities(self.pairs, some), "entity", "order", "other")
+        found = [code(entity, order, 1, other)]
+        for left, rosters, orders in self.sides:
+            entity, section = _columns(of_entities(left, some), "entity", "section")
+            found.append(code(entity, orders[section], *rosters.of(section)))
         encounters = np.concatenate(found)
         found.clear()
         encounters.sort()
-        pairs = encounters[np.diff(encounters, prepend=-1) > 0] // units
-        starts = np.flatnonzero(np.diff(pairs, prepend=-1))
-        counts = np.diff(starts, append=len(pairs))
-        starts, counts = starts[counts >= FEWEST_UNITS], counts[counts >= FEWEST_UNITS]
-        entity, other = np.divmod(pairs[starts], entities)
-        shared = pl.col("shared")
-        counted = (
-            pl.DataFrame({"entity": entity + first, "other": other, "shared": counts})
-            .cast(pl.UInt32)
-            .join(some.select("entity", own_size="size"), on="entity")
-            # Two documents of a hundred say nothing.
-            .filter(shared.cast(pl.Float64) ** 3 * 4 >= pl.col("own_size"))
-            .join(self.others, on="other")
-        )
-        # What goes with everything says little of this entity.
-        closeness = (shared / (pl.col("size") + 12) ** 0.5).round(6)
-        return pl.concat(
-            best(counted.filter(is_person=is_person), most, -closeness, "other")
-            for is_person, most in ((True, PEOPLE), (False, THINGS))
-        ).sort("entity", maintain_order=True)
+        pairs = encounters[is_early(1, encounters)]
+        pairs >>= unit_bits
+        starts, counts = runs(pairs)
+        enough = np.flatnonzero(counts >= FEWEST_UNITS)
+        pairs = pairs[starts[enough]]
+        return (pairs >> entity_bits) + first, pairs & ((1 << entity_bits) - 1), counts[enough]
 
 
 def _columns(frame: pl.DataFrame, *names: str) -> list[Numbers]:
-    return [frame[name].to_numpy().astype(np.int64) for name in names]
-
-
-def _pairs(left: pl.DataFrame, right: pl.DataFrame) -> tuple[Numbers, Numbers, Numbers]:
-    """Each entity on the left, each on the right in its section, and their unit."""
-    sections, wanted = right["section"].to_numpy(), left["section"].to_numpy()
-    starts = sections.searchsorted(wanted)
-    sizes = sections.searchsorted(wanted, "right") - starts
-    rows = np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
-    entity, order = (each.repeat(sizes) for each in _columns(left, "entity", "order"))
-    return entity, right["entity"].to_numpy()[rows].astype(np.int64), order
+    return [frame[name].to_numpy() for name in names]
 
 
 def _uncrowded(members: pl.DataFrame, most: int) -> pl.DataFrame:
-    """The members of the sections that have few, in order of section."""
-    members = members.sort("section")
-    sizes = members["section"].rle().struct["len"].to_numpy()
-    return members.filter(np.repeat(sizes <= most, sizes)).rechunk()
+    """The members of the sections that have few."""
+    sections = members["section"].to_numpy()
+    return members.filter(pl.Series((np.bincount(sections) <= most)[sections])).rechunk()
 
 
-def _in_fields(evidence: Evidence) -> pl.DataFrame:
-    """The entities in a record's fields and title, as if they stood in one section."""
-    related = evidence.relations.drop_nulls(["doc", "target"]).filter(evidence=Source.FIELD.value)
-    about = evidence.links.filter(rank=ABOUT).join(related, on="doc", how="semi")
-    members = (
-        related.select("order", section="doc", entity="target"),
-        about.select("order", section="doc", entity="entity"),
-    )
-    return _uncrowded(pl.concat(members).unique(), 2 * CROWD)
+def _in_fields(evidence: Evidence) -> tuple[pl.DataFrame, Numbers]:
+    """The entities in a record's fields and title, as if it were a section, and each one's unit."""
+    related = evidence.relations.select("doc", "target", "evidence").drop_nulls()
+    related = related.filter(evidence=Source.FIELD.value).select("doc", entity="target")
+    about = evidence.subjects.filter(rank=ABOUT).join(related, on="doc", how="semi")
+    members = pl.concat([related, about.select("doc", "entity")]).unique()
+    records = members.select("entity", section=positions(evidence.documents["doc"], members["doc"]))
+    return ordered(_uncrowded(records, 2 * CROWD), "entity"), evidence.documents["order"].to_numpy()
 
 
 def _addressing(evidence: Evidence, is_person: pl.Expr) -> pl.DataFrame:
     """Who writes to whom, unless it is to a crowd."""
+    messages = evidence.documents.select("doc", "kind").filter(kind="message")
     recipients = (
         evidence.links.filter(rank=FIELD)
         .filter(is_person)
-        .join(evidence.documents.filter(kind="message"), on="doc", how="semi")
+        .join(messages, on="doc", how="semi")
         .filter(pl.len().over("doc") <= CROWD)
         .select("doc", other="entity")
     )
@@ -140,9 +161,10 @@ def _addressing(evidence: Evidence, is_person: pl.Expr) -> pl.DataFrame:
 
 def _answering(evidence: Evidence) -> pl.DataFrame:
     """Who writes or speaks next after whom, in a conversation, a meeting or a ticket."""
-    turns = evidence.authors.join(evidence.documents.select("doc", "line"), on="doc")
     return (
-        turns.sort("order", "line", "start", "entity")
+        ordered(
+            evidence.authors.select("order", "line", "start", "entity"), "order", "line", "start"
+        )
         .with_columns(other=pl.col("entity").shift())
         .filter(pl.col("order") == pl.col("order").shift())
         .select("entity", "other", "order")

@@ -1,13 +1,14 @@
 """The tables that pages are made from, without copies, and with entities as small numbers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
 import polars as pl
 from msgspec import Struct
 
+from corpusmap_pipeline.batching import streamed
 from corpusmap_pipeline.extraction.spans import TEXT
 from corpusmap_pipeline.names import lexicon
 from corpusmap_pipeline.names.roles import ROLES, Role
@@ -16,6 +17,14 @@ from corpusmap_pipeline.readers.sections import PATH_SEPARATOR
 from corpusmap_pipeline.resolution.catalog.descriptors import either
 from corpusmap_pipeline.resolution.profile import is_copy
 from corpusmap_pipeline.stages.entity_pages import units
+from corpusmap_pipeline.stages.entity_pages.sorting import (
+    Stretches,
+    argsort,
+    ordered,
+    positions,
+    runs,
+    taken,
+)
 from corpusmap_pipeline.storage import tables
 from corpusmap_pipeline.storage.staging import Staging
 
@@ -26,6 +35,7 @@ IS_ATTENDANCE = pl.col("topic").str.contains(f"(?i){either(lexicon.ATTENDEES)}")
 SUBJECT, ABOUT, AUTHOR, FIELD, MEMBER = map(
     ROLES.index, (Role.SUBJECT, Role.ABOUT, Role.AUTHOR, Role.FIELD, Role.MEMBER)
 )
+RANK = pl.col("role").cast(pl.Enum(ROLES)).to_physical().cast(pl.UInt8)
 Row = TypeVar("Row", bound=Struct)
 
 
@@ -38,46 +48,34 @@ class Evidence:
     """
 
     entities: pl.DataFrame  # the registry, with `page`, `units`, `is_person` and `size`
-    documents: pl.DataFrame  # with `order` and `day`
+    documents: pl.DataFrame  # in order of `doc`, with `order` and `day`
     units: pl.DataFrame
-    links: pl.DataFrame  # of entities with a page; `rank` is the role's
-    named: pl.DataFrame  # each entity in the text of each `section`, which is a number
-    authors: pl.DataFrame  # of each `section`, with its `start` and `kind`
+    sections: pl.DataFrame  # each one's `order`, and whether it `is_attendance`
+    # These four are of entities with a page, and in order of `entity`.
+    links: pl.DataFrame  # and then of `order`; `rank` is the role's
+    subjects: pl.DataFrame  # the links to documents that are its own, or about it
+    named: pl.DataFrame  # each `section`, by its row, whose text names it
+    # Each `section` that it wrote, with its `start` and `kind`, and its document's `line`.
+    # `is_first` is whether a message opens its conversation, and null for any other document.
+    authors: pl.DataFrame
     relations: pl.DataFrame  # between `entity` and `target`
 
     @classmethod
     def of(cls, staging: Staging, documents: pl.DataFrame) -> "Evidence":
         entities = _entities(staging)
         numbers = entities.select("entity_id", "entity")
-        paged = numbers.filter(entities["page"].is_not_null())
-        originals = documents.sort("doc_id").filter(~is_copy())
-        originals = originals.with_columns(title=_without_list_tag(), day=DAY)
-        described = units.describe(originals)
-        placed = originals.join(described.select("unit", "order"), on="unit").select(
-            *("doc", "order", "source", "file", "path", "line", "lines"),
-            *("title", "day", "kind", "format", "language"),
-        )
-        orders = placed.select("doc", "order")
-        rank = pl.col("role").cast(pl.Enum(ROLES)).to_physical().cast(pl.UInt8)
-        links = pl.concat(
-            part.select("entity_id", "doc", "count", rank=rank)
-            .collect()
-            .join(paged, on="entity_id")
-            .drop("entity_id")
-            for part in _parts(staging, tables.LINKS)
-        ).join(orders, on="doc")
-        sections = _Sections(staging, orders)
-        named = pl.concat(
-            sections.named(part, paged) for part in _parts(staging, tables.OCCURRENCES)
-        )
-        authors = sections.authors(staging.scan(tables.AUTHORS), paged)
+        described, placed = _originals(documents)
+        reader = _Reader(staging, entities, placed)
+        links = reader.links()
         return cls(
             entities,
             placed,
             units.with_cells(described, links, entities),
+            reader.sections.select("order", "is_attendance"),
             links,
-            named,
-            authors,
+            links.filter(pl.col("rank") <= ABOUT),
+            reader.named(),
+            reader.authors(),
             staging.read(tables.RELATIONS)
             .join(numbers, on="entity_id", how="left")
             .join(numbers.select(target_id="entity_id", target="entity"), "target_id", "left")
@@ -87,56 +85,77 @@ class Evidence:
         )
 
 
-def _parts(staging: Staging, table: tables.Table) -> Iterator[pl.LazyFrame]:
-    yield table.empty().lazy()
-    yield from staging.parts(table)
+def _originals(documents: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The units, and the documents that are no copies."""
+    originals = documents.sort("doc_id").filter(~is_copy())
+    originals = originals.with_columns(title=_without_list_tag(), day=DAY)
+    described = units.describe(originals)
+    placed = originals.select(
+        *("doc", "unit", "source", "file", "path", "line", "lines"),
+        *("title", "day", "kind", "format", "language"),
+    ).join(described.select("unit", "order"), on="unit")
+    return described, placed.drop("unit").sort("doc").rechunk()
 
 
-class _Sections:
-    """Finds the section of each name and of each author."""
+class _Reader:
+    """Reads the large tables a part at a time, and keeps only numbers."""
 
-    def __init__(self, staging: Staging, orders: pl.DataFrame) -> None:
-        self.docs = orders.with_row_index("number")
-        rows = (self._read(part) for part in _parts(staging, tables.SECTIONS))
-        self.rows = pl.concat(rows).sort("place").rechunk()
+    def __init__(self, staging: Staging, entities: pl.DataFrame, documents: pl.DataFrame) -> None:
+        self.staging, self.documents = staging, documents
+        paged = entities.drop_nulls("page")
+        row = pl.col("entity_id").cast(pl.Enum(paged["entity_id"]), strict=False).to_physical()
+        self.entity = pl.lit(paged["entity"]).gather(row)
+        sections = self._read(tables.SECTIONS, self._sections)
+        self.sections = ordered(sections, "number", "start").drop("number")
+        self.stretches = Stretches(self.sections)
 
-    def _read(self, part: pl.LazyFrame) -> pl.DataFrame:
-        rows = part.select("doc", "kind", "heading", "is_evidence", start="char_start")
-        return (
-            self._placed(rows.collect())
-            .with_columns(topic=TOPIC)
-            .select(
-                *("place", "number", "is_evidence"),
-                pl.col("kind").cast(pl.Enum([kind.value for kind in SectionKind])),
-                is_attendance=IS_ATTENDANCE,
-            )
-        )
+    def _read(
+        self, table: tables.Table, read: Callable[[pl.LazyFrame], pl.DataFrame]
+    ) -> pl.DataFrame:
+        return pl.concat(streamed(read, [table.empty().lazy(), *self.staging.parts(table)]))
 
     def _placed(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """With one number, `place`, for the document and the character."""
-        place = pl.col("number").cast(pl.UInt64) * 2**32 + pl.col("start")
-        return rows.join(self.docs, on="doc", maintain_order="left").with_columns(place=place)
+        """With their document's row as `number`, and its `order`. A copy has neither."""
+        number = positions(self.documents["doc"], rows["doc"])
+        return rows.with_columns(number=number, order=self.documents["order"].gather(number))
 
-    def _located(self, rows: pl.DataFrame, paged: pl.DataFrame) -> pl.DataFrame:
-        placed = self._placed(
-            rows.join(paged, on="entity_id", maintain_order="left").drop("entity_id")
-        )
-        after = self.rows["place"].search_sorted(placed["place"], "right")
-        placed = placed.with_columns(section=after).filter(pl.col("section") > 0)
-        found = self.rows[placed["section"] - 1]
-        traits = found.select("kind", "is_evidence", "is_attendance")
-        return placed.hstack(traits).filter(found["number"] == placed["number"])
+    def _sections(self, part: pl.LazyFrame) -> pl.DataFrame:
+        kind = pl.col("kind").cast(pl.Enum([kind.value for kind in SectionKind]))
+        rows = part.select("doc", kind, "is_evidence", start="char_start", topic=TOPIC)
+        read = rows.with_columns(is_attendance=IS_ATTENDANCE).drop("topic").collect()
+        return self._placed(read).drop_nulls("number")
 
-    def named(self, occurrences: pl.LazyFrame, paged: pl.DataFrame) -> pl.DataFrame:
-        spans = occurrences.filter(field=TEXT).select("doc", "start", "entity_id").collect()
-        located = self._located(spans, paged).filter("is_evidence")
-        return located.select("section", "order", "entity", "is_attendance").unique(
-            ["section", "entity"]
-        )
+    def links(self) -> pl.DataFrame:
+        def read(part: pl.LazyFrame) -> pl.DataFrame:
+            rows = part.select("doc", "count", rank=RANK, entity=self.entity).collect()
+            return self._placed(rows).drop("number").drop_nulls()
 
-    def authors(self, authors: pl.LazyFrame, paged: pl.DataFrame) -> pl.DataFrame:
-        located = self._located(authors.rename({"char_start": "start"}).collect(), paged)
-        return located.select("doc", "start", "section", "order", "entity", "kind")
+        return ordered(self._read(tables.LINKS, read), "entity", "order")
+
+    def named(self) -> pl.DataFrame:
+        def read(part: pl.LazyFrame) -> pl.DataFrame:
+            spans = part.filter(field=TEXT).select("doc", "start", entity=self.entity).collect()
+            rows = spans.select("entity", section=self.stretches.holding(spans)).drop_nulls()
+            rows = rows.filter(self.sections["is_evidence"].gather(rows["section"]))
+            entity, section = rows["entity"].to_numpy(), rows["section"].to_numpy()
+            at = argsort(entity, section)
+            return taken(rows, at[runs(entity[at], section[at])[0]])
+
+        return ordered(self._read(tables.OCCURRENCES, read), "entity")
+
+    def authors(self) -> pl.DataFrame:
+        is_message = pl.col("kind") == "message"
+        opening = pl.when(is_message).then("line").min().over("order")
+        is_first = pl.when(is_message).then(pl.col("line") == opening)
+        traits = self.documents.select("line", is_first=is_first)
+
+        def read(part: pl.LazyFrame) -> pl.DataFrame:
+            rows = part.select("doc", start="char_start", entity=self.entity).collect()
+            rows = rows.with_columns(section=self.stretches.holding(rows)).drop_nulls()
+            rows = rows.hstack(self.sections.select("order", "kind")[rows["section"]])
+            return rows.hstack(traits[positions(self.documents["doc"], rows["doc"])])
+
+        return ordered(self._read(tables.AUTHORS, read), "entity")
 
 
 def _without_list_tag() -> pl.Expr:
@@ -164,9 +183,11 @@ def _entities(staging: Staging) -> pl.DataFrame:
     )
 
 
-def of_entities(frame: pl.DataFrame, some: pl.DataFrame, column: str = "entity") -> pl.DataFrame:
-    """The rows of `some`, which are consecutive among the entities that have a page."""
-    return frame.filter(pl.col(column).is_between(some["entity"][0], some["entity"][-1]))
+def of_entities(frame: pl.DataFrame, some: pl.DataFrame) -> pl.DataFrame:
+    """From a frame in order of entity, the rows of `some`, which are consecutive with a page."""
+    entity = frame["entity"]
+    start = entity.search_sorted(int(some["entity"][0]))
+    return frame.slice(start, entity.search_sorted(int(some["entity"][-1]), "right") - start)
 
 
 def best(frame: pl.DataFrame, most: int, *order: str | pl.Expr) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
 from msgspec import Struct
 
@@ -19,6 +20,7 @@ from corpusmap_pipeline.stages.entity_pages.evidence import (
     place,
 )
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
+from corpusmap_pipeline.stages.entity_pages.sorting import argsort, ordered, pair, runs
 
 MOST_LISTED = 10  # a page with more documents keeps them in a .tsv
 LIST_BYTES = 1500
@@ -59,44 +61,58 @@ class Total(Struct, frozen=True):
     is_hub: bool
 
 
-_PAIR = "entity", "order"
+_PAIR = pair("entity", "order").alias("pair")
 _ACTIVITIES = "started", "answered", "spoke", "attended", "commented"
 
 
 class Listing:
     """The documents of some entities."""
 
-    def __init__(
-        self, evidence: Evidence, some: pl.DataFrame, links: pl.DataFrame, excerpts: pl.DataFrame
-    ) -> None:
+    def __init__(self, evidence: Evidence, some: pl.DataFrame, excerpts: pl.DataFrame) -> None:
         self.units = evidence.units
         sections = (
             excerpts.filter(kind=Kind.HEADING.value)
             .sort(-pl.col("score"), "line", "text")
-            .unique(_PAIR, keep="first")
-            .select(*_PAIR, "line", topic="text")
+            .select(_PAIR, "line", topic="text")
+            .unique("pair", keep="first")
         )
-        rows = (
-            links.group_by(_PAIR)
-            .agg(pl.col("rank").min(), spans=pl.col("count").sum())
-            .join(_activity(evidence, some), on=_PAIR, how="left")
-            .join(sections, on=_PAIR, how="left")
-            .sort(pl.col("entity").cast(pl.UInt64) * 2**32 + pl.col("order"))
+        self.rows = (
+            self._rows(of_entities(evidence.links, some))
+            .with_columns(_PAIR)
+            .join(_activity(evidence, some), on="pair", how="left", maintain_order="left")
+            .join(sections, on="pair", how="left", maintain_order="left")
+            .drop("pair")
         )
-        rows = self._with(rows, "version", "chat")
-        length = 40 + pl.col("path").str.len_bytes() + pl.col("title").str.len_bytes().clip(0, 70)
-        rows = rows.with_columns(length=self.units.select(length).to_series()[rows["order"]])
-        count, size = pl.len().over("entity"), pl.col("length").sum().over("entity")
+
+    def _rows(self, links: pl.DataFrame) -> pl.DataFrame:
+        """One row per entity and unit, in that order."""
+        entity, order = links["entity"].to_numpy(), links["order"].to_numpy()
+        firsts, _ = runs(entity, order)
+        entity, order = entity[firsts], order[firsts]
+        version, length = (self.units[name].to_numpy()[order] for name in ("version", "length"))
+        starts, count = runs(entity)
+        size = np.add.reduceat(length, starts, dtype=np.int64)
         is_long = ((size > LIST_BYTES) & (count > 3)) | (size > 2 * LIST_BYTES)
         # Versions of one document stand together, where the newest of them would.
-        self.rows = rows.with_columns(
-            is_hub=(count > MOST_LISTED) | is_long,
-            place=pl.col("order").min().over("entity", "version"),
-        )
+        by_version, newest = argsort(entity, version), np.empty_like(order)
+        starts, versions = runs(entity, version[by_version])
+        newest[by_version] = order[by_version[starts]].repeat(versions)
+        columns = {
+            "entity": entity,
+            "order": order,
+            "rank": np.minimum.reduceat(links["rank"].to_numpy(), firsts),
+            "spans": np.add.reduceat(links["count"].to_numpy(), firsts, dtype=np.uint32),
+            "is_hub": ((count > MOST_LISTED) | is_long).repeat(count),
+            "place": newest,
+        }
+        return self._with(pl.DataFrame(columns).set_sorted("entity"), "chat")
 
     def _with(self, rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
         """With these columns of each row's unit."""
         return rows.hstack(self.units.select(columns)[rows["order"]])
+
+    def _of_hubs(self, column: str) -> pl.DataFrame:
+        return self.rows.select("entity", "order", column).filter(self.rows["is_hub"])
 
     def _spans(self, rows: pl.DataFrame, *groups: str, **more: pl.Expr) -> pl.DataFrame:
         """Each group's `count`, and its `first` and `last` day. Units are in order of date."""
@@ -123,21 +139,22 @@ class Listing:
             + (pl.col("spans") + pl.col("turns").fill_null(0)).log1p()
         ).round(4)
         columns = "entity", "order", "rank", "topic", "line"
-        of_hubs = self.rows.filter("is_hub", ~pl.col("chat")).select(
-            *columns, "version", weight=-importance
+        weighed = self.rows.select(
+            "entity",
+            "place",
+            row=pl.int_range(pl.len(), dtype=pl.UInt32),
+            weight=(-1e4 * importance).round(),
+        ).filter(self.rows["is_hub"] & ~self.rows["chat"])
+        distinct = ordered(weighed, "entity", "weight").filter(
+            pair("entity", "place").is_first_distinct()
         )
-        distinct = of_hubs.sort("entity", "weight", "order").unique(
-            ["entity", "version"], keep="first", maintain_order=True
-        )
-        small = self.rows.filter(~pl.col("is_hub")).sort(
-            "entity", rank != SUBJECT, "place", "order"
-        )
-        chosen = small.select(columns), distinct.filter(place() < HUB_LISTED).select(columns)
-        return self._with(pl.concat(chosen), "title", "path", "day")
+        of_hubs = self.rows.select(columns)[distinct.filter(place() < HUB_LISTED)["row"]]
+        small = ordered(self.rows.filter(~pl.col("is_hub")), "entity", rank != SUBJECT, "place")
+        return self._with(pl.concat([small.select(columns), of_hubs]), "title", "path", "day")
 
     def groups(self) -> pl.DataFrame:
         """Where a hub's documents lie, unless nearly all lie in one folder."""
-        rows = self._with(self.rows.filter("is_hub").select("entity", "order", "chat"), "group")
+        rows = self._with(self._of_hubs("chat"), "group")
         groups = self._spans(rows, "entity", "group", "chat")
         is_spread = (pl.col("count").max() < 0.9 * pl.col("count").sum()).over("entity")
         telling = groups.filter(pl.col("chat") | (is_spread & pl.col("group").str.ends_with("/")))
@@ -145,7 +162,7 @@ class Listing:
 
     def digests(self, seed: int) -> pl.DataFrame:
         """Of each hub's .tsv."""
-        rows = self._with(self.rows.filter("is_hub").select("entity", "order", "rank"), "digest")
+        rows = self._with(self._of_hubs("rank"), "digest")
         row = pl.struct("rank", "digest", at=place()).hash(seed)
         return rows.select("entity", digest=row).group_by("entity").sum()
 
@@ -154,41 +171,33 @@ class Listing:
         paths = dict(due.select("entity", "path").iter_rows())
         role = pl.lit(pl.Series(ROLES)).gather("rank")
         line = pl.concat_str("day", role, "cells", separator="\t")
-        header, text = units.TSV_HEADER.encode(), pl.col("line").str.join("\n").cast(pl.Binary)
-        turns = (
-            self.rows.select("entity", "place", "order", "rank")
-            .filter(pl.col("entity").is_in(list(paths)))
-            .sort(pl.col("entity").cast(pl.UInt64) * 2**32 + pl.col("place"), maintain_order=True)
-            .with_columns(turn=(pl.int_range(pl.len()) - place()) // TSV_ROWS_AT_ONCE)
-        )
+        header, text = units.TSV_HEADER.encode(), pl.col("line").list.join("\n").cast(pl.Binary)
+        rows = self.rows.select("entity", "place", "order", "rank")
+        rows = ordered(rows.filter(pl.col("entity").is_in(list(paths))), "entity", "place")
+        turns = rows.with_columns(turn=(pl.int_range(pl.len()) - place()) // TSV_ROWS_AT_ONCE)
         for some in turns.partition_by("turn"):
-            lines = self._with(some, "day", "cells").select("entity", line=line).group_by("entity")
-            for entity, content in lines.agg(text).iter_rows():
+            lines = self._with(some, "day", "cells").select("entity", line=line)
+            lists = lines.set_sorted("entity").group_by("entity").agg("line")
+            for entity, content in lists.select("entity", text).iter_rows():
                 yield paths[entity], b"".join((header, content, b"\n"))
 
 
 def _activity(evidence: Evidence, some: pl.DataFrame) -> pl.DataFrame:
     """How many `turns` each entity has in each unit, and in what ways it takes part."""
-    messages = evidence.documents.filter(kind="message").select(
-        "doc", is_first=pl.col("line") == pl.col("line").min().over("order")
-    )
     is_first, kind = pl.col("is_first"), pl.col("kind")
-    wrote = (
-        of_entities(evidence.authors, some)
-        .join(messages, on="doc", how="left")
-        .select(
-            *_PAIR,
-            turns=1,
-            started=is_first.fill_null(False),
-            answered=is_first.is_not_null(),
-            spoke=(kind == SectionKind.TURN.value) & is_first.is_null(),
-            commented=(kind == SectionKind.COMMENT.value) & is_first.is_null(),
-        )
+    wrote = of_entities(evidence.authors, some).select(
+        _PAIR,
+        turns=1,
+        started=is_first.fill_null(False),
+        answered=is_first.is_not_null(),
+        spoke=(kind == SectionKind.TURN.value) & is_first.is_null(),
+        commented=(kind == SectionKind.COMMENT.value) & is_first.is_null(),
     )
-    listed = of_entities(evidence.named, some).filter("is_attendance").select(*_PAIR, attended=True)
+    named = of_entities(evidence.named, some)
+    listed = named.hstack(evidence.sections[named["section"]]).filter("is_attendance")
     return (
-        pl.concat([wrote, listed], how="diagonal")
-        .group_by(_PAIR)
+        pl.concat([wrote, listed.select(_PAIR, attended=True)], how="diagonal")
+        .group_by("pair")
         .agg(pl.col("turns").sum(), pl.col(_ACTIVITIES).any())
         .with_columns(
             answered=pl.col("answered") & ~pl.col("started"),

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 from msgspec import Struct
 
+from corpusmap_pipeline.batching import streamed
 from corpusmap_pipeline.stages.entity_pages import facts, headers, history, listing, phrases, ties
 from corpusmap_pipeline.stages.entity_pages.company import Companion, Company
 from corpusmap_pipeline.stages.entity_pages.evidence import Evidence, by_entity, of_entities, place
@@ -14,7 +15,9 @@ from corpusmap_pipeline.stages.entity_pages.listing import Listing
 from corpusmap_pipeline.stages.entity_pages.outline import Outline
 from corpusmap_pipeline.storage.staging import Staging
 
-LINKS_AT_ONCE = 500_000
+LINKS_AT_ONCE = 250_000
+# Each batch scans the excerpts and the relations, so more would make the time quadratic.
+MOST_BATCHES = 32
 
 
 @dataclass(frozen=True)
@@ -62,12 +65,10 @@ def batches(
     staff = headers.correspondents(evidence.entities, aliases)
     company, states = Company(evidence), history.states(evidence)
     relations = ties.with_topics(staging, evidence.relations)
-    paged = evidence.entities.drop_nulls("page")
-    turn = (pl.col("units") + 20).cum_sum() // LINKS_AT_ONCE
-    for _, some in paged.group_by(turn, maintain_order=True):
-        links = of_entities(evidence.links, some)
+
+    def gather(some: pl.DataFrame) -> Batch:
         excerpts = facts.excerpts(staging, evidence, some)
-        listed = Listing(evidence, some, links, excerpts)
+        listed = Listing(evidence, some, excerpts)
         # In the order of `Outline`'s fields.
         frames: dict[type[Struct], pl.DataFrame] = {
             headers.Header: some,
@@ -82,8 +83,16 @@ def batches(
             ties.Part: ties.parts(evidence, relations, some),
             Companion: company.companions(some),
             facts.Fact: facts.offers(excerpts, offered),
-            history.Event: history.events(some, links, states, excerpts),
+            history.Event: history.events(
+                some, of_entities(evidence.subjects, some), states, excerpts
+            ),
             listing.Entry: listed.entries(),
             listing.Group: listed.groups(),
         }
-        yield Batch(some, frames, listed)
+        return Batch(some, frames, listed)
+
+    paged = evidence.entities.drop_nulls("page")
+    cost = (pl.col("units").cast(pl.Int64) + 20).cum_sum()
+    turn = cost // (cost.max() // MOST_BATCHES + 1).clip(LINKS_AT_ONCE)
+    # Gathering waits on Polars and NumPy, so the next batch is gathered while one is laid out.
+    return streamed(gather, (some for _, some in paged.group_by(turn, maintain_order=True)))

@@ -8,8 +8,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from corpusmap_pipeline import markdown
 
 LONGEST_LABEL = 22  # characters; the link's target has the whole path
-escape = lru_cache(1 << 14)(markdown.escape)
-href = lru_cache(1 << 14)(markdown.href)
+_FIRST_WORD = re.compile(r"^[^-_ ]*[-_ ]+(?=.{8})")
+# Many pages name the same entities and documents.
+REMEMBERED = 1 << 16
+escape = lru_cache(REMEMBERED)(markdown.escape)
+href = lru_cache(REMEMBERED)(markdown.href)
 
 
 @cache
@@ -28,13 +31,18 @@ def template(name: str) -> Template:
 
 def cite(path: str, line: int | str, page: str = "") -> str:
     """A link to a file, labelled with its name and a line or a range of lines."""
+    return f"[{_label(path)}:{line}{page and f', {page}'}]({href(path)})"
+
+
+@lru_cache(REMEMBERED)
+def _label(path: str) -> str:
     label = path.rpartition("/")[2]
     if len(label) > LONGEST_LABEL:
-        end = label[-LONGEST_LABEL:]
-        label = "…" + re.sub(r"^[^-_ ]*[-_ ]+(?=.{8})", "", end).lstrip("_")
-    return f"[{escape(label)}:{line}{page and f', {page}'}]({href(path)})"
+        label = "…" + _FIRST_WORD.sub("", label[-LONGEST_LABEL:]).lstrip("_")
+    return escape(label)
 
 
+@lru_cache(REMEMBERED)
 def link(name: str, page: str | None, longest: int = 60) -> str:
     """An entity's name, as a link from another page if it has a page."""
     label = escape(name, longest)
@@ -43,7 +51,8 @@ def link(name: str, page: str | None, longest: int = 60) -> str:
 
 def period(first: str | None, last: str | None, cut: int = 7) -> str:
     """Such as "2026-03 to 2026-11", or nothing."""
-    return " to ".join(dict.fromkeys(day[:cut] for day in (first, last) if day))
+    start, end = (first or last or "")[:cut], (last or first or "")[:cut]
+    return start if start == end else f"{start} to {end}"
 
 
 def counted(count: int, unit: str) -> str:

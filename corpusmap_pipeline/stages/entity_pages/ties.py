@@ -64,7 +64,7 @@ def _span(*group: str) -> dict[str, pl.Expr]:
 def stated(evidence: Evidence, some: pl.DataFrame) -> pl.DataFrame:
     """The latest first. Of a state, only the latest value is kept."""
     targets = evidence.entities.select("name", "page", "type", target="entity")
-    own = evidence.links.filter(rank=SUBJECT).select("entity", "doc", is_own=True)
+    own = evidence.subjects.filter(rank=SUBJECT).select("entity", "doc", is_own=True)
     is_state = pl.col("relation").is_in(vocabulary.entries(vocabulary.words().states))
     same = "entity", "relation", "said"
     rows = (
@@ -116,7 +116,7 @@ def with_topics(staging: Staging, relations: pl.DataFrame) -> pl.DataFrame:
 
 def parts(evidence: Evidence, relations: pl.DataFrame, some: pl.DataFrame) -> pl.DataFrame:
     """By relation, the weightiest first, each with its best-known things."""
-    own = evidence.links.filter(rank=SUBJECT).select("entity", "doc", is_own=True)
+    own = evidence.subjects.filter(rank=SUBJECT).select("entity", "doc", is_own=True)
     subjects = evidence.entities.select("entity", "name", "page", "size", "type")
     # A record's title says more than its number.
     # In the target's own record, an inverse field such as "duplicated by" names the entity.

@@ -1,8 +1,10 @@
 """What an agent opens (a document or a conversation), as a line of a page or of its .tsv."""
 
+import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.names.roles import ROLES
+from corpusmap_pipeline.stages.entity_pages.sorting import argsort, is_early, runs
 
 TSV_HEADER = "date\trole\tpath\ttitle\tpeople\tother entities\topening\n"
 NAMES_IN_A_CELL = 3
@@ -33,7 +35,8 @@ def describe(documents: pl.DataFrame) -> pl.DataFrame:
             version=pl.when("chat")
             .then("path")
             .otherwise(pl.col("title").str.to_lowercase().str.replace_all(_VERSION, ""))
-            .hash(),
+            .hash()
+            .rank("dense"),
         )
         .sort("date", "path", descending=[True, False])
         .with_row_index("order")
@@ -42,17 +45,19 @@ def describe(documents: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_cells(units: pl.DataFrame, links: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
-    """With `cells`, the end of the unit's line in a .tsv, and their `digest`."""
-    cells = (
-        pl.col("path"),
-        pl.col("title").str.head(100),
-        *map(pl.col, ("people", "others", "opening")),
-    )
+    """With `cells`, the end of the unit's line in a .tsv, and their `digest`.
+
+    `length` is about the bytes of its line on a page.
+    """
+    path, title = pl.col("path"), pl.col("title")
+    cells = path, title.str.head(100), *_company(links, entities, units.height), pl.col("opening")
     return (
-        units.join(_company(links, entities), on="order", how="left", maintain_order="left")
-        .with_columns(cells=pl.concat_str(map(cell, cells), separator="\t"))
+        units.with_columns(
+            cells=pl.concat_str(map(cell, cells), separator="\t"),
+            length=40 + path.str.len_bytes() + title.str.len_bytes().clip(0, 70),
+        )
         .with_columns(digest=pl.struct("day", "cells").hash())
-        .drop("unit", "people", "others", "opening")
+        .drop("unit", "opening")
         .rechunk()
     )
 
@@ -64,26 +69,22 @@ def cell(text: pl.Expr) -> pl.Expr:
     return pl.when(risky).then("'" + flat).otherwise(flat)
 
 
-def _company(links: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
-    """The people and other entities that each unit names most."""
-    entity = pl.col("entity")
-    cell_number = 2 * pl.col("order") + pl.lit(entities["is_person"]).gather(entity)
-    # One number sorts far faster than three: the role, then the count, then the entity.
-    closeness = pl.col("rank").clip(0, 4).cast(pl.UInt64) * 2**16 + 2**16 - 1
-    closeness = (closeness - pl.col("count").clip(0, 2**16 - 1)) * 2**32 + entity
-    is_first = pl.col("cell").ne_missing(pl.col("cell").shift(NAMES_IN_A_CELL))
-    named = (
-        links.filter(pl.col("rank") != ROLES.index("member"))
-        .select("entity", cell=cell_number, closeness=closeness)
-        .group_by("cell", "entity")
-        .min()
-        .sort("cell", "closeness")
-        .filter(is_first)
-        .select("cell", name=pl.lit(entities["name"]).gather(entity))
-        .group_by("cell")
-        .agg(pl.col("name").str.join(", "))
-        .with_columns(order=(pl.col("cell") // 2).cast(pl.UInt32))
-    )
-    people = named.filter(pl.col("cell") % 2 == 1).select("order", people="name")
-    others = named.filter(pl.col("cell") % 2 == 0).select("order", others="name")
-    return people.join(others, on="order", how="full", coalesce=True)
+def _company(links: pl.DataFrame, entities: pl.DataFrame, units: int) -> list[pl.Expr]:
+    """The people, and the other entities, that each unit names most: by role, then by count."""
+    remoteness = pl.col("rank").clip(0, 4).cast(pl.UInt32) * 2**16 + (2**16 - 1)
+    remoteness -= pl.col("count").clip(0, 2**16 - 1)
+    is_person = pl.lit(entities["is_person"]).gather("entity")
+    cells = []
+    for is_wanted in is_person, ~is_person:
+        named = links.select("entity", "order", remoteness=remoteness).filter(
+            links.select(is_wanted & (pl.col("rank") != ROLES.index("member"))).to_series()
+        )
+        entity, order, remote = (column.to_numpy() for column in named)
+        starts, _ = runs(entity, order)
+        rows = starts[argsort(order[starts], np.minimum.reduceat(remote, starts))]
+        rows = rows[is_early(NAMES_IN_A_CELL, order[rows])]
+        names = pl.DataFrame({"order": order[rows], "name": entities["name"].gather(entity[rows])})
+        listed = names.set_sorted("order").group_by("order").agg("name")
+        blank = pl.repeat("", units, eager=True)
+        cells.append(pl.lit(blank.scatter(listed["order"], listed["name"].list.join(", "))))
+    return cells

@@ -7,12 +7,13 @@ from contextlib import suppress
 
 import polars as pl
 
-from corpusmap_pipeline.batching import batched, on_threads
+from corpusmap_pipeline.batching import batched, streamed
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import WRITTEN
 
-BATCH_BYTES = 16 << 20
+BATCH_BYTES = 1 << 20
+WRITERS = 8  # threads; replacing a file waits on the disk
 FOLDERS = ("entities", "documents")
 
 
@@ -71,10 +72,13 @@ class Files:
         self.postponed.update(paths)
 
     def write(self, files: Iterable[tuple[str, str | bytes]]) -> None:
-        for batch in batched(files, lambda file: len(file[1]) + 4096, BATCH_BYTES):
-            for folder in {os.path.dirname(path) for path, _ in batch}:
-                os.makedirs(self.root + folder, exist_ok=True)
-            self._counts.append(sum(on_threads(self._write, batch)))
+        batches = batched(files, lambda file: len(file[1]) + 4096, BATCH_BYTES)
+        self._counts.append(sum(streamed(self._write_batch, batches, WRITERS)))
+
+    def _write_batch(self, batch: list[tuple[str, str | bytes]]) -> int:
+        for folder in {path.rpartition("/")[0] for path, _ in batch}:
+            os.makedirs(self.root + folder, exist_ok=True)
+        return sum(map(self._write, batch))
 
     def _write(self, file: tuple[str, str | bytes]) -> bool:
         target, text = self.root + file[0], file[1]
@@ -82,8 +86,9 @@ class Files:
         if _holds(target, content):
             return False
         draft = f"{self.staging.scratch}/{threading.get_ident()}"
-        with open(draft, "wb") as opened:
-            opened.write(content)
+        with open(draft, "wb", buffering=0) as opened:
+            while content:  # an unbuffered write may be short
+                content = content[opened.write(content) :]
         os.replace(draft, target)
         return True
 

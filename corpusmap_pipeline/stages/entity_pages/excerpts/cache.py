@@ -7,17 +7,20 @@ import polars as pl
 from corpusmap_pipeline.extraction.spans import TEXT
 from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.stages.entity_pages.evidence import DAY, NUMBERED, TOPIC, Evidence
+from corpusmap_pipeline.stages.entity_pages.evidence import DAY, NUMBERED, RANK, TOPIC, Evidence
 from corpusmap_pipeline.stages.entity_pages.excerpts import reading
+from corpusmap_pipeline.stages.entity_pages.sorting import positions
 from corpusmap_pipeline.storage import caching
 from corpusmap_pipeline.storage.caching import Work, with_digest
-from corpusmap_pipeline.storage.parts import Lookup, among
+from corpusmap_pipeline.storage.parts import Lookup
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
+    AUTHORS,
     CONTENTS,
     EXCERPTED,
     EXCERPTS,
     LINKED,
+    LINKS,
     OCCURRENCES,
     SECTIONS,
 )
@@ -29,10 +32,9 @@ RECORD_FORMATS = ["json", "csv"]
 def refresh(run: Run, evidence: Evidence, code: str) -> None:
     staging, entities = run.staging, _entities(evidence)
     traits = entities.select("entity", traits=pl.struct(pl.exclude("entity")).hash())
-    named = evidence.links.select("doc", "entity").join(traits, on="entity")
-    inputs = caching.documents(staging, "date", "kind", "language").join(
-        named.group_by("doc").agg(pl.col("traits").sum()), on="doc", maintain_order="left"
-    )
+    named = evidence.links.lazy().select("doc", "entity").join(traits.lazy(), on="entity")
+    inputs = caching.documents(staging, "date", "kind", "language")
+    inputs = with_digest(inputs, "traits", named.drop("entity")).drop_nulls("traits")
     boilerplate = staging.scan(SECTIONS).filter(~pl.col("is_evidence")).select("doc", "char_start")
     inputs = with_digest(inputs, "linked", staging.scan(LINKED))
     inputs = with_digest(inputs, "boilerplate", boilerplate)
@@ -52,17 +54,17 @@ def _entities(evidence: Evidence) -> pl.DataFrame:
 
 
 def _reader(staging: Staging, evidence: Evidence, entities: pl.DataFrame) -> Work:
-    contents, sections, occurrences = (
-        Lookup(staging, table) for table in (CONTENTS, SECTIONS, OCCURRENCES)
+    contents, sections, occurrences, linked, authored = (
+        Lookup(staging, table) for table in (CONTENTS, SECTIONS, OCCURRENCES, LINKS, AUTHORS)
     )
 
     def work(inputs: pl.DataFrame) -> list[pl.DataFrame]:
         docs = inputs["doc"]
-        documents = evidence.documents.filter(among(docs))
-        links = evidence.links.filter(among(docs)).join(entities, on="entity")
-        links = links.drop("entity", "order", "count")
+        documents = evidence.documents[positions(evidence.documents["doc"], docs)]
+        links = linked.rows(docs, "entity_id", "role").select("doc", "entity_id", rank=RANK)
+        links = links.join(entities.drop("entity"), on="entity_id")
         spans = occurrences.rows(docs).filter(field=TEXT).drop("field")
-        authors = evidence.authors.filter(among(docs)).join(entities, on="entity")
+        authors = authored.rows(docs).rename({"char_start": "start"}).join(entities, on="entity_id")
         texts = contents.rows(docs, "text", "ignored", "format")
         batch = reading.Batch(
             texts.with_columns(line=pl.lit(0, pl.UInt32)),

@@ -8,7 +8,8 @@ from corpusmap_pipeline.stages.entity_pages.evidence import SUBJECT
 from corpusmap_pipeline.stages.entity_pages.excerpts import sentences, style
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
-from corpusmap_pipeline.stages.relations.lines import starts_run, within
+from corpusmap_pipeline.stages.entity_pages.sorting import in_order, located
+from corpusmap_pipeline.stages.relations.lines import starts_run
 
 LEAST = 0.6  # the score of a sentence that is worth quoting as an outcome
 DEEPEST = 6  # levels of heading
@@ -32,7 +33,7 @@ def headings(sections: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
         end=pl.coalesce(map(closed_at, range(DEEPEST))).cast(pl.UInt32),
     )
     return (
-        within(spans, headed)
+        in_order(located(spans, headed).drop_nulls("section"))
         .filter(pl.col("start") - pl.col("section") < pl.col("topic").str.len_chars() + 8)
         .filter("is_evidence", pl.col("topic").str.contains(pl.col("surface"), literal=True))
         .with_columns(start="section")

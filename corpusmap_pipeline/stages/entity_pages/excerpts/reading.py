@@ -11,7 +11,7 @@ from corpusmap_pipeline.stages.entity_pages.excerpts import episodes, leads, sen
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind, rows
 from corpusmap_pipeline.stages.entity_pages.excerpts.style import IS_SPOKEN
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
-from corpusmap_pipeline.stages.relations.lines import within
+from corpusmap_pipeline.stages.entity_pages.sorting import in_order, located
 
 OPENING = 20_000  # characters within which a document says what it is about
 MOST_OF_A_KIND = 3  # for one entity from one document
@@ -91,16 +91,19 @@ def _named(cut: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
     """Each sentence with each entity that it names, and its text `before` and `after` the name."""
     places = cut.select("doc", "start", "end").with_row_index("sentence")
     pairs = (
-        within(spans, places)
+        located(in_order(spans), places)
         .filter(pl.col("start") < pl.col("end"))
         .unique(["entity_id", "sentence"], keep="first", maintain_order=True)
         .drop("doc", "start", "end")
     )
-    read = cut[pairs["sentence"].unique()].pipe(sentences.as_read)
-    around = pl.col("text").str.splitn(pl.col("surface"), 2).struct
+    read = cut[pairs["sentence"].rle().struct["value"]].pipe(sentences.as_read)
+    around = pl.col("text").str.splitn(pl.col("surface"), 2)
     return (
-        pairs.hstack(read[pairs["sentence"].rank("dense") - 1])
-        .with_columns(before=around[0], after=around[1], names=pl.len().over("sentence"))
+        pairs.hstack(read[pairs["sentence"].rle_id()])
+        .with_columns(
+            around=around.struct.rename_fields(["before", "after"]), names=pl.len().over("sentence")
+        )
+        .unnest("around")
         .drop_nulls("after")
     )
 

@@ -4,13 +4,18 @@ import polars as pl
 
 from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import idioms, patterns
+from corpusmap_pipeline.stages.entity_pages.sorting import Stretches, in_order, located
 from corpusmap_pipeline.stages.relations import lines
-from corpusmap_pipeline.stages.relations.lines import within
+from corpusmap_pipeline.storage.parts import among
 
 LONGEST = 330  # characters
 FEWEST_WORDS = 4
 PAGED_FORMATS = ["pdf", "pptx"]
 _CUT, _KEEP = "\x00", "\x01"  # stand in for one space each, so that offsets hold
+# These are far quicker to find than the pattern for all ends. No space follows "。".
+_PLAIN_ENDS = {f"{mark}{space}": f"{mark}{_CUT}" for mark in ".!?" for space in " \n"}
+_PLAIN_ENDS |= {"|": _CUT, "。": f"。{_CUT}"}
+_OTHER_ENDS = r"""([.!?]["”')*_]{1,3})\s|([.!?])[^\S \n]"""
 _BULLET = r"(?:[-*+•]|\d{1,2}[.)])\s"
 _PAGE = r"^\[((?:page|slide) \d+)\]"
 _STANDS_ALONE = r"$|[#|>=~<]|---|\[(?:page|slide) [0-9]"
@@ -28,7 +33,7 @@ def cut(texts: pl.DataFrame, sections: pl.DataFrame, wanted: pl.DataFrame) -> pl
 
     Each has its `line` and `page`, and the columns of its section.
     """
-    rows = lines.split(texts)
+    rows = lines.split(texts.sort("doc"))
     pieces = _pieces(_overlapping(_paragraphs(rows), wanted))
     ignored = (
         texts.filter(pl.col("ignored") != "")
@@ -37,25 +42,21 @@ def cut(texts: pl.DataFrame, sections: pl.DataFrame, wanted: pl.DataFrame) -> pl
         .drop_nulls()
         .select("doc", start=pl.col("span").list.first(), end=pl.col("span").list.last())
     )
-    hidden = _overlapping(pieces.join(ignored, on="doc", how="semi"), ignored)
+    hidden = _overlapping(pieces.join(ignored, "doc", "semi", maintain_order="left"), ignored)
+    shown = pieces.join(hidden, ["doc", "start"], "anti", maintain_order="left")
     own = sections.drop("end", "line", "heading").with_columns(section="start")
-    placed = within(pieces.join(hidden, on=["doc", "start"], how="anti"), own).filter("is_evidence")
-    paged = rows.join(texts.filter(pl.col("format").is_in(PAGED_FORMATS)), on="doc", how="semi")
+    placed = located(shown, own).filter("is_evidence")
+    paged = rows.filter(among(texts.filter(pl.col("format").is_in(PAGED_FORMATS))["doc"]))
     pages = paged.select("doc", "start", page=pl.col("text").str.extract(_PAGE)).drop_nulls()
-    return within(within(placed, rows.select("doc", "start", "line")), pages)
+    return located(located(placed, rows.select("doc", "start", "line")), pages)
 
 
 def _overlapping(frame: pl.DataFrame, stretches: pl.DataFrame) -> pl.DataFrame:
     """The rows that share a character with some stretch. Both have `doc`, `start` and `end`."""
-    reach = stretches.sort("doc", "start", "end").select(
-        "doc", opens=pl.col("start") + 1, reach=pl.col("end").cum_max().over("doc")
-    )
-    return (
-        frame.sort("doc", "end")
-        .join_asof(reach, left_on="end", right_on="opens", by="doc", check_sortedness=False)
-        .filter(pl.col("reach") > pl.col("start"))
-        .drop("opens", "reach")
-    )
+    opens = in_order(stretches).with_columns(start=pl.col("start") + 1)
+    reach = opens.select(pl.col("end").cum_max().over("doc")).to_series()
+    last = Stretches(opens).holding(frame.select("doc", start="end"))
+    return frame.filter(reach.gather(last) > frame["start"])
 
 
 def _paragraphs(rows: pl.DataFrame) -> pl.DataFrame:
@@ -72,8 +73,10 @@ def _paragraphs(rows: pl.DataFrame) -> pl.DataFrame:
     return (
         rows.with_columns(paragraph=(~wraps.fill_null(False)).cum_sum())
         .filter(~pl.col("is_code"), text.str.contains(r"^\s*[^\s#>]"))
-        .group_by("paragraph")
-        .agg(pl.col("doc", "start").first(), text.str.join("\n"))
+        .set_sorted("paragraph")
+        .group_by("paragraph", maintain_order=True)
+        .agg(pl.col("doc", "start").first(), text)
+        .with_columns(text.list.join("\n"))
         .with_columns(end=pl.col("start") + text.str.len_chars())
     )
 
@@ -87,14 +90,12 @@ def _pieces(paragraphs: pl.DataFrame) -> pl.DataFrame:
         pl.col("text")
         .str.replace_all(f"[{_CUT}{_KEEP}]", "\x02")
         .str.replace_all(short, f"${{1}}{_KEEP}")
-        .str.replace_all(r"""([.!?]["”')*_]{0,3})\s""", f"${{1}}{_CUT}")
-        .str.replace_all("|", _CUT, literal=True)
-        # These scripts put no space after a sentence, so the mark itself gives way.
-        .str.replace_all("。", f"。{_CUT}", literal=True)
+        .str.replace_many(_PLAIN_ENDS)
+        .str.replace_all(_OTHER_ENDS, f"${{1}}${{2}}{_CUT}")
     )
     raw = pl.col("raw")
-    width = raw.str.len_chars() + (~raw.str.ends_with("。")).cast(pl.UInt32)
-    before = width.cast(pl.Int64).cum_sum() - width
+    width = pl.col("chars") + (~raw.str.ends_with("。")).cast(pl.UInt32)
+    before = pl.col("before")
     first = lines.starts_run("paragraph")
     start = pl.col("start") + (before - pl.when(first).then(before).forward_fill()).cast(pl.UInt32)
     return (
@@ -106,8 +107,11 @@ def _pieces(paragraphs: pl.DataFrame) -> pl.DataFrame:
             raw=marked.str.split(_CUT),
         )
         .explode("raw")
+        .with_columns(chars=raw.str.len_chars())
+        .with_columns(before=width.cast(pl.Int64).cum_sum() - width)
         .with_columns(start=start, opens_paragraph=first)
-        .with_columns(end=pl.col("start") + raw.str.len_chars())
+        .with_columns(end=pl.col("start") + pl.col("chars"))
+        .drop("chars", "before")
         .filter(raw.str.len_bytes().is_between(3, 4 * LONGEST))
         .with_columns(start=pl.col("end") - raw.str.strip_chars_start().str.len_chars())
     )
@@ -115,18 +119,19 @@ def _pieces(paragraphs: pl.DataFrame) -> pl.DataFrame:
 
 def as_read(sentences: pl.DataFrame) -> pl.DataFrame:
     """With `text`: on one line, and without links' targets and marks of emphasis."""
-    text = (
+    text = pl.col("text")
+    flat = (
         pl.col("raw")
         .str.replace_all(rf"[\s{_KEEP}]{{2,}}|[^\S ]|{_KEEP}", " ")
-        .str.replace(rf"^ ?(?:{_BULLET})*", "")
+        .str.replace(rf"^ ?(?:{_BULLET})+|^ ", "")
         .str.replace_all(r"\[([^\[\]]*)\]\([^()\s]*\)", "$1")
     )
     is_labelled = pl.col("kind").is_in([SectionKind.TURN.value, SectionKind.COMMENT.value]) & (
         pl.col("start") - pl.col("section") < 4
     )
-    return sentences.with_columns(
+    return sentences.with_columns(text=flat).with_columns(
         text=pl.when(is_labelled)
-        .then(text.str.extract(r"^.{0,120}?(?::\**|\** -\**) (.*)"))
+        .then(pl.when(is_labelled).then(text).str.extract(r"^.{0,120}?(?::\**|\** -\**) (.*)"))
         # A bold heading may run into its paragraph.
         .otherwise(text.str.replace(r"^\*\*[^*]{1,80}[^*:]\*\* +(\p{Lu})", "$1"))
         .str.replace_all(r"(^|[ (])\*{1,3}([^*\s](?:[^*]*[^*\s])?)\*{1,3}($|[ .,:;!)])", "$1$2$3")
