@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from corpusmap_pipeline.stages.entity_pages import sorting
+from corpusmap_pipeline.stages.entity_pages import sorting, stretches
 
 RANDOM = np.random.default_rng(0)
 DOCS = np.array([0, 5, 2**63 + 1, 2**64 - 1], np.uint64)
@@ -30,9 +30,9 @@ def test_a_key_too_wide_to_sort_by_is_refused():
 
 @pytest.mark.parametrize(("inner", "outer"), [(0, 0), (0, 9), (9, 0), (300, 20)])
 def test_a_place_is_located_in_its_own_document_only(inner, outer):
-    rows = sorting.in_order(places(inner))
-    stretches = places(outer, DOCS[1:]).unique().sort("doc", "start").with_row_index()
+    rows = stretches.in_order(places(inner))
+    known = places(outer, DOCS[1:]).unique().sort("doc", "start").with_row_index()
     expected = rows.sort("doc", "start").join_asof(
-        stretches, on="start", by="doc", check_sortedness=False
+        known, on="start", by="doc", check_sortedness=False
     )
-    assert sorting.located(rows, stretches).equals(expected)
+    assert stretches.located(rows, known).equals(expected)

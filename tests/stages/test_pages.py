@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import pytest
 
 from corpusmap_pipeline.names.filenames import slug
-from corpusmap_pipeline.stages.entity_pages import pages
+from corpusmap_pipeline.stages.entity_pages import pages, writing
 from corpusmap_pipeline.stages.entity_pages.excerpts import reading
 
 NAMES = ["Larkspur", "Mira Osei", "OPS-88", "ledger_sync", "Иван Петров", "Northwind"]
@@ -195,6 +195,17 @@ def test_pages_are_the_same_in_batches_of_any_size(built, monkeypatch):
     whole = files_of(built(random_corpus(1)))
     monkeypatch.setattr(pages, "LINKS_AT_ONCE", 50)
     assert files_of(built(random_corpus(1))) == whole
+
+
+def test_a_page_that_a_failed_run_wrote_is_put_back_with_its_document(built, monkeypatch):
+    made = built({"a.md": "We like Larkspur.", "b.md": "We test Larkspur."})
+    before = made.page("Larkspur")
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(writing.Files, "finish", lambda _: 1 / 0)
+        made.refresh({"a.md": "Larkspur was approved by the board."})
+    assert made.page("Larkspur") != before
+    made.refresh({"a.md": "We like Larkspur."})
+    assert made.page("Larkspur") == before
 
 
 def test_the_guide_for_agents_is_short(built):

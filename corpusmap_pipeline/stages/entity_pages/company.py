@@ -35,13 +35,14 @@ class Rosters:
     def __init__(self, members: pl.DataFrame, sections: int) -> None:
         section, entity = _columns(members, "section", "entity")
         self.entities = entity[argsort(section)]
-        self.sizes = np.bincount(section, minlength=sections).astype(np.int32)
-        self.ends = self.sizes.cumsum()
+        sizes = np.bincount(section + 1, minlength=sections + 1)
+        self.starts = sizes.cumsum(dtype=np.uint32)
 
     def of(self, sections: Numbers) -> tuple[Numbers, Numbers]:
         """How many entities each of these has, and all of those in turn."""
-        sizes = self.sizes[sections]
-        rows = np.repeat(self.ends[sections] - sizes.cumsum(), sizes)
+        ends = self.starts[1:][sections].astype(np.int64)
+        sizes = ends - self.starts[sections]
+        rows = np.repeat(ends - sizes.cumsum(), sizes)
         rows += np.arange(len(rows))
         return sizes, self.entities[rows]
 
@@ -74,7 +75,7 @@ class Company:
                 (recorded, recorded, record_orders),
             )
         ]
-        sent = pl.concat([_answering(evidence), _addressing(evidence, is_person)])
+        sent = pl.concat([_answering(evidence), _addressing(evidence, is_person)]).unique()
         received = sent.select(entity="other", other="entity", order="order")
         self.pairs = ordered(pl.concat([sent, received]), "entity")
 

@@ -9,16 +9,21 @@ from corpusmap_pipeline.digests import hash64, of_source
 from corpusmap_pipeline.storage import caching
 from corpusmap_pipeline.storage.parts import Lookup
 from corpusmap_pipeline.storage.staging import Staging
-from corpusmap_pipeline.storage.tables import CONTENTS
+from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS
 
 # A conversation's messages may lie in any part, so conversations are gathered this many at a time.
 MESSAGES_AT_ONCE = 50_000
 
 
+def copied(staging: Staging) -> pl.DataFrame:
+    """The documents that have a copy."""
+    columns = "doc", "path", "line", "address", "kind", "unit"
+    return staging.scan(DOCUMENTS).filter(~pl.col("in_place")).select(columns).collect()
+
+
 def wanted(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
     placed = pl.struct("doc", "line", "address").hash(hash64(seed, of_source(markdown.__file__)))
-    copied = documents.filter(~pl.col("in_place")).with_columns(digest=placed)
-    return copied.group_by("path").agg(pl.col("digest").bitwise_xor())
+    return documents.group_by("path").agg(digest=placed.bitwise_xor())
 
 
 def texts(staging: Staging, documents: pl.DataFrame, due: pl.Series) -> Iterator[tuple[str, str]]:
@@ -32,13 +37,12 @@ def texts(staging: Staging, documents: pl.DataFrame, due: pl.Series) -> Iterator
 
 
 def _joined(staging: Staging, documents: pl.DataFrame, due: pl.Series) -> Iterator[tuple[str, str]]:
-    chosen = documents.filter(pl.col("path").is_in(due.implode()), ~pl.col("in_place"))
+    chosen = documents.filter(pl.col("path").is_in(due.implode()))
     if chosen.is_empty():
         return
     contents, body = Lookup(staging, CONTENTS), pl.col("head") + pl.col("text") + "\n"
-    singles = caching.documents(staging, "path", "kind").join(
-        chosen.filter(pl.col("kind") != "message"), on="doc", how="semi", maintain_order="left"
-    )
+    unthreaded = chosen.filter(pl.col("kind") != "message").select("doc", "path")
+    singles = caching.documents(staging).join(unthreaded, on="doc", maintain_order="left")
     for some in caching.batches(singles):
         read = contents.rows(some["doc"], "head", "text").join(some, on="doc")
         yield from read.select("path", body).iter_rows()

@@ -18,13 +18,13 @@ from corpusmap_pipeline.resolution.catalog.descriptors import either
 from corpusmap_pipeline.resolution.profile import is_copy
 from corpusmap_pipeline.stages.entity_pages import units
 from corpusmap_pipeline.stages.entity_pages.sorting import (
-    Stretches,
     argsort,
     ordered,
     positions,
     runs,
     taken,
 )
+from corpusmap_pipeline.stages.entity_pages.stretches import Stretches
 from corpusmap_pipeline.storage import tables
 from corpusmap_pipeline.storage.staging import Staging
 
@@ -61,10 +61,10 @@ class Evidence:
     relations: pl.DataFrame  # between `entity` and `target`
 
     @classmethod
-    def of(cls, staging: Staging, documents: pl.DataFrame) -> "Evidence":
+    def of(cls, staging: Staging) -> "Evidence":
         entities = _entities(staging)
         numbers = entities.select("entity_id", "entity")
-        described, placed = _originals(documents)
+        described, placed = _originals(staging)
         reader = _Reader(staging, entities, placed)
         links = reader.links()
         return cls(
@@ -85,15 +85,20 @@ class Evidence:
         )
 
 
-def _originals(documents: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _originals(staging: Staging) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The units, and the documents that are no copies."""
-    originals = documents.sort("doc_id").filter(~is_copy())
-    originals = originals.with_columns(title=_without_list_tag(), day=DAY)
+    kept = "doc", "unit", "source", "file", "path", "line", "title", "kind", "format", "language"
+    read = "doc_id", "fingerprint", "author", "date", "channel", "opening"
+    originals = (
+        staging.scan(tables.DOCUMENTS)
+        .select(*kept, *read)
+        .collect()
+        .sort("doc_id")
+        .filter(~is_copy())
+        .with_columns(title=_without_list_tag(), day=DAY)
+    )
     described = units.describe(originals)
-    placed = originals.select(
-        *("doc", "unit", "source", "file", "path", "line", "lines"),
-        *("title", "day", "kind", "format", "language"),
-    ).join(described.select("unit", "order"), on="unit")
+    placed = originals.select(*kept, "day").join(described.select("unit", "order"), on="unit")
     return described, placed.drop("unit").sort("doc").rechunk()
 
 

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 
 from corpusmap_pipeline.stages.entity_pages.evidence import Evidence, best
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
+from corpusmap_pipeline.stages.entity_pages.sorting import positions
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import EXCERPTS
 
@@ -47,13 +48,11 @@ class Chosen(Struct, frozen=True):
 def excerpts(staging: Staging, evidence: Evidence, some: pl.DataFrame) -> pl.DataFrame:
     """Those of some entities, with their documents' `path`, `title` and `order`."""
     ids = some.select("entity_id", "entity")
-    places = evidence.documents.select("doc", "order", "path", "title", first_line="line")
+    places = evidence.documents.select("order", "path", "title", first_line="line")
+    read = staging.scan(EXCERPTS).filter(pl.col("entity_id").is_in(ids["entity_id"].implode()))
+    rows = read.collect().join(ids, on="entity_id")
     return (
-        staging.scan(EXCERPTS)
-        .filter(pl.col("entity_id").is_in(ids["entity_id"].implode()))
-        .collect()
-        .join(ids, on="entity_id")
-        .join(places, on="doc")
+        rows.hstack(places[positions(evidence.documents["doc"], rows["doc"])])
         .join(
             evidence.entities.select(speaker_id="entity_id", speaker="name"), "speaker_id", "left"
         )

@@ -5,9 +5,9 @@ from msgspec import Struct
 
 from corpusmap_pipeline.names.reasons import Decision, Reason
 from corpusmap_pipeline.stages.entity_pages.evidence import Evidence, best
-from corpusmap_pipeline.storage.parts import Lookup
+from corpusmap_pipeline.storage.parts import Lookup, among
 from corpusmap_pipeline.storage.staging import Staging
-from corpusmap_pipeline.storage.tables import CONTENTS, MENTIONS, NAMES
+from corpusmap_pipeline.storage.tables import CONTENTS, DOCUMENTS, MENTIONS, NAMES
 
 MOST_NAMESAKES, MOST_MEMBERS = 4, 9
 # Evidence that is worth showing beside the name.
@@ -79,7 +79,7 @@ def correspondents(entities: pl.DataFrame, aliased: pl.DataFrame) -> pl.DataFram
     return best(found, MOST_MEMBERS, -pl.col("size"), "person")
 
 
-def aliases(staging: Staging, evidence: Evidence, documents: pl.DataFrame) -> pl.DataFrame:
+def aliases(staging: Staging, evidence: Evidence) -> pl.DataFrame:
     """Each entity's other names. Those that a document states come first, with its line."""
     paged = evidence.entities.drop_nulls("page")
     own = paged.select("entity_id", "entity", "attributes", main="name")
@@ -94,7 +94,8 @@ def aliases(staging: Staging, evidence: Evidence, documents: pl.DataFrame) -> pl
         .filter(~pl.col("attributes").str.contains(pl.format(':"{}"', "name"), literal=True))
     )
     stated = names.filter(pl.col("reason").is_in(list(CITED))).drop_nulls("doc")
-    cited = _cited(staging, stated.join(documents.select("doc", "date", "path", "line"), on="doc"))
+    places = staging.scan(DOCUMENTS).select("doc", "date", "path", "line")
+    cited = _cited(staging, stated.join(places.filter(among(stated["doc"])).collect(), on="doc"))
     return names.join(cited, on=["entity", "key"], how="left").sort(
         "entity", pl.col("path").is_null(), "key"
     )

@@ -56,11 +56,9 @@ class Batch:
         }
 
 
-def batches(
-    staging: Staging, evidence: Evidence, documents: pl.DataFrame, offered: int
-) -> Iterator[Batch]:
+def batches(staging: Staging, evidence: Evidence, offered: int) -> Iterator[Batch]:
     """`offered` is how many sentences each page may choose among."""
-    aliases = headers.aliases(staging, evidence, documents)
+    aliases = headers.aliases(staging, evidence)
     namesakes, members = headers.namesakes(evidence.entities), headers.members(evidence.entities)
     staff = headers.correspondents(evidence.entities, aliases)
     company, states = Company(evidence), history.states(evidence)

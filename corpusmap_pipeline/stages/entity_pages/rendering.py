@@ -26,7 +26,9 @@ def template(name: str) -> Template:
     )
     environment.filters.update(words=escape, verbatim=markdown.verbatim, href=href, cite=cite)
     environment.globals.update(link=link, period=period)
-    return environment.get_template(f"{name}.jinja")
+    found = environment.get_template(f"{name}.jinja")
+    found.globals = dict(found.globals)  # each rendering copies them, which is slow from a ChainMap
+    return found
 
 
 def cite(path: str, line: int | str, page: str = "") -> str:

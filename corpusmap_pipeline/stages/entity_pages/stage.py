@@ -15,7 +15,8 @@ from corpusmap_pipeline.stages.entity_pages.outline import Outline
 from corpusmap_pipeline.stages.entity_pages.rendering import template
 from corpusmap_pipeline.stages.entity_pages.writing import Files
 from corpusmap_pipeline.stages.search_index import guide
-from corpusmap_pipeline.storage.tables import DOCUMENTS, WRITTEN
+from corpusmap_pipeline.storage.staging import Staging
+from corpusmap_pipeline.storage.tables import WRITTEN
 
 READS = [
     *("contents", "documents", "sections", "types", "mentions", "registry", "names"),
@@ -37,15 +38,13 @@ def refresh(run: Run) -> dict[str, int]:
 
 def _write(run: Run, files: Files, seed: int) -> None:
     staging = run.staging
-    documents = staging.read(DOCUMENTS)
-    evidence = Evidence.of(staging, documents)
-    wanted = copies.wanted(documents, hash64(of_code("stages.entity_pages")))
-    files.check(pl.concat([wanted["path"], evidence.entities["page"].drop_nulls()]))
+    evidence = Evidence.of(staging)
+    files.check(evidence.entities["page"].drop_nulls())
+    _write_copies(staging, files)
     cache.refresh(run, evidence, of_code(*CODE))
-    files.write(copies.texts(staging, documents, files.claim(wanted)["path"]))
 
     leaders = index.leaders(evidence)
-    outlines = _write_pages(run, files, evidence, documents, seed, set(leaders["entity"]))
+    outlines = _write_pages(run, files, evidence, seed, set(leaders["entity"]))
     guides = {
         "AGENTS.md": template("AGENTS.md").render(guide.context(staging)),
         "index.md": index.text(staging, evidence, leaders, outlines),
@@ -55,15 +54,21 @@ def _write(run: Run, files: Files, seed: int) -> None:
     files.finish()
 
 
+def _write_copies(staging: Staging, files: Files) -> None:
+    documents = copies.copied(staging)
+    wanted = copies.wanted(documents, hash64(of_code("stages.entity_pages")))
+    files.write(copies.texts(staging, documents, files.claim(wanted)["path"]))
+
+
 def _write_pages(
-    run: Run, files: Files, evidence: Evidence, documents: pl.DataFrame, seed: int, kept: set[int]
+    run: Run, files: Files, evidence: Evidence, seed: int, kept: set[int]
 ) -> dict[int, Outline]:
     """Return the outlines of the entities in `kept`."""
     is_advised = advisers.version(run, "pages") is not None
     offered = facts.TUNING.offered_to_a_model if is_advised else facts.TUNING.offered
     done, total = 0, evidence.entities["page"].count()
     outlines: dict[int, Outline] = {}
-    for batch in pages.batches(run.staging, evidence, documents, offered):
+    for batch in pages.batches(run.staging, evidence, offered):
         stale = files.claim(batch.wanted(seed))
         is_list = pl.col("path").str.ends_with(".tsv")
         due = batch.outlines(stale.filter(~is_list)["entity"].to_list())

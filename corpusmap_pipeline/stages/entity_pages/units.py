@@ -50,10 +50,11 @@ def with_cells(units: pl.DataFrame, links: pl.DataFrame, entities: pl.DataFrame)
     `length` is about the bytes of its line on a page.
     """
     path, title = pl.col("path"), pl.col("title")
-    cells = path, title.str.head(100), *_company(links, entities, units.height), pl.col("opening")
+    people, others = _company(links, entities, units.height)
+    texts = units.select(path, title.str.head(100), people=people, others=others, opening="opening")
     return (
         units.with_columns(
-            cells=pl.concat_str(map(cell, cells), separator="\t"),
+            cells=_cells(texts),
             length=40 + path.str.len_bytes() + title.str.len_bytes().clip(0, 70),
         )
         .with_columns(digest=pl.struct("day", "cells").hash())
@@ -62,11 +63,11 @@ def with_cells(units: pl.DataFrame, links: pl.DataFrame, entities: pl.DataFrame)
     )
 
 
-def cell(text: pl.Expr) -> pl.Expr:
+def _cells(texts: pl.DataFrame) -> pl.Series:
     """No tab or line break, and nothing that a spreadsheet would take for a formula or a quote."""
-    flat = text.fill_null("").str.replace_all(r"[\p{Cc}\u2028\u2029]", " ")
-    risky = flat.str.contains(r"""^\s*[-=+@"]""")
-    return pl.when(risky).then("'" + flat).otherwise(flat)
+    flat = texts.select(pl.all().fill_null("").str.replace_all(r"[\p{Cc}\u2028\u2029]", " "))
+    inert = pl.all().str.replace(r"""^\s*[-=+@"]""", "'$0")
+    return flat.select(pl.concat_str(inert, separator="\t")).to_series()
 
 
 def _company(links: pl.DataFrame, entities: pl.DataFrame, units: int) -> list[pl.Expr]:

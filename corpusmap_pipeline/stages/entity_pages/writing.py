@@ -9,10 +9,11 @@ import polars as pl
 
 from corpusmap_pipeline.batching import batched, streamed
 from corpusmap_pipeline.errors import CorpusMapError
+from corpusmap_pipeline.storage.keyed import Keyed
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import WRITTEN
 
-BATCH_BYTES = 1 << 20
+BATCH_BYTES = 1 << 19
 WRITERS = 8  # threads; replacing a file waits on the disk
 FOLDERS = ("entities", "documents")
 
@@ -23,13 +24,16 @@ class Files:
     def __init__(self, staging: Staging, rewrite: bool = False) -> None:
         self.staging, self.root, self.rewrite = staging, f"{staging.folder.root}/", rewrite
         present = pl.DataFrame({"path": list(self._listed())}, {"path": pl.String})
-        noted = staging.read(WRITTEN)
+        # A run that was killed has noted its claims after the rows that they replace.
+        noted = staging.read(WRITTEN).unique("path", keep="last")
         # A file that has gone loses its digest, and so is written again.
         lost = noted.join(present, on="path", how="anti").with_columns(digest=None)
         self.ledger = pl.concat([noted.join(present, "path", "semi"), WRITTEN.conform(lost)])
+        self._noted = Keyed(self.ledger.rename({"digest": "noted"}), "path")
         self.foreign = set(present.join(noted, on="path", how="anti")["path"])
         self.wanted, self.postponed = [WRITTEN.empty()], set[str]()
         self._counts: list[int] = []  # a list, because two threads write
+        self._folders: set[str] = set()  # that are known to be there
         self.removed = 0
 
     @property
@@ -59,11 +63,11 @@ class Files:
         """
         self.check(wanted["path"])
         self.wanted.append(WRITTEN.conform(wanted))
-        stale = wanted if self.rewrite else wanted.join(self.ledger, ["path", "digest"], "anti")
+        is_stale = pl.col("digest").ne_missing(pl.col("noted")) | self.rewrite
+        stale = self._noted.added_to(wanted).filter(is_stale).drop("noted")
         if stale.height:
-            unsure = WRITTEN.conform(stale.with_columns(digest=None))
-            self.ledger = pl.concat([self.ledger.join(unsure, on="path", how="anti"), unsure])
-            self.staging.write(WRITTEN, self.ledger)
+            unsure = self.staging.put_part(WRITTEN, stale.with_columns(digest=None))
+            self.staging.manifest.files.setdefault(WRITTEN.name, []).append(unsure)
             self.staging.save()
         return stale
 
@@ -76,8 +80,9 @@ class Files:
         self._counts.append(sum(streamed(self._write_batch, batches, WRITERS)))
 
     def _write_batch(self, batch: list[tuple[str, str | bytes]]) -> int:
-        for folder in {path.rpartition("/")[0] for path, _ in batch}:
+        for folder in {path.rpartition("/")[0] for path, _ in batch} - self._folders:
             os.makedirs(self.root + folder, exist_ok=True)
+            self._folders.add(folder)
         return sum(map(self._write, batch))
 
     def _write(self, file: tuple[str, str | bytes]) -> bool:

@@ -12,6 +12,7 @@ from corpusmap_pipeline.stages.entity_pages.excerpts import reading
 from corpusmap_pipeline.stages.entity_pages.sorting import positions
 from corpusmap_pipeline.storage import caching
 from corpusmap_pipeline.storage.caching import Work, with_digest
+from corpusmap_pipeline.storage.keyed import Keyed
 from corpusmap_pipeline.storage.parts import Lookup
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
@@ -57,14 +58,15 @@ def _reader(staging: Staging, evidence: Evidence, entities: pl.DataFrame) -> Wor
     contents, sections, occurrences, linked, authored = (
         Lookup(staging, table) for table in (CONTENTS, SECTIONS, OCCURRENCES, LINKS, AUTHORS)
     )
+    paged = Keyed(entities, "entity_id")
 
     def work(inputs: pl.DataFrame) -> list[pl.DataFrame]:
         docs = inputs["doc"]
         documents = evidence.documents[positions(evidence.documents["doc"], docs)]
         links = linked.rows(docs, "entity_id", "role").select("doc", "entity_id", rank=RANK)
-        links = links.join(entities.drop("entity"), on="entity_id")
+        links = paged.added_to(links).drop_nulls("entity").drop("entity")
         spans = occurrences.rows(docs).filter(field=TEXT).drop("field")
-        authors = authored.rows(docs).rename({"char_start": "start"}).join(entities, on="entity_id")
+        authors = paged.added_to(authored.rows(docs)).drop_nulls("entity")
         texts = contents.rows(docs, "text", "ignored", "format")
         batch = reading.Batch(
             texts.with_columns(line=pl.lit(0, pl.UInt32)),
@@ -81,8 +83,10 @@ def _sections(
     sections: pl.DataFrame, documents: pl.DataFrame, authors: pl.DataFrame
 ) -> pl.DataFrame:
     """With their `topic`, and the `speaker_id` of a turn, a comment or a message."""
-    speakers = (authors.sort("entity").unique(["doc", "start"], keep="first")).select(
-        "doc", "start", speaker_id="entity_id"
+    speakers = (
+        authors.sort("entity")
+        .unique(["doc", "char_start"], keep="first")
+        .select("doc", start="char_start", speaker_id="entity_id")
     )
     traits = documents.select(
         *("doc", "language"),

@@ -4,7 +4,7 @@ import polars as pl
 
 from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import idioms, patterns
-from corpusmap_pipeline.stages.entity_pages.sorting import Stretches, in_order, located
+from corpusmap_pipeline.stages.entity_pages.stretches import Stretches, in_order, located
 from corpusmap_pipeline.stages.relations import lines
 from corpusmap_pipeline.storage.parts import among
 
@@ -12,10 +12,10 @@ LONGEST = 330  # characters
 FEWEST_WORDS = 4
 PAGED_FORMATS = ["pdf", "pptx"]
 _CUT, _KEEP = "\x00", "\x01"  # stand in for one space each, so that offsets hold
-# These are far quicker to find than the pattern for all ends. No space follows "。".
-_PLAIN_ENDS = {f"{mark}{space}": f"{mark}{_CUT}" for mark in ".!?" for space in " \n"}
-_PLAIN_ENDS |= {"|": _CUT, "。": f"。{_CUT}"}
-_OTHER_ENDS = r"""([.!?]["”')*_]{1,3})\s|([.!?])[^\S \n]"""
+# The commonest ends are found far sooner without a pattern, as long as few characters open them.
+# No space follows "。".
+_PLAIN_ENDS = {". ": f".{_CUT}", ".\n": f".{_CUT}", "|": _CUT, "。": f"。{_CUT}"}
+_OTHER_ENDS = r"""([!?]|[.!?]["”')*_]{1,3})\s|(\.)[^\S \n]"""
 _BULLET = r"(?:[-*+•]|\d{1,2}[.)])\s"
 _PAGE = r"^\[((?:page|slide) \d+)\]"
 _STANDS_ALONE = r"$|[#|>=~<]|---|\[(?:page|slide) [0-9]"
