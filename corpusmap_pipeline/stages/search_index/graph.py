@@ -4,6 +4,7 @@ Everything is numbered by `doc_id` and `anchor`, so a refresh numbers it as a re
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from corpusmap_pipeline.batching import on_threads
+from corpusmap_pipeline.batching import batched, on_threads
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets, pack
 from corpusmap_pipeline.stages.search_index import links, outline, summary
@@ -26,6 +27,8 @@ from corpusmap_pipeline.storage.tables import (
     RELATIONS,
 )
 
+Groups = Iterator[dict[str, Array]]
+FILE_BYTES = 64 << 20  # a file is packed in memory, beside its arrays
 LONGEST_ATTRIBUTE = 5  # words; a longer value in a directory is a remark
 SMALL_FOLDER = 4  # documents
 _FOLDER = pl.col("path").str.replace("/[^/]*$", "")
@@ -36,30 +39,44 @@ _COLUMNS = (
 
 
 def of_map(staging: Staging, segments: Sequence[Path]) -> list[str]:
-    """Stores the arrays in groups, so that they are never all in memory, and names the files."""
+    """Stores the arrays a few at a time, so that they are never all in memory. Names the files."""
+
+    def put(groups: Groups) -> list[str]:
+        packed = map(pack, chain.from_iterable(map(_files, groups)))
+        return [*map(partial(staging.put, "graph", ".arrays"), packed)]
+
+    return [*chain.from_iterable(on_threads(put, _halves(staging, segments), threads=2))]
+
+
+def _files(arrays: dict[str, Array]) -> Iterator[dict[str, Array]]:
+    return map(dict, batched(arrays.items(), lambda item: item[1].nbytes, FILE_BYTES))
+
+
+def _halves(staging: Staging, segments: Sequence[Path]) -> tuple[Groups, Groups]:
+    """Two shares of the work, of about the same size."""
     documents, entities, citations = _nodes(staging)
     stored = outline.storage(documents, segments)
+    rows = documents["doc", "row", "unit", "author", "date"]
+    entity_rows = entities["entity_id", "entity", "target"]
 
-    def put(arrays: dict[str, Array]) -> str:
-        return staging.put("graph", ".arrays", pack(arrays))
-
-    def of_documents() -> Iterator[dict[str, Array]]:
+    def of_documents(documents: pl.DataFrame, entities: pl.DataFrame) -> Groups:
         yield {"summary": summary.of_map(documents, stored, segments), **stored}
         yield _documents(documents) | _readmes(documents)
+        del documents
         yield _entities(entities, staging.scan(NAMES)) | _related(staging.scan(RELATIONS), entities)
-        yield links.of_documents(staging, documents, entities, citations)
+        del entities
+        yield links.of_documents(staging, rows, entity_rows, citations)
 
-    def of_passages() -> Iterator[dict[str, Array]]:
-        sections, bylines = outline.sections(staging, documents)
-        yield bylines | outline.authors(staging, sections["place"].to_numpy(), documents, entities)
-        passages = outline.Outline(stored, sections, documents["unit"])
+    def of_passages() -> Groups:
+        sections, bylines = outline.sections(staging, rows)
+        yield bylines | outline.authors(staging, sections["place"].to_numpy(), rows, entity_rows)
+        passages = outline.Outline(stored, sections, rows["unit"])
         yield passages.arrays(segments)
         places = passages.places
         del passages, sections
-        yield links.of_passages(staging, documents, entities, stored["doc.passage"], places)
+        yield links.of_passages(staging, rows, entity_rows, stored["doc.passage"], places)
 
-    halves = on_threads(lambda groups: [*map(put, groups)], [of_documents(), of_passages()], 2)
-    return [*chain.from_iterable(halves)]
+    return of_documents(documents, entities), of_passages()
 
 
 def _nodes(staging: Staging) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:

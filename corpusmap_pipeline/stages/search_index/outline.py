@@ -14,6 +14,7 @@ from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets, ran
 from corpusmap_pipeline.search.store.outline import NONE, SECTION_KINDS
 from corpusmap_pipeline.search.store.segment import HEADING, IGNORED, TEXT, Segment
 from corpusmap_pipeline.stages.search_index.columns import DAY, lists, pairs, place, strings
+from corpusmap_pipeline.storage.keyed import HashIndex
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import AUTHORS, SECTIONS
 
@@ -118,11 +119,11 @@ class Outline:
 def _repeats(fingerprints: Array, is_counted: Array) -> Array:
     """For each passage that counts, how many that count have its fingerprint."""
     repeats = np.ones(len(fingerprints), np.uint8)
-    share = fingerprints.astype(np.uint8) % 8  # one share is sorted at a time, to bound the memory
+    share = fingerprints.astype(np.uint8) % 8  # one share is counted at a time, to bound the memory
     for each in range(8):
         at = np.flatnonzero(is_counted & (share == each))
-        _, which, counts = np.unique(fingerprints[at], return_inverse=True, return_counts=True)
-        repeats[at] = np.minimum(counts, MOST_COUNTED)[which]
+        alike = HashIndex(fingerprints[at].view(np.uint64)).places
+        repeats[at] = np.minimum(np.bincount(alike), MOST_COUNTED).astype(np.uint8).take(alike)
     return repeats
 
 
