@@ -11,7 +11,7 @@ SHORTEST_TITLE = 3  # words
 
 def cited(mentions: pl.LazyFrame, documents: pl.LazyFrame) -> pl.DataFrame:
     urls = documents.filter(pl.col("url") != "").select("doc", "url").collect()
-    title_words = pl.col("name").str.count_matches(" ") + 1
+    title_words = pl.col("name").str.count_matches(" ", literal=True) + 1
     is_handle = (
         (pl.col("form") == keys.Form.NUMBERED.value)
         | (title_words >= SHORTEST_TITLE)
