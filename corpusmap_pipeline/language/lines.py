@@ -5,19 +5,22 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 
 def finditer(
     pattern: re.Pattern[str], text: str, start: int = 0, end: int | None = None
 ) -> Iterator[re.Match[str]]:
     """Like the pattern's own `finditer`. It must open with `^`, and never match an empty string."""
-    match, find = pattern.match, text.find
     end = len(text) if end is None else end
     while True:
-        if found := match(text, start, end):
+        if found := pattern.match(text, start, end):
             yield found
-            start = found.end() - 1
-        if not (start := find("\n", start, end) + 1):
+            start = text.find("\n", found.end() - 1, end) + 1
+        else:
+            line_break = _break_before(pattern.pattern, pattern.flags).search(text, start, end)
+            start = line_break.end() if line_break else 0
+        if not start:
             return
 
 
@@ -25,3 +28,9 @@ def search(
     pattern: re.Pattern[str], text: str, start: int = 0, end: int | None = None
 ) -> re.Match[str] | None:
     return next(finditer(pattern, text, start, end), None)
+
+
+@cache
+def _break_before(shape: str, flags: int) -> re.Pattern[str]:
+    """The line break before a match. `re` skips quickly to a literal that opens a pattern."""
+    return re.compile(rf"\n(?={shape})", flags)

@@ -54,8 +54,10 @@ def stated(
     text: str, source: Source, uncounted: list[markup.Span] | None = None, *, is_code: bool = False
 ) -> Readers:
     """The groups that every restriction in the text's opening admits, or None if it has none."""
-    text = _INVISIBLE.sub(" ", text[:_OPENING_CHARS])
-    label = _label(source.fields.readers)
+    text, label = text[:_OPENING_CHARS], _label(source.fields.readers)
+    if label is _label(None) and not is_mentioned(text):
+        return None
+    text = _INVISIBLE.sub(" ", text)
     if not label.search(text):
         return None
     passed_over = markup.Spans([*(uncounted or ()), *markup.code_and_comments(text)[1]])

@@ -12,7 +12,6 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from corpusmap_pipeline.language.lines import finditer
 from corpusmap_pipeline.names import lexicon, people
 from corpusmap_pipeline.readers import words
 from corpusmap_pipeline.readers.text.markup import Spans
@@ -99,7 +98,7 @@ def find(text: str, passed_over: Spans) -> list[Turn]:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    for match in finditer(_LINE, text):
+    for match in _LINE.finditer(text):
         end = (match["end"] or "").strip()
         is_timed, runs_on = bool(match["time"]), False
         if match["nick"]:
