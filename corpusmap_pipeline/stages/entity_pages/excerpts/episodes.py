@@ -10,6 +10,7 @@ from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
 from corpusmap_pipeline.stages.entity_pages.stretches import in_order, located
 from corpusmap_pipeline.stages.relations.lines import starts_run
+from corpusmap_pipeline.storage.parts import among
 
 LEAST = 0.6  # the score of a sentence that is worth quoting as an outcome
 DEEPEST = 6  # levels of heading
@@ -73,12 +74,12 @@ def outcomes(cut: pl.DataFrame, episodes: pl.DataFrame, stated: pl.DataFrame) ->
     label = rf"^[\s*_-]*(?i:{known.conclusions})[ \d.*]*:"
     concludes = sentences.under_conclusion() | pl.col("raw").str.contains(label)
     is_comment = pl.col("kind").is_in([SectionKind.COMMENT.value, SectionKind.TURN.value])
-    is_last_word = is_comment & pl.col("doc").is_in(episodes.filter("is_own")["doc"].implode())
+    is_last_word = is_comment & among(episodes.filter("is_own")["doc"])
     changes = stated.filter("changes", is_a=Kind.FACT.value).select(
         "entity_id", "doc", "start", names_it=True
     )
     endings = (
-        cut.join(episodes, on="doc", how="semi")
+        cut.filter(among(episodes["doc"]))
         .with_columns(concludes=concludes)
         .join(changes.select("doc", "start", is_fact=True).unique(), ["doc", "start"], "left")
         .filter(pl.col("concludes") | is_last_word | pl.col("is_fact"))

@@ -22,6 +22,8 @@ _STANDS_ALONE = r"$|[#|>=~<]|---|\[(?:page|slide) [0-9]"
 _LABEL = r"(?:[A-Za-z0-9_-]{1,30}|[A-Z][A-Za-z0-9' -]{0,30}):\s"
 _OPENS_BLOCK = rf"^\s*(?:{_STANDS_ALONE}|{_BULLET}|\*\*|{_LABEL})"
 _MARKS = list(",.;:!()'’\"`")
+_IS_SPACED = ~pl.col("text").str.ends_with("。")
+_WORD_COUNT = pl.col("text").str.count_matches(" ", literal=True) + 1
 _NO_PROSE = (
     r"[\[\]<>{}|\\=*\p{Cc}\p{Cf}]|://|www\.|\.\.\.|…|---|~~"
     r"|(?-u:\w@\w|&\w+;|\w/\w+/\w|\w\(\w*[,.'\x22])"
@@ -146,14 +148,24 @@ def under_conclusion() -> pl.Expr:
     return pl.col("topic").str.contains(rf"^(?i:{known}(?:\W+{known})?)\W*$")
 
 
-def quotable(sentences: pl.DataFrame) -> pl.DataFrame:
-    """Those that are whole sentences of prose, with their `length` in words.
+def worded(sentences: pl.DataFrame) -> pl.DataFrame:
+    """With their `length` in words, and `words`: in lower case, and each between spaces."""
+    text = pl.col("text")
+    return sentences.with_columns(
+        words=" "
+        + text.str.replace_all(" May", " May_", literal=True)
+        .str.to_lowercase()
+        .str.replace_many(_MARKS, [" "])
+        .str.replace_many(idioms())
+        + " ",
+        length=pl.when(_IS_SPACED).then(_WORD_COUNT).otherwise(text.str.len_chars() // 2),
+    )
 
-    `words` is the text in lower case, with a space on either side of each word.
-    """
+
+def quotable(sentences: pl.DataFrame) -> pl.DataFrame:
+    """Those that are whole sentences of prose, with the columns that `worded` adds."""
     text, words, known = pl.col("text"), pl.col("words"), patterns()
     outside_code = text.str.replace_all(r"`[\w ./:\x22-]{1,60}`", "x")
-    is_spaced = ~text.str.ends_with("。")
     has_verb = words.str.contains(f" (?:{known.verbs}|{known.changes}) ")
     has_stop = text.str.contains(r"""[.!。]["”')]?$""")
     # A capital after a line break may start another remark, where no full stops are used.
@@ -166,10 +178,10 @@ def quotable(sentences: pl.DataFrame) -> pl.DataFrame:
     is_list = 3 * text.str.count_matches(r" [^\p{Ll}\p{Lo}]") + 3 > 2 * count
     is_list |= 3 * text.str.count_matches(",", literal=True) > count
     return (
-        sentences.with_columns(word_count=text.str.count_matches(" ", literal=True) + 1)
+        sentences.with_columns(word_count=_WORD_COUNT)
         .filter(
             text.str.len_chars() <= LONGEST,
-            (count >= FEWEST_WORDS) | ~is_spaced | (under_conclusion() & (count > 1)),
+            (count >= FEWEST_WORDS) | ~_IS_SPACED | (under_conclusion() & (count > 1)),
             text.str.contains(r"""^["“`@]?\w"""),
             ~outside_code.str.contains(f"{_NO_PROSE}|`"),
             # A sentence was cut short here, or two have run together.
@@ -180,18 +192,10 @@ def quotable(sentences: pl.DataFrame) -> pl.DataFrame:
             text.str.count_matches("(", literal=True) == text.str.count_matches(")", literal=True),
             text.str.count_matches('["“”„]') % 2 == 0,
         )
-        .with_columns(
-            words=" "
-            + text.str.replace_all(" May", " May_", literal=True)
-            .str.to_lowercase()
-            .str.replace_many(_MARKS, [" "])
-            .str.replace_many(idioms())
-            + " ",
-            length=pl.when(is_spaced).then(count).otherwise(text.str.len_chars() // 2),
-        )
+        .pipe(worded)
         .filter(
             has_stop | is_closed_item,
-            ~is_list | ~is_spaced | under_conclusion() | words.str.contains(f" {known.defining} "),
+            ~is_list | ~_IS_SPACED | under_conclusion() | words.str.contains(f" {known.defining} "),
             ~words.str.contains(f" {known.chatter} "),
             ~text.str.contains("^(?i-u:from|to|cc|bcc|subject|sent|date|re):"),
         )

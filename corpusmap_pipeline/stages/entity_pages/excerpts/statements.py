@@ -40,27 +40,33 @@ _IS_REFERENCE = pl.col("is_written") & (pl.col("day") == "")  # such as a handbo
 def about(named: pl.DataFrame) -> pl.DataFrame:
     """The rows whose sentence tells of their entity, with its `score`. `is_a` is its `Kind`."""
     promising = named.with_columns(opens=grammar.opens()).filter(_is_promising())
-    parsed = grammar.parse(sentences.quotable(promising))
+    # Few tell anything even if they are fit to quote and stand alone, which are slow to test.
+    parsed = grammar.parse(sentences.worded(promising)).with_columns(is_alone=True)
+    stands_alone = style.stands_alone(pl.col("opens"), _IS_SUBJECT | pl.col("is_apposed"))
+    return (
+        sentences.quotable(parsed.filter(_kind().is_not_null()))
+        .with_columns(is_alone=stands_alone & ~IS_SPOKEN)
+        .with_columns(is_a=_kind())
+        .drop_nulls("is_a")
+        .with_columns(score=_score())
+        .filter(pl.col("score") > TUNING.least)
+    )
+
+
+def _kind() -> pl.Expr:
+    """Null for a sentence that tells nothing. None tells less because it `is_alone`."""
     is_alone = pl.col("is_alone")
     is_fact = pl.when(_IS_PERSON).then(_is_deed()).otherwise(_is_fact())
     is_mention = pl.when(_IS_PERSON).then(_is_view()).otherwise(_is_mention())
     # Where the verbs are unknown, a sentence that opens with the name is the likeliest to tell.
     is_mention |= ~style.IS_PARSED & pl.col("opens") & (_LENGTH >= 6)
-    kind = (
+    return (
         pl.when(_defines())
         .then(pl.lit(Kind.DEFINITION.value))
         .when(is_alone & is_fact)
         .then(pl.lit(Kind.FACT.value))
         .when(is_alone & is_mention & pl.col("text").str.contains(r"[.。]\W?$"))
         .then(pl.lit(Kind.MENTION.value))
-    )
-    stands_alone = style.stands_alone(pl.col("opens"), _IS_SUBJECT | pl.col("is_apposed"))
-    return (
-        parsed.with_columns(is_alone=stands_alone & ~IS_SPOKEN)
-        .with_columns(is_a=kind)
-        .drop_nulls("is_a")
-        .with_columns(score=_score())
-        .filter(pl.col("score") > TUNING.least)
     )
 
 

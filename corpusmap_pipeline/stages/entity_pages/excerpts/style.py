@@ -1,4 +1,4 @@
-"""Tests of a sentence's wording. Each needs the columns that `sentences.quotable` adds."""
+"""Tests of a sentence's wording. Each needs the columns that `sentences.worded` adds."""
 
 import polars as pl
 
