@@ -29,6 +29,7 @@ class Files:
         # A file that has gone loses its digest, and so is written again.
         lost = noted.join(present, on="path", how="anti").with_columns(digest=None)
         self.ledger = pl.concat([noted.join(present, "path", "semi"), WRITTEN.conform(lost)])
+        self._has_files = not noted.is_empty()  # a first build has none to compare with
         self._noted = Keyed(self.ledger.rename({"digest": "noted"}), "path")
         self.foreign = set(present.join(noted, on="path", how="anti")["path"])
         self.wanted, self.postponed = [WRITTEN.empty()], set[str]()
@@ -88,7 +89,7 @@ class Files:
     def _write(self, file: tuple[str, str | bytes]) -> bool:
         target, text = self.root + file[0], file[1]
         content = text.encode() if isinstance(text, str) else text
-        if _holds(target, content):
+        if self._has_files and _holds(target, content):
             return False
         draft = f"{self.staging.scratch}/{threading.get_ident()}"
         with open(draft, "wb", buffering=0) as opened:
