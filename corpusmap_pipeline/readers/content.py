@@ -1,6 +1,5 @@
 """The bytes that a reader works on: a file, a member of an archive, or an attachment."""
 
-import codecs
 import io
 from collections.abc import Callable, Iterator
 from typing import IO
@@ -16,8 +15,6 @@ from corpusmap_pipeline.readers.record import OcrContext, SourceFile
 from corpusmap_pipeline.settings import Source
 
 _BUFFER_BYTES = 1 << 16
-_DECLARATION_BYTES = 4096  # how far chardet looks for a declared encoding
-_TEXT_BYTES = bytes([*b"\t\n\r", *range(0x20, 0x7F), *range(0x80, 0x100)])
 
 
 class Unreadable(Exception):
@@ -119,8 +116,6 @@ class Content(msgspec.Struct, frozen=True):
 
 
 def encoding_of(data: bytes) -> str:
-    if _is_plain_utf8(data):
-        return "utf-8"
     import chardet
 
     found = chardet.detect(
@@ -132,23 +127,6 @@ def encoding_of(data: bytes) -> str:
     if found is None:
         raise Unreadable("not text: it holds binary data")
     return found
-
-
-def _is_plain_utf8(data: bytes) -> bool:
-    """Whether it is UTF-8 with no control characters, and neither marks nor names an encoding.
-
-    Most text is, and chardet takes far longer to say so.
-    """
-    head = data[:_DECLARATION_BYTES].lower()
-    if head.startswith(codecs.BOM_UTF8) or b"charset" in head or b"coding" in head:
-        return False
-    if data.translate(None, _TEXT_BYTES):
-        return False
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
