@@ -12,12 +12,13 @@ from corpusmap_pipeline.search.cues import Cue
 from corpusmap_pipeline.search.name_spotting import Name
 from corpusmap_pipeline.search.periods import Period
 from corpusmap_pipeline.search.store import words
-from corpusmap_pipeline.search.store.arrays import highest
+from corpusmap_pipeline.search.store.arrays import Array, highest
 from corpusmap_pipeline.search.store.index import Index, Postings
 
 LONGEST_QUESTION = 2000  # characters; the start of a pasted document says enough of it
 SHORT_TEXT = 80  # characters
 MOST_TERMS = 64
+FEWEST_TERMS = 2  # that are kept however common they are
 ENOUGH_POSTINGS = 1_500_000
 _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
 
@@ -66,8 +67,9 @@ def read(index: Index, text: str) -> Question:
         word for each in words.asked(text, code) for word in compounds.split(index, each, code)
     ]
     distinct = list({_stem(word, code): word for word in reversed(asked)}.values())[::-1]
-    lacking = [distinct[at] for at in np.flatnonzero(index.frequencies(distinct) == 0)]
-    postings = compounds.postings(index, text, _affordable(index, distinct), lacking, code)
+    counts = index.frequencies(distinct)
+    lacking = [distinct[at] for at in np.flatnonzero(counts == 0)]
+    postings = compounds.postings(index, text, _affordable(distinct, counts), lacking, code)
     # A number that was joined from its groups is only a guess, and the question never had it.
     absent = [word for word in lacking if word in text.lower() and word not in postings]
     dated = words.asked(periods.words_of(text, index.summary.months), code)
@@ -104,9 +106,9 @@ def _language(index: Index, text: str) -> str:
     return max(index.summary.languages, key=lambda code: len(said & language.stop_words(code)))
 
 
-def _affordable(index: Index, terms: list[str]) -> list[str]:
+def _affordable(terms: list[str], counts: Array) -> list[str]:
     """In a huge map the commonest terms take the most time and say the least, so they go first."""
-    counts = index.frequencies(terms)
     rarest = highest(1 / np.where(counts, counts, np.inf), MOST_TERMS)
-    before = np.cumsum(counts[rarest]) - counts[rarest]
-    return [terms[at] for at in sorted(rarest[before < ENOUGH_POSTINGS])]
+    is_kept = np.cumsum(counts[rarest]) <= ENOUGH_POSTINGS
+    is_kept[:FEWEST_TERMS] = True
+    return [terms[at] for at in sorted(rarest[is_kept])]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.interfaces.cli import map_dir
+from corpusmap_pipeline.runs.garbage import collect_garbage_rarely
 
 FILTERS = ("entity", "by", "where", "source", "since", "until")
 RUN_DEPTH = 10
@@ -36,6 +37,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     # A search never needs BLAS's threads, and starting them is a good part of its time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_garbage_rarely()
     import msgspec
 
     from corpusmap_pipeline.interfaces.api import Map
