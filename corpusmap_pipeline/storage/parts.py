@@ -5,10 +5,10 @@ A document's rows lie together in one part. The documents come in no fixed order
 
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.batching import batched, on_threads
+from corpusmap_pipeline.storage.sorting import positions
 from corpusmap_pipeline.storage.staging import Staging, Tables, entry
 from corpusmap_pipeline.storage.tables import Table
 
@@ -24,10 +24,7 @@ def among(docs: pl.Series) -> pl.Expr:
 
 def rows_of(by_doc: pl.DataFrame, docs: pl.Series) -> pl.DataFrame:
     """These documents' rows, of a frame sorted by `doc`. A join would go through all of it."""
-    if by_doc.is_empty():
-        return by_doc
-    at = by_doc["doc"].search_sorted(docs).clip(0, by_doc.height - 1)
-    return by_doc[at].filter(pl.col("doc") == docs)
+    return by_doc[positions(by_doc["doc"], docs).drop_nulls()]
 
 
 def compact(rows: pl.DataFrame) -> pl.DataFrame:
@@ -95,15 +92,10 @@ class DocSet:
     """A set of documents that many parts are tested against. `is_in` would hash it each time."""
 
     def __init__(self, docs: pl.Series) -> None:
-        self._sorted = np.sort(docs.to_numpy())
+        self._sorted = docs.sort()
 
     def holds(self, docs: pl.Series) -> pl.Series:
-        if not len(self._sorted):
-            return pl.repeat(False, docs.len(), eager=True)
-        runs = docs.fill_null(0).rle().struct.unnest()
-        values = runs["value"].to_numpy()
-        found = self._sorted.take(self._sorted.searchsorted(values), mode="clip") == values
-        return pl.Series(found.repeat(runs["len"].to_numpy()))
+        return positions(self._sorted, docs.fill_null(0)).is_not_null()
 
 
 class Lookup:

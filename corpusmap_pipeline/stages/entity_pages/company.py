@@ -5,7 +5,8 @@ import polars as pl
 from msgspec import Struct
 
 from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, FIELD, Evidence, of_entities
-from corpusmap_pipeline.stages.entity_pages.sorting import (
+from corpusmap_pipeline.stages.relations.statements import Source
+from corpusmap_pipeline.storage.sorting import (
     Numbers,
     argsort,
     is_early,
@@ -14,7 +15,6 @@ from corpusmap_pipeline.stages.entity_pages.sorting import (
     positions,
     runs,
 )
-from corpusmap_pipeline.stages.relations.statements import Source
 
 CROWD = 14  # a section or record with more entities than this ties no two of them together
 FEWEST_UNITS = 2

@@ -17,16 +17,16 @@ from corpusmap_pipeline.readers.sections import PATH_SEPARATOR
 from corpusmap_pipeline.resolution.catalog.descriptors import either
 from corpusmap_pipeline.resolution.profile import is_copy
 from corpusmap_pipeline.stages.entity_pages import units
-from corpusmap_pipeline.stages.entity_pages.sorting import (
+from corpusmap_pipeline.storage import tables
+from corpusmap_pipeline.storage.sorting import (
     argsort,
     ordered,
     positions,
     runs,
     taken,
 )
-from corpusmap_pipeline.stages.entity_pages.stretches import Stretches
-from corpusmap_pipeline.storage import tables
 from corpusmap_pipeline.storage.staging import Staging
+from corpusmap_pipeline.storage.stretches import Stretches
 
 NUMBERED = r"[- ]\d+$"  # the end of a name such as "OPS-88"
 DAY = pl.col("date").str.head(10)

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from corpusmap_pipeline.stages.entity_pages.evidence import Evidence, best
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
-from corpusmap_pipeline.stages.entity_pages.sorting import positions
+from corpusmap_pipeline.storage.sorting import positions
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import EXCERPTS
 

@@ -20,7 +20,7 @@ from corpusmap_pipeline.stages.entity_pages.evidence import (
     place,
 )
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
-from corpusmap_pipeline.stages.entity_pages.sorting import argsort, ordered, pair, runs
+from corpusmap_pipeline.storage.sorting import argsort, ordered, pair, runs
 
 MOST_LISTED = 10  # a page with more documents keeps them in a .tsv
 LIST_BYTES = 1500

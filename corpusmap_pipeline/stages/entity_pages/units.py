@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.names.roles import ROLES
-from corpusmap_pipeline.stages.entity_pages.sorting import argsort, is_early, runs
+from corpusmap_pipeline.storage.sorting import argsort, is_early, runs
 
 TSV_HEADER = "date\trole\tpath\ttitle\tpeople\tother entities\topening\n"
 NAMES_IN_A_CELL = 3

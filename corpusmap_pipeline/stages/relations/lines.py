@@ -8,6 +8,7 @@ import polars as pl
 from corpusmap_pipeline.extraction.spans import TEXT
 from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.readers.sections import PATH_SEPARATOR
+from corpusmap_pipeline.storage.stretches import in_order, located
 
 LONGEST_LINE = 4000  # characters; a longer one is data, not writing
 
@@ -67,13 +68,6 @@ def _so_far(value: pl.Expr) -> pl.Expr:
     return (before - pl.when("is_first").then(before).forward_fill()).cast(pl.UInt32)
 
 
-def within(inner: pl.DataFrame, outer: pl.DataFrame) -> pl.DataFrame:
-    """Join each row to the last of `outer` that starts no later in the same document."""
-    return inner.sort("doc", "start").join_asof(
-        outer.sort("doc", "start"), on="start", by="doc", check_sortedness=False
-    )
-
-
 def with_names(
     texts: pl.DataFrame, occurrences: pl.DataFrame, sections: pl.DataFrame
 ) -> pl.DataFrame:
@@ -89,9 +83,9 @@ def with_names(
     )
     lines = lines.with_row_index("row")
     column = pl.col("start") - pl.col("line_start")
-    spans = within(
+    spans = located(
         occurrences.filter(pl.col("field") == TEXT),
-        lines.select("doc", "start", "row", line_start="start"),
+        in_order(lines.select("doc", "start", "row", line_start="start")),
     ).with_columns(start=column, end=column + pl.col("surface").str.len_chars())
     names = (
         spans.drop_nulls("row")
@@ -102,9 +96,10 @@ def with_names(
             has_person=(pl.col("type") == "person").any(),
         )
     )
-    named = within(
-        lines.join(names, on="row").filter(~pl.col("is_code"), text.str.len_bytes() < LONGEST_LINE),
-        sections.with_columns(start="char_start", headings="heading").drop("line", "author"),
+    is_writing = ~pl.col("is_code") & (text.str.len_bytes() < LONGEST_LINE)
+    sections = sections.with_columns(start="char_start", headings="heading").drop("line", "author")
+    named = located(
+        in_order(lines.join(names, on="row").filter(is_writing)), in_order(sections)
     ).with_columns(
         heading=pl.col("heading").str.split(PATH_SEPARATOR).list.last(),
         is_nested=pl.col("heading").str.contains(PATH_SEPARATOR, literal=True),

@@ -9,11 +9,11 @@ from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.runs.run import Run
 from corpusmap_pipeline.stages.entity_pages.evidence import DAY, NUMBERED, RANK, TOPIC, Evidence
 from corpusmap_pipeline.stages.entity_pages.excerpts import reading
-from corpusmap_pipeline.stages.entity_pages.sorting import positions
 from corpusmap_pipeline.storage import caching
 from corpusmap_pipeline.storage.caching import Work, with_digest
 from corpusmap_pipeline.storage.keyed import Keyed
 from corpusmap_pipeline.storage.parts import Lookup
+from corpusmap_pipeline.storage.sorting import positions
 from corpusmap_pipeline.storage.staging import Staging
 from corpusmap_pipeline.storage.tables import (
     AUTHORS,

@@ -8,9 +8,9 @@ from corpusmap_pipeline.stages.entity_pages.evidence import SUBJECT
 from corpusmap_pipeline.stages.entity_pages.excerpts import sentences, style
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
-from corpusmap_pipeline.stages.entity_pages.stretches import in_order, located
 from corpusmap_pipeline.stages.relations.lines import starts_run
 from corpusmap_pipeline.storage.parts import among
+from corpusmap_pipeline.storage.stretches import in_order, located
 
 LEAST = 0.6  # the score of a sentence that is worth quoting as an outcome
 DEEPEST = 6  # levels of heading

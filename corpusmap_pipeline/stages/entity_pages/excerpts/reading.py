@@ -11,7 +11,7 @@ from corpusmap_pipeline.stages.entity_pages.excerpts import episodes, leads, sen
 from corpusmap_pipeline.stages.entity_pages.excerpts.kinds import Kind, rows
 from corpusmap_pipeline.stages.entity_pages.excerpts.style import IS_SPOKEN
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
-from corpusmap_pipeline.stages.entity_pages.stretches import in_order, located
+from corpusmap_pipeline.storage.stretches import in_order, located
 
 OPENING = 20_000  # characters within which a document says what it is about
 MOST_OF_A_KIND = 3  # for one entity from one document

@@ -4,9 +4,9 @@ import polars as pl
 
 from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.stages.entity_pages.excerpts.wording import idioms, patterns
-from corpusmap_pipeline.stages.entity_pages.stretches import Stretches, in_order, located
 from corpusmap_pipeline.stages.relations import lines
 from corpusmap_pipeline.storage.parts import among
+from corpusmap_pipeline.storage.stretches import Stretches, in_order, located
 
 LONGEST = 330  # characters
 FEWEST_WORDS = 4

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from corpusmap_pipeline.stages.entity_pages.sorting import (
+from corpusmap_pipeline.storage.sorting import (
     argsort,
     positions,
     rows_where,

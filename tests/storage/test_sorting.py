@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from corpusmap_pipeline.stages.entity_pages import sorting, stretches
+from corpusmap_pipeline.storage import sorting, stretches
 
 RANDOM = np.random.default_rng(0)
 DOCS = np.array([0, 5, 2**63 + 1, 2**64 - 1], np.uint64)
