@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 QUESTION := When was Kestrel first planned to launch, why did the launch slip, and who is fixing the cause?
 
-.PHONY: demo test test-system test-models lint
+.PHONY: demo test test-slow test-system test-models lint
 
 demo: .venv/product
 	$(BIN)/corpusmap build examples/company
@@ -10,6 +10,10 @@ demo: .venv/product
 
 test: .venv/tools
 	$(BIN)/pytest -n 2
+
+# Dagster's runs, damage and changing sources, which build many maps each.
+test-slow: .venv/tools
+	$(BIN)/pytest -n 2 -m 'slow and not system and not models'
 
 # A browser, Dagster's daemon and a Dask cluster. Needs chromium on PATH.
 test-system: .venv/tools

@@ -10,6 +10,8 @@ from corpusmap_pipeline.extraction import grouping
 from corpusmap_pipeline.extraction.spans import Claim, ClaimKind
 from corpusmap_pipeline.models.llm import names
 
+pytestmark = pytest.mark.slow
+
 
 def test_names_at_the_end_of_a_long_document_are_found(site: Site, server: Scripted) -> None:
     site.check_the_end_of_a_long_document("llm")

@@ -18,6 +18,8 @@ from corpusmap_pipeline.runs.project import locate
 from corpusmap_pipeline.stages.registry import stage as registry
 from corpusmap_pipeline.storage import tables
 
+pytestmark = pytest.mark.slow
+
 DAYS = ("2026-02-10", "2026-03-05", "2026-03-20")
 MARCH = {"force": True, "since": "2026-03-01", "until": "2026-03-31"}
 

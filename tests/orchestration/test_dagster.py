@@ -14,6 +14,8 @@ from corpusmap_pipeline.orchestration.instance import shipped
 from corpusmap_pipeline.runs.project import locate
 from corpusmap_pipeline.runs.run import Options, open_run
 
+pytestmark = pytest.mark.slow
+
 AUDIENCE = """
 [sources.all]
 path = "."

@@ -18,6 +18,8 @@ from corpusmap_pipeline.component import CorpusMapComponent
 from corpusmap_pipeline.definitions import JOB, definitions
 from corpusmap_pipeline.runs.project import locate
 
+pytestmark = pytest.mark.slow
+
 SOURCES = '[sources.notes]\npath = "notes"\n[sources.tickets]\npath = "tickets"\n'
 DEPS = 'deps = ["warehouse/tickets"]\n'
 

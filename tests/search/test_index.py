@@ -45,6 +45,7 @@ def answers(opened: Map) -> list[bytes]:
     ]
 
 
+@pytest.mark.slow
 def test_a_refreshed_index_answers_exactly_as_a_fresh_one(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:

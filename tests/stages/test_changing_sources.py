@@ -14,6 +14,8 @@ from corpusmap_pipeline.readers.limits import LIMITS
 from corpusmap_pipeline.stages.documents.walking import Rule
 from corpusmap_pipeline.storage.manifest import MapFolder
 
+pytestmark = pytest.mark.slow
+
 
 def skipped(site):
     return dict(open_map(site.map).sql("SELECT path, reason FROM skipped").rows())

@@ -7,6 +7,8 @@ from corpusmap_pipeline import open_map
 from corpusmap_pipeline.resolution.profile import BOILERPLATE_DOCUMENTS
 from corpusmap_pipeline.storage import caching, parts
 
+pytestmark = pytest.mark.slow
+
 LISTED = '[[entities]]\nname = "Tarnwick"\ntype = "project"\n'
 OPENING = "Item {} is about the yard.\n\n"
 FOOTER = (

@@ -11,6 +11,8 @@ from corpusmap_pipeline.stages.documents import intake
 from corpusmap_pipeline.stages.documents import stage as documents
 from corpusmap_pipeline.storage.manifest import MapFolder
 
+pytestmark = pytest.mark.slow
+
 SECRET = "The deal with Mira Osei was signed by Anna Quorvex of Quorvex Holdings."
 OPEN = "The yard was swept by Tomas Novak, and the gate has been painted since then."
 SETTINGS = """

@@ -13,6 +13,8 @@ from corpusmap_pipeline.interfaces.cli import main
 from corpusmap_pipeline.storage import integrity
 from corpusmap_pipeline.storage.manifest import MapFolder
 
+pytestmark = pytest.mark.slow
+
 SOURCES = '[sources.notes]\npath = "notes"\n[sources.rest]\npath = "rest"\n'
 REST = {
     "rest/a.jsonl": jsonl({"_id": "a", "text": "Please ask Mira Osei about it."}),

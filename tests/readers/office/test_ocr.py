@@ -98,6 +98,7 @@ def test_a_logo_is_passed_over(folder: Folder) -> None:
 
 
 @needs_tesseract
+@pytest.mark.slow
 def test_a_build_recognises_a_scan_once_and_forgets_it_with_its_file(
     site: Site, monkeypatch, tmp_path
 ) -> None:
