@@ -56,7 +56,7 @@ class Candidate(msgspec.Struct, array_like=True, gc=False):
     @property
     def spread(self) -> int:
         """About how many documents have it in any form."""
-        return self.docs if self.docs > self.use.docs else self.use.docs
+        return max(self.docs, self.use.docs)
 
 
 def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
@@ -139,7 +139,7 @@ def _add_usage(
 ) -> None:
     """A name counts under whichever of its spellings the corpus uses most."""
     forms = {
-        each.key: _lower_forms((each.name, nominated.get(each.key, each.name)))
+        each.key: _lower_forms(each.name, nominated.get(each.key, each.name))
         for each in candidates
         if each.form not in (Form.NUMBERED, Form.ADDRESS)
     }
@@ -150,7 +150,7 @@ def _add_usage(
     labels = corpus.labels.of(wanted)
     for each in candidates:
         if own := forms.get(each.key):
-            usual = max(own, key=lambda form: uses.get(form, UNUSED)) if own[1:] else own[0]
+            usual = max(own, key=lambda form: uses.get(form, UNUSED))
             each.use = uses.get(usual, UNUSED)
             each.reach, each.as_value = reach[usual], values.get(usual, 0)
             each.plural_count = uses.get(f"{usual}s", UNUSED).times
@@ -162,8 +162,8 @@ def _add_usage(
                 each.name, each.form = usual, keys.form(usual)
 
 
-def _lower_forms(spellings: tuple[str, str]) -> list[str]:
-    lower = [each.lower().removeprefix("@") for each in spellings]
+def _lower_forms(name: str, nominated: str) -> list[str]:
+    lower = [each.lower().removeprefix("@") for each in (name, nominated)]
     if lower[0].isalnum() and lower[0] == lower[1]:
         return lower[:1]
     spaced = (each.replace("-", " ") for each in lower)

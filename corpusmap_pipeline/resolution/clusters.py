@@ -56,7 +56,7 @@ class Clusters:
         return self._root.get(node, node)
 
     def members(self, node: Node) -> list[Node]:
-        return self._members.get(self._root.get(node, node)) or [node]
+        return self._members.get(self.root(node), [node])
 
     def keys(self, node: Node) -> list[str]:
         return [each for each in self.members(node) if isinstance(each, str)]
