@@ -35,13 +35,13 @@ print(sum(sizes))
 # What the nightly schedule runs: the maps of everybody and of each audience, in one job.
 NIGHTLY = """
 import sys
+from corpusmap_pipeline.runs.process import tune_for_building
+tune_for_building()
 from corpusmap_pipeline import definitions
 from corpusmap_pipeline.orchestration.instance import open_instance
 from corpusmap_pipeline.orchestration.job import QUIET
-from corpusmap_pipeline.runs.garbage import collect_garbage_rarely
 from corpusmap_pipeline.runs.project import locate
 from corpusmap_pipeline.storage.staging import claim
-collect_garbage_rarely()
 project = locate(None, sys.argv[1] + "/corpus-map", sys.argv[1] + "/corpusmap.toml")
 claim(project.folder)
 job = definitions.definitions(project).resolve_job_def(definitions.JOB)

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from typing import Any, TypeVar
 
 from corpusmap_pipeline.errors import CorpusMapError, missing_extra
-from corpusmap_pipeline.runs.garbage import collect_garbage_rarely
+from corpusmap_pipeline.runs.process import collect_garbage_rarely
 from corpusmap_pipeline.settings import Workers
 
 Item = TypeVar("Item")

@@ -1,13 +1,12 @@
 """Build a map of a corpus, or refresh it."""
 
-import os
 import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from corpusmap_pipeline.runs.garbage import collect_garbage_rarely
+from corpusmap_pipeline.runs.process import tune_for_building
 
 VERBS = {"documents": "Read", "mentions": "Extracted", "search_index": "Indexed"}
 
@@ -34,8 +33,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    collect_garbage_rarely()
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or NumPy's idle threads spin at first
+    tune_for_building()
     from corpusmap_pipeline.interfaces.reports.status import describe
     from corpusmap_pipeline.orchestration.building import build
     from corpusmap_pipeline.storage.manifest import MapFolder

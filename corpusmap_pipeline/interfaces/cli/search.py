@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.interfaces.cli import map_dir
-from corpusmap_pipeline.runs.garbage import collect_garbage_rarely
+from corpusmap_pipeline.runs.process import collect_garbage_rarely
 
 FILTERS = ("entity", "by", "where", "source", "since", "until")
 RUN_DEPTH = 10
