@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,8 +16,11 @@ from corpusmap_pipeline.storage.manifest import MapFolder
 RECHECK_SECONDS = 7 * 24 * 3600  # a failing disk changes a file and leaves its times alone
 
 
-def file_name(stem: str, suffix: str, content: bytes | memoryview) -> str:
-    return f"{stem}-{xxhash.xxh3_128_hexdigest(content)}{suffix}"
+def file_name(stem: str, suffix: str, pieces: Iterable[memoryview]) -> str:
+    total = xxhash.xxh3_128()
+    for piece in pieces:
+        total.update(piece)
+    return f"{stem}-{total.hexdigest()}{suffix}"
 
 
 def is_whole(path: Path) -> bool:

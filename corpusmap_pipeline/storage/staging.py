@@ -5,7 +5,7 @@ import os
 import shutil
 import threading
 import time
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -133,12 +133,13 @@ class Staging(Tables):
         paths = [path for path in self.folder.paths(manifest, table.name) if path.exists()]
         return pl.scan_parquet(paths, glob=False) if paths else table.empty().lazy()
 
-    def put(self, stem: str, suffix: str, content: bytes | memoryview) -> str:
+    def put(self, stem: str, suffix: str, pieces: Sequence[memoryview]) -> str:
         """Store bytes under a name of their own, and return it. No entry lists it yet."""
-        name = integrity.file_name(stem, suffix, content)
+        name = integrity.file_name(stem, suffix, pieces)
         if not (path := self.folder.data / name).exists():
             draft = self.scratch / f"{name}.{threading.get_ident()}"
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.writelines(pieces)
             draft.replace(path)
             self._checks.trust(path)
             self._flushes.append(self._flusher.submit(_flush, path))
@@ -152,7 +153,7 @@ class Staging(Tables):
     def put_part(self, table: Table, frame: pl.DataFrame) -> str:
         content = io.BytesIO()
         table.conform(frame).write_parquet(content, compression="lz4", statistics=False)
-        return self.put(table.name, ".parquet", content.getbuffer())
+        return self.put(table.name, ".parquet", [content.getbuffer()])
 
     def write(self, table: Table, frame: pl.DataFrame, source: str | None = None) -> None:
         part = self.put_part(table, frame if frame.height else table.empty())

@@ -23,8 +23,8 @@ SORT_COST = 4  # about the root of how much longer a stable sort takes than a pl
 _ASCII_RUN = re.compile("[a-z0-9]+")
 
 
-def pack(arrays: Mapping[str, Array | list[Array]]) -> memoryview:
-    """The length of a table of contents, the table, and then each array, which may be in pieces."""
+def pack(arrays: Mapping[str, Array | list[Array]]) -> list[memoryview]:
+    """A file in pieces: the length of a table of contents, the table, and then each array."""
     listed = {name: each if isinstance(each, list) else [each] for name, each in arrays.items()}
     sizes = [(name, each[0].dtype.str, sum(map(len, each))) for name, each in listed.items()]
     contents = np.frombuffer(msgspec.json.encode(sizes), np.uint8)
@@ -32,8 +32,7 @@ def pack(arrays: Mapping[str, Array | list[Array]]) -> memoryview:
     for each in [np.array([len(contents)], "<u8")], [contents], *listed.values():
         pieces += [np.ascontiguousarray(piece).view(np.uint8) for piece in each]
         pieces.append(np.zeros(-sum(piece.nbytes for piece in each) % ALIGNMENT, np.uint8))
-    # NumPy asks for large pages, and copies without the GIL; `bytes.join` does neither.
-    return np.concatenate(pieces).data
+    return [piece.data for piece in pieces]
 
 
 def load(path: Path) -> dict[str, Array]:

@@ -4,7 +4,6 @@ Everything is numbered by `doc_id` and `anchor`, so a refresh numbers it as a re
 """
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from corpusmap_pipeline.batching import batched, on_threads
+from corpusmap_pipeline.batching import on_threads
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets, pack
 from corpusmap_pipeline.stages.search_index import links, outline, summary
@@ -28,7 +27,6 @@ from corpusmap_pipeline.storage.tables import (
 )
 
 Groups = Iterator[dict[str, Array]]
-FILE_BYTES = 64 << 20  # a file is packed in memory, beside its arrays
 LONGEST_ATTRIBUTE = 5  # words; a longer value in a directory is a remark
 SMALL_FOLDER = 4  # documents
 _FOLDER = pl.col("path").str.replace("/[^/]*$", "")
@@ -42,14 +40,9 @@ def of_map(staging: Staging, segments: Sequence[Path]) -> list[str]:
     """Stores the arrays a few at a time, so that they are never all in memory. Names the files."""
 
     def put(groups: Groups) -> list[str]:
-        packed = map(pack, chain.from_iterable(map(_files, groups)))
-        return [*map(partial(staging.put, "graph", ".arrays"), packed)]
+        return [staging.put("graph", ".arrays", pack(arrays)) for arrays in groups]
 
     return [*chain.from_iterable(on_threads(put, _halves(staging, segments), threads=2))]
-
-
-def _files(arrays: dict[str, Array]) -> Iterator[dict[str, Array]]:
-    return map(dict, batched(arrays.items(), lambda item: item[1].nbytes, FILE_BYTES))
 
 
 def _halves(staging: Staging, segments: Sequence[Path]) -> tuple[Groups, Groups]:
