@@ -47,12 +47,13 @@ def fill(
     def hit(choice: Choice) -> Hit:
         found = quoter.hit(choice.rank, choice.score, choice.passages)
         quoted = " ".join(each.text for each in found.excerpts)
-        needs_reason = not any(each.places(quoted) for each in questions)
+        bridge = bridges.get(choice.unit, "")
+        needs_reason = bool(bridge) and not any(each.places(quoted) for each in questions)
         return replace(
             found,
             fields=fields.not_in(telling(choice.passages[0]), quoted),
             copies=[index.path[unit] for unit in choice.copies],
-            bridge=bridges.get(choice.unit, "") * needs_reason,
+            bridge=bridge * needs_reason,
         )
 
     def completed(choice: Choice) -> Hit:
