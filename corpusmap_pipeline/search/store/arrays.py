@@ -62,7 +62,9 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     """Every position in these ranges, and for each the number of its range."""
     sizes = ends.astype(np.int64) - starts
     owner = np.arange(len(sizes)).repeat(sizes)
-    return np.arange(len(owner)) + (ends - sizes.cumsum())[owner], owner
+    places = (ends - sizes.cumsum()).take(owner)
+    places += np.arange(len(owner))
+    return places, owner
 
 
 def numbers(texts: Iterable[str]) -> Array:
@@ -162,6 +164,14 @@ class Lists:
     def places(self, rows: Array) -> tuple[Array, Array]:
         """Where these rows' values lie, and for each the place of its row in `rows`."""
         return ranges(self.at[rows], self.at[rows + 1])
+
+    def pieces(self, first: Array, end: Array) -> list[bytes]:
+        """The values of each range of rows. To join these is faster than to index each value."""
+        values, bounds = (
+            self.values.data,
+            zip(self.at[first].tolist(), self.at[end].tolist(), strict=True),
+        )
+        return [values[start:stop].tobytes() for start, stop in bounds]
 
 
 class Lookup:

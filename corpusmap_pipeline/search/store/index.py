@@ -234,13 +234,12 @@ class Index:
 
     def tokens(self, spans: Spans) -> tuple[Array, Array]:
         """The tokens of ranges within documents, and for each the place of its range."""
-        tokens, owners = [np.empty(0, np.uint16)], [np.empty(0, np.int64)]
+        pieces = np.empty(len(spans.first), object)
         for segment, here, shift in self._by_segment(spans.first):
-            places, owner = ranges(*(segment.tokens.at[at + shift] for at in spans.take(here)))
-            tokens.append(segment.tokens.values[places])
-            owners.append(here[owner])
-        order = np.argsort(owner := np.concatenate(owners), kind="stable")
-        return np.concatenate(tokens)[order], owner[order]
+            pieces[here] = segment.tokens.pieces(*(at + shift for at in spans.take(here)))
+        tokens = np.frombuffer(b"".join(pieces), np.uint16)
+        sizes = np.fromiter(map(len, pieces), int, len(pieces)) // tokens.itemsize
+        return tokens, np.arange(len(pieces)).repeat(sizes)
 
     def tokens_of(self, passage: int) -> Array:
         doc = self.sections.doc[self.passages.section[passage]]
