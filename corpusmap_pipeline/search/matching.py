@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpusmap_pipeline.search.store.arrays import Array, offsets, values_at
+from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets
 from corpusmap_pipeline.search.store.index import Index, Postings
 from corpusmap_pipeline.search.store.outline import Spans
+
+BLOCK = 2**32  # keys; more than any map has passages
 
 
 class Match(NamedTuple):
@@ -41,24 +43,39 @@ def worth(index: Index, postings: Postings) -> Match:
 
 
 class TermCounts:
-    """Counts some terms in any ranges of passages."""
+    """Counts some terms in any ranges of passages. Each table is by term and range or passage."""
 
     def __init__(self, postings: list[Postings]) -> None:
         self.postings = postings
-        self._before = [offsets(each.counts) for each in postings]
+        # One sorted array has all the postings, each term's in a block of keys of its own.
+        # The keys at its ends stand for no passage, so that any other has neighbours.
+        self._blocks = BLOCK * np.arange(len(postings))[:, None]
+        keys = (block + each.passages for block, each in zip(self._blocks, postings, strict=True))
+        self._keys = np.concatenate([[-BLOCK], *keys, [BLOCK * len(postings)]])
+        counts = (each.counts for each in postings)
+        self._before = offsets(np.concatenate([np.zeros(1, np.uint8), *counts]))
+
+    def _places(self, passages: Array) -> Array:
+        """Of each term's first posting at or after each passage."""
+        once = distinct(passages)  # many candidates share a title or a heading
+        places: Array = self._keys.searchsorted(self._blocks + once)
+        return places.take(once.searchsorted(passages), axis=1)
 
     def within(self, spans: Spans) -> Array:
-        """By term and range."""
-        counts = np.empty((len(self.postings), len(spans.first)), np.float32)
-        for row, (passages, _), before in zip(counts, self.postings, self._before, strict=True):
-            row[:] = before[passages.searchsorted(spans.end)]
-            row -= before[passages.searchsorted(spans.first)]
-        return counts
+        first, end = (self._before.take(self._places(each)) for each in spans)
+        return np.subtract(end, first).astype(np.float32)
 
-    def at(self, passages: Array) -> Array:
-        """By term and passage. A passage of -1 holds nothing."""
-        rows = [values_at(*each, passages) for each in self.postings]
-        return np.array(rows, np.float32).reshape(len(rows), len(passages))
+    def held_by(self, passages: Array) -> Array:
+        """Whether the passage has the term. A passage of -1 holds nothing."""
+        return np.equal(self._keys.take(self._places(passages)), self._blocks + passages)
+
+    def nearest(self, passages: Array) -> tuple[Array, Array]:
+        """The last passage with the term before each, and the first from it on.
+
+        Where there is none, the number lies beyond every passage on that side.
+        """
+        places = self._places(passages)
+        return self._keys.take(places - 1) - self._blocks, self._keys.take(places) - self._blocks
 
     def summed(self, weights: Array, passages: int) -> Array:
         """For every passage, the weights of the terms that it holds."""

@@ -97,13 +97,14 @@ class Candidates:
         self.spans = Spans(passages, passages + 1)
         self.topics = index.sections.topics.take(self.topic)
         self.docs = index.doc_text.take(self.doc)
-        self.counts = query.counts.at(passages)
+        self._previous, self._next = query.counts.nearest(passages)
+        self.in_text = self._next == passages
         title = index.doc_passage[self.doc]
-        self.in_title = query.counts.at(title) > 0
+        self.in_title = query.counts.held_by(title)
         for each in query.names:  # a record is as good as titled with its own name or id
             self.in_title[each.terms] |= among(each.subjects, self.unit)
         self.in_fields = query.counts.within(Spans(title + PLACE, title + HEAD + 1)) > 0
-        self.in_heading = query.counts.at(index.sections.heading[self.topic]) > 0
+        self.in_heading = query.counts.held_by(index.sections.heading[self.topic])
 
     def __len__(self) -> int:
         return len(self.passages)
@@ -124,11 +125,9 @@ class Candidates:
 
     def _within(self, reach: int, bounds: Spans) -> Array:
         """Whether a passage within reach, or what a reply prints above them, has the term."""
-        around = Spans(
-            np.maximum(self.passages - reach, bounds.first),
-            np.minimum(self.passages + reach + 1, bounds.end),
-        )
-        nearby = self.query.counts.within(around) > 0
+        first = np.maximum(self.passages - reach, bounds.first)
+        end = np.minimum(self.passages + reach + 1, bounds.end)
+        nearby = (self._previous >= first) | (self._next < end)
         return nearby | self.in_title | self.in_heading | self.in_byline
 
     @cached_property

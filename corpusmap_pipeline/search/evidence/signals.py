@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"\d(?:(?<![\w/#=?&%.-].)|(?<=[vV].)(?<![\w/#=?&%.-]..))\d*
 
 def every_word(found: Candidates) -> Array:
     """It has nearly all the terms itself, as what grep finds for a few chosen words does."""
-    has = (found.counts > 0) | found.in_byline
+    has = found.in_text | found.in_byline
     return (weighted(found.weights, has) / (found.weights.sum() or 1)) ** 4
 
 
@@ -50,7 +50,7 @@ def names(found: Candidates) -> Array:
 def first_use(found: Candidates) -> Array:
     """It is the first in its document to have the terms, and so likely to introduce the matter."""
     before = found.query.counts.within(Spans(found.docs.first, found.passages))
-    return scaled(weighted(found.weights, (found.counts > 0) / (1 + before)))
+    return scaled(weighted(found.weights, found.in_text / (1 + before)))
 
 
 def topic(found: Candidates) -> Array:

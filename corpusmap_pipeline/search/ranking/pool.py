@@ -30,7 +30,7 @@ class Pool:
 
         titles = index.doc_passage[index.unit_doc[units]]
         # By term: whether the title has it.
-        self.in_title = (query.counts.at(titles) > 0).astype(float)
+        self.in_title = query.counts.held_by(titles).astype(float)
         self.title_tokens, self.title_owner = index.tokens(Spans(titles, titles + 1))
 
         windows, owner = self._best_windows()
