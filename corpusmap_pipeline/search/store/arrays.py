@@ -19,6 +19,7 @@ from corpusmap_pipeline.search.store.words import hash64
 
 Array = NDArray[Any]
 ALIGNMENT = 8
+SCRATCH_BYTES = 16 << 20
 SORT_COST = 4  # about the root of how much longer a stable sort takes than a plain one
 _ASCII_RUN = re.compile("[a-z0-9]+")
 
@@ -49,6 +50,15 @@ def load(path: Path) -> dict[str, Array]:
     except (ValueError, FileNotFoundError):
         raise CorpusMapError(f"{path} is damaged or missing; run corpusmap build") from None
     return arrays
+
+
+def keep_freed_memory() -> None:
+    """Lets a search reuse the last one's memory, where page faults would take a fifth of its time.
+
+    glibc returns freed memory to the system once it exceeds twice the largest block freed so far;
+    see M_MMAP_THRESHOLD in mallopt(3). This block is never touched, and so costs nothing.
+    """
+    np.empty(SCRATCH_BYTES, np.uint8)
 
 
 def offsets(sizes: Array) -> Array:

@@ -20,6 +20,7 @@ from corpusmap_pipeline.search.store.arrays import (
     Lookup,
     Strings,
     distinct,
+    keep_freed_memory,
     load,
     numbers,
     offsets,
@@ -75,6 +76,7 @@ class Index:
             raise folder.needs_build("an older version built this map's search index")
         if GRAPH not in files:
             raise folder.needs_build("this map has no search index yet")
+        keep_freed_memory()
         data = folder.data
         arrays = {k: v for name in files[GRAPH] for k, v in load(data / name).items()}
         self.summary = msgspec.json.decode(arrays["summary"].data, type=Summary)
