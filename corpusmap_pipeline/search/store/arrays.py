@@ -175,14 +175,6 @@ class Lists:
         """Where these rows' values lie, and for each the place of its row in `rows`."""
         return ranges(self.at[rows], self.at[rows + 1])
 
-    def pieces(self, first: Array, end: Array) -> list[bytes]:
-        """The values of each range of rows. To join these is faster than to index each value."""
-        values, bounds = (
-            self.values.data,
-            zip(self.at[first].tolist(), self.at[end].tolist(), strict=True),
-        )
-        return [values[start:stop].tobytes() for start, stop in bounds]
-
 
 class Lookup:
     """The rows filed under a text, stored as NAME (the texts' numbers, sorted) and NAME.row."""

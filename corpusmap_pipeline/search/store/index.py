@@ -222,7 +222,7 @@ class Index:
         return has
 
     def doc_of(self, passages: Array) -> Array:
-        docs: Array = self.sections.doc[self.passages.section[passages]]
+        docs: Array = self.sections.doc.take(self.passages.section.take(passages))
         return docs
 
     def _by_segment(self, passages: Array) -> Iterator[tuple[Segment, Array, Array]]:
@@ -236,12 +236,14 @@ class Index:
 
     def tokens(self, spans: Spans) -> tuple[Array, Array]:
         """The tokens of ranges within documents, and for each the place of its range."""
-        pieces = np.empty(len(spans.first), object)
+        pieces, gathered = [np.empty(0, np.uint16)], Spans(*np.empty((2, len(spans.first)), int))
         for segment, here, shift in self._by_segment(spans.first):
-            pieces[here] = segment.tokens.pieces(*(at + shift for at in spans.take(here)))
-        tokens = np.frombuffer(b"".join(pieces), np.uint16)
-        sizes = np.fromiter(map(len, pieces), int, len(pieces)) // tokens.itemsize
-        return tokens, np.arange(len(pieces)).repeat(sizes)
+            first, end = (segment.tokens.at[at + shift] for at in spans.take(here))
+            bounds = offsets(end - first) + sum(map(len, pieces))
+            gathered.first[here], gathered.end[here] = bounds[:-1], bounds[1:]
+            pieces.append(segment.tokens.values.take(ranges(first, end)[0]))
+        places, owners = ranges(*gathered)
+        return np.concatenate(pieces).take(places), owners
 
     def tokens_of(self, passage: int) -> Array:
         doc = self.sections.doc[self.passages.section[passage]]
