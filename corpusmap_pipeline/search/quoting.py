@@ -13,6 +13,7 @@ from corpusmap_pipeline.search.store.outline import COMMENT, TURN, UNDER_HEADING
 
 BRIEF = 20  # words of a list's line, where there is no room for a whole passage
 LONGEST_WORD = 100  # characters of an address or of encoded data
+BEFORE_NAME = 40  # characters of a label, at most, before its author's name
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*\)")
 _MARKUP = re.compile(
     r"\*\*+|```\w*|</?(?:a|b|i|p|br|em|li|td|th|tr|ul|div|img|span|table|strong)\b[^<>]*>"
@@ -35,7 +36,9 @@ _HEADING_LINE = re.compile(r"\s*#+ [^\n]*\n|[^\n]+\n[-=~]{3,}\n")
 def plain(text: str) -> str:
     """On one line, and without emphasis, rules, tags or the targets of links."""
     said = _MARKUP.sub(" ", _LINK.sub(r"\1", text.replace("**", ""))).split()
-    line = " ".join(clipped(word, LONGEST_WORD) if word.isascii() else word for word in said)
+    if max(map(len, said), default=0) > LONGEST_WORD:
+        said = [clipped(word, LONGEST_WORD) if word.isascii() else word for word in said]
+    line = " ".join(said)
     return _EMPTY_CELLS.sub("|", _ADDRESS_TWICE.sub(r"\1", line) if " <" in line else line)
 
 
@@ -62,13 +65,16 @@ class Quoter:
     def __init__(self, index: Index) -> None:
         self.index = index
         self._excerpts: dict[tuple[int, int], Excerpt] = {}
+        self._in_series: dict[int, bool] = {}
 
     def hit(self, rank: int, score: float, passages: Sequence[int]) -> Hit:
         """The passages are of one unit, and the best is first."""
-        index, unit = self.index, self.index.passages.unit[passages[0]]
+        index, unit = self.index, int(self.index.passages.unit[passages[0]])
         runs = list(self._runs(sorted(passages)))
         best = self.excerpt(*next(run for run in runs if passages[0] in range(*run)))
         excerpts = [self.excerpt(*run) for run in runs]
+        if unit not in self._in_series:
+            self._in_series[unit] = self._is_in_series(unit)
         return Hit(
             rank=rank,
             score=float(f"{score:.4g}"),
@@ -81,7 +87,7 @@ class Quoter:
             snippet=best.text,
             via=[],
             excerpts=[each for each in excerpts if each.text] or [best],
-            is_in_series=self._is_in_series(unit),
+            is_in_series=self._in_series[unit],
         )
 
     def _is_in_series(self, unit: int) -> bool:
@@ -119,7 +125,7 @@ class Quoter:
             describing.author(index, section),
             periods.as_text(int(index.sections.day[section])),
             describing.annotated(index, plain(text)),
-            [index.name[each] for each in np.unique(entities)],
+            [index.name[each] for each in sorted(set(entities.tolist()))],
         )
 
     def _without_label(self, text: str, section: int) -> str:
@@ -130,6 +136,8 @@ class Quoter:
         if sections.kind[section] in (TURN, COMMENT):
             name = re.split(r" [(<]", sections.bylines[sections.byline[section]])[0]
             ending = _AFTER_AUTHOR if sections.kind[section] == COMMENT else _AFTER_SPEAKER
-            label = re.match(rf"[^\n]{{0,40}}?{re.escape(name)}{ending}", text) if name else None
-            return text[label.end() :] if label else text
+            # A pattern with the name in it would have to be compiled for each speaker.
+            for at in range(len(text[:BEFORE_NAME].partition("\n")[0]) + 1) if name else ():
+                if text.startswith(name, at) and (rest := re.match(ending, text[at + len(name) :])):
+                    return rest.string[rest.end() :]
         return text

@@ -47,15 +47,16 @@ class Repeats:
 
     def add(self, passage: int, choice: Choice) -> None:
         self._by_original.setdefault(self.index.original[choice.unit], choice)
-        self._by_pair = dict.fromkeys(self._pairs(passage), choice) | self._by_pair
+        for pair in self._pairs(passage):
+            self._by_pair.setdefault(pair, choice)
 
     def of(self, passage: int, unit: int) -> Choice | None:
         """The choice that holds a copy of the unit, or the passage's words in their order."""
         copied = self._by_original.get(self.index.original[unit])
         if copied and copied.unit != unit:
             return copied
-        holders = [self._by_pair.get(pair) for pair in self._pairs(passage)]
-        is_repeat = len(holders) >= SHORTEST_REPEAT and None not in holders
+        holders = [*map(self._by_pair.get, self._pairs(passage))]
+        is_repeat = len(holders) >= SHORTEST_REPEAT and all(holders)
         return holders[len(holders) // 2] if is_repeat else None
 
 
