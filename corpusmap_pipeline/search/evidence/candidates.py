@@ -35,26 +35,30 @@ class Search:
         index = self.index
         passages = distinct(passages[(passages >= 0) & (passages < len(index.passages))])
         text = index.doc_text.take(index.doc_of(passages))
-        return passages[
-            (passages >= text.first)
-            & (passages < text.end)
-            & self._sections[index.passages.section[passages]]
-            & (self._unit_scores[index.passages.unit[passages]] > 0)
-        ]
+        return self._allowed(passages[(passages >= text.first) & (passages < text.end)])
+
+    def _allowed(self, passages: Array) -> Array:
+        section, unit = (
+            self.index.passages.section.take(passages),
+            self.index.passages.unit.take(passages),
+        )
+        return passages[self._sections.take(section) & (self._unit_scores.take(unit) > 0)]
 
     def best(self, passages: Array, count: int) -> Array:
         """By a score that is cheap enough for many passages. In rising order."""
         index, query = self.index, self.query
-        day = index.sections.day[index.passages.section[passages]]
-        rank = self.unit_rank[index.passages.unit[passages]]
-        scores = rough_scores(query, passages) + 0.3 * query.in_period(day, day)
+        scores = rough_scores(query, passages)
+        if query.question.period:
+            day = index.sections.day.take(index.passages.section.take(passages))
+            scores += 0.3 * query.in_period(day, day)
+        rank = self.unit_rank.take(index.passages.unit.take(passages))
         scores += 10 - 0.15 * np.log(rank)
         return np.sort(passages[highest(scores + self.is_sure(passages), count)])
 
     def is_sure(self, passages: Array) -> Array:
         """Whether each opens a document of the very best units, and so is a candidate anyway."""
-        is_best = self.unit_rank[self.index.passages.unit[passages]] <= TUNING.sure_units
-        return is_best & (self.index.passages.nth[passages] < OPENING)
+        is_best = self.unit_rank.take(self.index.passages.unit.take(passages)) <= TUNING.sure_units
+        return is_best & (self.index.passages.nth.take(passages) < OPENING)
 
     def first_candidates(self) -> "Candidates":
         """From the best units, and from those that have the best passages."""
@@ -63,25 +67,24 @@ class Search:
         docs, _ = index.docs_of(distinct(np.concatenate([self._best_units, matching])))
         passages, _ = ranges(*index.doc_text.take(docs))
         if len(passages) > MOST_READ:
-            passages = passages[highest(held[passages] + 1, MOST_READ)]
-        return Candidates(self, self.best(self.quotable(passages), TUNING.first_passages))
+            passages = np.sort(passages[highest(held[passages] + 1, MOST_READ)])
+        return Candidates(self, self.best(self._allowed(passages), TUNING.first_passages))
 
 
 def rough_scores(query: QueryFeatures, passages: Array) -> Array:
     """The terms in these passages of text, and in their neighbours, headings and titles."""
-    index, held = query.index, query.passage_scores
-    section = index.passages.section[passages]
-    title = index.doc_passage[index.sections.doc[section]]
-    heading = index.sections.heading[index.sections.topic[section]]
-    after = np.minimum(passages + 1, len(held) - 1)
+    index, held = query.index, query.passage_scores.take  # which is faster than indexing
+    sections, section = index.sections, index.passages.section.take(passages)
+    title = index.doc_passage.take(sections.doc.take(section))
+    heading = sections.heading.take(sections.topic.take(section))
     return (
-        held[passages]
-        + 0.25 * (held[passages - 1] + held[after])
-        + 0.5 * np.maximum(held[title], held[heading] * (heading != NONE))
-        + 0.15 * (passages == index.sections.spans.first[section])
-        + 0.3 * (index.passages.nth[passages] == 0)
-        + 0.4 * query.is_by_named[section]
-        - 1.0 * (index.passages.kind[passages] != TEXT)
+        held(passages)
+        + 0.25 * (held(passages - 1) + held(passages + 1, mode="clip"))
+        + 0.5 * np.maximum(held(title), held(heading) * (heading != NONE))
+        + 0.15 * (passages == sections.spans.first.take(section))
+        + 0.3 * (index.passages.nth.take(passages) == 0)
+        + 0.4 * query.is_by_named.take(section)
+        - 1.0 * (index.passages.kind.take(passages) != TEXT)
     )
 
 

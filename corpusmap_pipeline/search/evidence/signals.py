@@ -138,7 +138,8 @@ def proximity(found: Candidates) -> Array:
 
 def first_person(found: Candidates) -> Array:
     """Its writer speaks of themselves, and the question does not ask for that writer."""
-    speaks = [not cues.words_of(Cue.SELF).isdisjoint(text.lower().split()) for text in found.texts]
+    own = cues.words_of(Cue.SELF)
+    speaks = [not own.isdisjoint(text.lower().split()) for text in found.texts]
     return np.array(speaks, bool) & ~found.in_byline.any(axis=0)
 
 

@@ -103,7 +103,7 @@ class QueryFeatures:
         asked, terms = np.array(self.question.places(self.question.text), int), len(weights)
         worth = np.zeros((terms, terms))
         worth[asked[:-1], asked[1:]] = np.minimum(weights[asked[:-1]], weights[asked[1:]])
-        term = self.term_of_token[tokens]
+        term = self.term_of_token.take(tokens)
         at = np.flatnonzero((term[:-1] >= 0) & (term[1:] >= 0) & (owners[:-1] == owners[1:]))
         pairs = distinct((owners[at] * terms + term[at]) * terms + term[at + 1])
         owner, pair = np.divmod(pairs, worth.size or 1)

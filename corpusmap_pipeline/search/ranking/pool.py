@@ -35,7 +35,7 @@ class Pool:
 
         windows, owner = self._best_windows()
         self.tokens, window = index.tokens(windows)
-        self._window_owner, self.token_owner = owner, owner[window]
+        self._window_owner, self.token_owner = owner, owner.take(window)
         self.first_window = np.searchsorted(owner, np.arange(len(units)))
         counts = query.counts.within(windows) + self.in_title[:, owner]
         # By term and window: its worth there. The title counts as part of every window.

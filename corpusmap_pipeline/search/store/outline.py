@@ -23,7 +23,7 @@ class Spans(NamedTuple):
     end: Array
 
     def take(self, rows: Array) -> "Spans":
-        return Spans(self.first[rows], self.end[rows])
+        return Spans(self.first.take(rows), self.end.take(rows))
 
 
 class Passages:
