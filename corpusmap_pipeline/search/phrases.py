@@ -55,10 +55,12 @@ def _indexed(index: Index, phrase: str) -> list[str]:
     return [w for w in each[0] if not w[0].isdigit() and all(w in other for other in each)]
 
 
-def _plain(text: str) -> str:
-    """A line at a time, since only the few that are not ASCII take long."""
-    lines = [text] if text.isascii() else text.split("\n")
-    return "\n".join(s.lower() if s.isascii() else fold(words.normalize(s)) for s in lines)
+def _plain(text: str, separators: str = "\n ") -> str:
+    """By line and then by word, since only the few that are not ASCII take long."""
+    if text.isascii() or not separators:
+        return fold(words.normalize(text))
+    parts, finer = text.split(separators[0]), separators[1:]
+    return separators[0].join([s.lower() if s.isascii() else _plain(s, finer) for s in parts])
 
 
 def _pattern(phrase: str) -> re.Pattern[str]:
