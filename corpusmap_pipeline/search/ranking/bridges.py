@@ -3,7 +3,7 @@
 import numpy as np
 
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
-from corpusmap_pipeline.search.store.arrays import Array, ranges
+from corpusmap_pipeline.search.store.arrays import Array, ranges, run_places
 from corpusmap_pipeline.search.store.index import MENTION, SUBJECT
 
 WORTH_NAMING = 0.3  # the strength of the weakest bridge that is shown
@@ -17,7 +17,7 @@ class Bridges:
         owners, entities, roles, starts = (each[kept] for each in links)
         # What a text names first is likeliest to matter in it.
         nth = np.empty(len(owners))
-        nth[np.lexsort((starts, owners))] = np.arange(len(owners)) - np.searchsorted(owners, owners)
+        nth[np.lexsort((starts, owners))] = run_places(owners)
         prominence = 0.4 + 0.6 * np.isfinite(starts) / (1 + nth / 3)
         self._entities, which, counts = np.unique(entities, return_inverse=True, return_counts=True)
         others = np.maximum(1, index.entity_units.sizes(self._entities) - 1)

@@ -9,7 +9,7 @@ from corpusmap_pipeline.search.matching import bm25_tf, weighted
 from corpusmap_pipeline.search.ranking.bridges import Bridges
 from corpusmap_pipeline.search.ranking.features import QueryFeatures
 from corpusmap_pipeline.search.ranking.weights import TUNING
-from corpusmap_pipeline.search.store.arrays import Array, among, ranges, values_at
+from corpusmap_pipeline.search.store.arrays import Array, among, ranges, run_places, values_at
 from corpusmap_pipeline.search.store.outline import Spans
 
 WINDOW = 4  # passages
@@ -53,10 +53,12 @@ class Pool:
         ends = np.minimum(starts + WINDOW, end[doc])
         held = self.query.passage_scores
         scores = sum(held[np.minimum(starts + at, ends - 1)] for at in range(WINDOW))
-        opening = np.searchsorted(owner, owner)
-        scores = np.where(opening == np.arange(len(owner)), np.inf, scores)
-        ranked = np.lexsort((-scores, owner))
-        best = np.sort(ranked[np.arange(len(owner)) - opening < TUNING.windows])
+        place = run_places(owner)
+        scores = np.where(place == 0, np.inf, scores)
+        # A late window without a term loses to all before it, and so need not be sorted.
+        kept = np.flatnonzero((scores > 0) | (place < TUNING.windows))
+        ranked = kept[np.lexsort((-scores[kept], owner[kept]))]
+        best = np.sort(ranked[run_places(owner[kept]) < TUNING.windows])
         return Spans(starts[best], ends[best]), owner[best]
 
     def best_window(self, weights: Array) -> Array:

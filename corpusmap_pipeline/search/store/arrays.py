@@ -77,6 +77,12 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     return places, owner
 
 
+def run_places(owners: Array) -> Array:
+    """For each of these sorted owners, how many equal ones come before it."""
+    places: Array = np.arange(len(owners)) - offsets(np.bincount(owners)).take(owners)
+    return places
+
+
 def numbers(texts: Iterable[str]) -> Array:
     """`hash64` of each text, without a call in Python for each."""
     encoded = map(methodcaller("encode", "utf-8", "replace"), texts)
