@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise, product
 from pathlib import Path
 
 from corpusmap_pipeline.search.store import words
@@ -34,8 +34,11 @@ def _cues_by_phrase() -> dict[str, set[Cue]]:
 
 
 @cache
-def words_of(cue: Cue) -> frozenset[str]:
-    return frozenset(phrase for phrase, cues in _cues_by_phrase().items() if cue in cues)
+def spellings(cue: Cue) -> frozenset[str]:
+    """Its words in every mix of letter case, so that a text need not be lowered."""
+    listed = (phrase for phrase, cues in _cues_by_phrase().items() if cue in cues)
+    cased = (product(*({letter, letter.upper()} for letter in word)) for word in listed)
+    return frozenset(map("".join, chain.from_iterable(cased)))
 
 
 def found_in(text: str) -> frozenset[Cue]:

@@ -146,5 +146,9 @@ class Candidates:
         return self.index.texts(self.passages)
 
     @cached_property
+    def words(self) -> list[list[str]]:
+        return [text.split() for text in self.texts]
+
+    @cached_property
     def tokens(self) -> tuple[Array, Array]:
         return self.index.tokens(self.spans)

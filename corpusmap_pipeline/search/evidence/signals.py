@@ -138,15 +138,13 @@ def proximity(found: Candidates) -> Array:
 
 def first_person(found: Candidates) -> Array:
     """Its writer speaks of themselves, and the question does not ask for that writer."""
-    own = cues.words_of(Cue.SELF)
-    speaks = [not own.isdisjoint(text.lower().split()) for text in found.texts]
-    return np.array(speaks, bool) & ~found.in_byline.any(axis=0)
+    is_impersonal = [*map(cues.spellings(Cue.SELF).isdisjoint, found.words)]
+    return ~np.array(is_impersonal, bool) & ~found.in_byline.any(axis=0)
 
 
 def prose(found: Candidates) -> Array:
     """It is made of plain words, and is no code, log or list of links."""
-    split = (text.split() for text in found.texts)
-    return np.array([sum(map(str.isalpha, each)) / (len(each) + 2) for each in split])
+    return np.array([sum(map(str.isalpha, each)) / (len(each) + 2) for each in found.words])
 
 
 def numbers(found: Candidates) -> Array:
@@ -157,7 +155,7 @@ def numbers(found: Candidates) -> Array:
 
 def asks(found: Candidates) -> Array:
     """It asks a question, and so seldom answers one."""
-    return np.array(["? " in text or "?\n" in text for text in found.texts])
+    return np.array(["?" in text and ("? " in text or "?\n" in text) for text in found.texts])
 
 
 CHEAP = (
