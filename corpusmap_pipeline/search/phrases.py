@@ -15,6 +15,8 @@ from corpusmap_pipeline.search.store.segment import TITLE
 MOST_READ = 8 << 20  # characters
 MOST_PASSAGES = 20_000
 _WORD = regex.compile(rf"{words.WORD.pattern}(?:\+\+|#)?")
+# With short gaps, and with the character before it, to which an accent may belong.
+_NOT_ASCII = re.compile(r"(.?[^\0-\x7f]+(?:[\0-\x7f]{1,8}[^\0-\x7f]+)*)")
 
 
 def holding(index: Index, phrases: list[str], allowed: Array) -> tuple[Array, bool]:
@@ -55,12 +57,15 @@ def _indexed(index: Index, phrase: str) -> list[str]:
     return [w for w in each[0] if not w[0].isdigit() and all(w in other for other in each)]
 
 
-def _plain(text: str, separators: str = "\n ") -> str:
-    """By line and then by word, since only the few that are not ASCII take long."""
-    if text.isascii() or not separators:
-        return fold(words.normalize(text))
-    parts, finer = text.split(separators[0]), separators[1:]
-    return separators[0].join([s.lower() if s.isascii() else _plain(s, finer) for s in parts])
+def _plain(text: str) -> str:
+    """A line at a time, since only the few that are not ASCII take long."""
+    lines = [text] if text.isascii() else text.split("\n")
+    return "\n".join(s.lower() if s.isascii() else _plain_line(s) for s in lines)
+
+
+def _plain_line(line: str) -> str:
+    """A long line often has only a dash or a quotation mark that is not ASCII."""
+    return "".join(fold(words.normalize(part)) for part in _NOT_ASCII.split(line))
 
 
 def _pattern(phrase: str) -> re.Pattern[str]:
