@@ -8,7 +8,7 @@ from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets
 from corpusmap_pipeline.search.store.index import Index, Postings
 from corpusmap_pipeline.search.store.outline import Spans
 
-BLOCK = 2**32  # keys; more than any map has passages
+BLOCK = 2**32  # the keys kept for each term; no map has so many passages
 
 
 class Match(NamedTuple):
@@ -67,7 +67,8 @@ class TermCounts:
 
     def held_by(self, passages: Array) -> Array:
         """Whether the passage has the term. A passage of -1 holds nothing."""
-        return np.equal(self._keys.take(self._places(passages)), self._blocks + passages)
+        is_held: Array = self._keys.take(self._places(passages)) == self._blocks + passages
+        return is_held
 
     def nearest(self, passages: Array) -> tuple[Array, Array]:
         """The last passage with the term before each, and the first from it on.

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from corpusmap_pipeline.search import describing, periods
 from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.results import Excerpt, Hit, clipped

@@ -38,10 +38,8 @@ class Search:
         return self._allowed(passages[(passages >= text.first) & (passages < text.end)])
 
     def _allowed(self, passages: Array) -> Array:
-        section, unit = (
-            self.index.passages.section.take(passages),
-            self.index.passages.unit.take(passages),
-        )
+        section = self.index.passages.section.take(passages)
+        unit = self.index.passages.unit.take(passages)
         return passages[self._sections.take(section) & (self._unit_scores.take(unit) > 0)]
 
     def best(self, passages: Array, count: int) -> Array:
@@ -73,7 +71,7 @@ class Search:
 
 def rough_scores(query: QueryFeatures, passages: Array) -> Array:
     """The terms in these passages of text, and in their neighbours, headings and titles."""
-    index, held = query.index, query.passage_scores.take  # which is faster than indexing
+    index, held = query.index, query.passage_scores.take  # faster than indexing by int32
     sections, section = index.sections, index.passages.section.take(passages)
     title = index.doc_passage.take(sections.doc.take(section))
     heading = sections.heading.take(sections.topic.take(section))

@@ -236,11 +236,13 @@ class Index:
 
     def tokens(self, spans: Spans) -> tuple[Array, Array]:
         """The tokens of ranges within documents, and for each the place of its range."""
-        pieces, gathered = [np.empty(0, np.uint16)], Spans(*np.empty((2, len(spans.first)), int))
+        # They are gathered by segment, and `gathered` says where each range then lies.
+        gathered = Spans(*np.empty((2, len(spans.first)), int))
+        pieces, count = [np.empty(0, np.uint16)], 0
         for segment, here, shift in self._by_segment(spans.first):
             first, end = (segment.tokens.at[at + shift] for at in spans.take(here))
-            bounds = offsets(end - first) + sum(map(len, pieces))
-            gathered.first[here], gathered.end[here] = bounds[:-1], bounds[1:]
+            bounds = count + offsets(end - first)
+            gathered.first[here], gathered.end[here], count = bounds[:-1], bounds[1:], bounds[-1]
             pieces.append(segment.tokens.values.take(ranges(first, end)[0]))
         places, owners = ranges(*gathered)
         return np.concatenate(pieces).take(places), owners
