@@ -7,9 +7,20 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.names.keys import fold
+from corpusmap_pipeline.search import phrases
 from corpusmap_pipeline.search.evidence import signals
-from corpusmap_pipeline.search.store.arrays import Lookup, Strings, highest, numbers, ranges
+from corpusmap_pipeline.search.matching import TermCounts
+from corpusmap_pipeline.search.store.arrays import (
+    Lookup,
+    Strings,
+    highest,
+    numbers,
+    ranges,
+    run_places,
+)
 from corpusmap_pipeline.search.store.index import Postings, merged
+from corpusmap_pipeline.search.store.outline import Spans
+from corpusmap_pipeline.search.store.words import normalize
 from corpusmap_pipeline.stages.search_index.columns import strings
 from corpusmap_pipeline.stages.search_index.splitting import into_words
 
@@ -28,6 +39,10 @@ def test_ranges_lookups_and_the_highest_scores_agree_with_loops():
         ends = starts + chance.integers(0, 4, size).astype(np.uint32)
         listed = [(at, row) for row in range(size) for at in range(starts[row], ends[row])]
         assert [*zip(*ranges(starts, ends), strict=True)] == listed
+
+        owners = sorted(starts.tolist())
+        before = [owners[:at].count(owner) for at, owner in enumerate(owners)]
+        assert run_places(np.sort(starts)).tolist() == before
 
         scores, count = chance.integers(-1, 4, size), int(chance.integers(0, 6))
         best = sorted((at for at in range(size) if scores[at] > 0), key=lambda at: -scores[at])
@@ -74,3 +89,27 @@ def test_words_of_any_length_are_split_as_a_regex_splits_them():
         found = [(at, spellings[each].encode()) for at, each in zip(start, spelling, strict=True)]
         assert found == [(each.start(), each[0]) for each in plain.finditer(text)]
         assert len(set(spellings)) == len(spellings)
+
+
+def test_the_counts_of_terms_agree_with_a_table_of_every_passage():
+    chance = np.random.default_rng(0)
+    for terms in [0, 1, 2, 5] * 20:
+        table = chance.integers(1, 256, (terms, 12), np.uint8) * (chance.random((terms, 12)) < 0.2)
+        counts = TermCounts([Postings(np.flatnonzero(row), row[row > 0]) for row in table])
+        first, end = np.sort(chance.integers(0, 12, (2, 8)), axis=0)
+        within, (previous, following) = counts.within(Spans(first, end)), counts.nearest(first)
+        for column, (at, stop) in enumerate(zip(first, end, strict=True)):
+            assert within[:, column].tolist() == table[:, at:stop].sum(axis=1).tolist()
+            for term, row in enumerate(table):
+                held = np.flatnonzero(row)
+                assert max(previous[term, column], -1) == held[held < at].max(initial=-1)
+                assert min(following[term, column], 12) == held[held >= at].min(initial=12)
+        assert (counts.held_by(first) == (table[:, first] > 0)).all()
+        assert not counts.held_by(np.array([-1])).any()
+
+
+def test_a_text_folded_in_parts_is_the_text_folded_whole():
+    chance = random.Random(0)
+    for _ in range(2000):
+        text = "".join(chance.choices("aE \n\u0301\xad\xa0éİΣß™’发", k=chance.randrange(9)))
+        assert phrases._plain(text) == fold(normalize(text)), text
