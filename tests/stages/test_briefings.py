@@ -166,6 +166,16 @@ def test_the_index_orients_a_newcomer(built):
     assert 'Larkspur 7 · "Larkspur is a billing service for Mira Osei."' in index
 
 
+def test_the_index_names_no_few_files_of_an_archive_that_has_many_alike(built):
+    files = {
+        f"archive/{month}.jsonl": [{"_id": f"{month}-{n}", "text": f"{month}: {n}"} for n in (1, 2)]
+        for month in range(20)
+    }
+    index = (built(files).root / "index.md").read_text(encoding="utf-8")
+    assert "40 documents (jsonl)" in index
+    assert "archive/" not in index
+
+
 def test_a_numbered_proposal_takes_its_title_from_headings_that_agree(built):
     items = ["Bulk export", "Bulk export", "Open questions"]
     made = built(

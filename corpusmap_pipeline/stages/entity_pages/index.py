@@ -1,6 +1,6 @@
 """`index.md`: the sources, their fields, and the leading people and things."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -85,12 +85,21 @@ def text(
         documents=documents.height,
         pages=evidence.entities["page"].count(),
         sources=[
-            (source, _places(documents.filter(source=source.name), _top_folder)[:FOLDERS])
-            for source in _places(documents, lambda _: pl.col("source"))
+            (source, _main_folders(documents.filter(source=source.name)))
+            for source in _places(documents, pl.col("source"))
         ],
         fields=_fields(staging),
         kinds=kinds,
     )
+
+
+def _main_folders(documents: pl.DataFrame) -> list[Place]:
+    """The largest, unless they are a few of many alike, as the monthly files of an archive are."""
+    folders = _places(documents, _top_folder(documents))
+    shown, others = (
+        sum(each.documents for each in some) for some in (folders[:FOLDERS], folders[FOLDERS:])
+    )
+    return folders[:FOLDERS] if shown >= others else []
 
 
 def _top_folder(documents: pl.DataFrame) -> pl.Expr:
@@ -102,10 +111,10 @@ def _top_folder(documents: pl.DataFrame) -> pl.Expr:
     return pl.coalesce(prefix + folder, pl.when(pl.len().over("file") > 1).then("file"))
 
 
-def _places(documents: pl.DataFrame, name: Callable[[pl.DataFrame], pl.Expr]) -> list[Place]:
+def _places(documents: pl.DataFrame, name: pl.Expr) -> list[Place]:
     day = pl.when(pl.col("day") != "").then("day")
     rows = (
-        documents.with_columns(name=name(documents))
+        documents.with_columns(name=name)
         .drop_nulls("name")
         .group_by("name")
         .agg(
