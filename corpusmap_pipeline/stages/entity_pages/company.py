@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from msgspec import Struct
 
+from corpusmap_pipeline.search.store.arrays import ranges
 from corpusmap_pipeline.stages.entity_pages.evidence import ABOUT, FIELD, Evidence, of_entities
 from corpusmap_pipeline.stages.relations.statements import Source
 from corpusmap_pipeline.storage.sorting import (
@@ -39,12 +40,9 @@ class Rosters:
         self.starts = sizes.cumsum(dtype=np.uint32)
 
     def of(self, sections: Numbers) -> tuple[Numbers, Numbers]:
-        """How many entities each of these has, and all of those in turn."""
-        ends = self.starts[1:][sections].astype(np.int64)
-        sizes = ends - self.starts[sections]
-        rows = np.repeat(ends - sizes.cumsum(), sizes)
-        rows += np.arange(len(rows))
-        return sizes, self.entities[rows]
+        """The entities of these sections in turn, and for each the place of its section."""
+        rows, owner = ranges(self.starts[sections], self.starts[1:][sections])
+        return self.entities[rows], owner
 
 
 class Company:
@@ -102,16 +100,18 @@ class Company:
         entity_bits, unit_bits = self.bits
         first = some["entity"][0]
 
-        def code(entity: Numbers, order: Numbers, sizes: Numbers | int, other: Numbers) -> Numbers:
+        def code(
+            entity: Numbers, order: Numbers, other: Numbers, owner: Numbers | slice
+        ) -> Numbers:
             own = (entity.astype(np.int64) - first) << (entity_bits + unit_bits) | order
             codes = other.astype(np.int64)
             codes <<= unit_bits
-            codes |= own.repeat(sizes)
+            codes |= own[owner]
             return codes
 
         # As one number each, millions of encounters are counted by sorting.
         entity, order, other = _columns(of_entities(self.pairs, some), "entity", "order", "other")
-        found = [code(entity, order, 1, other)]
+        found = [code(entity, order, other, slice(None))]
         for left, rosters, orders in self.sides:
             entity, section = _columns(of_entities(left, some), "entity", "section")
             found.append(code(entity, orders[section], *rosters.of(section)))

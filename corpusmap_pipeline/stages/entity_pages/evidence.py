@@ -17,6 +17,7 @@ from corpusmap_pipeline.readers.sections import PATH_SEPARATOR
 from corpusmap_pipeline.resolution.catalog.descriptors import either
 from corpusmap_pipeline.resolution.profile import is_copy
 from corpusmap_pipeline.stages.entity_pages import units
+from corpusmap_pipeline.stages.links.roles import RANK
 from corpusmap_pipeline.storage import tables
 from corpusmap_pipeline.storage.sorting import (
     argsort,
@@ -35,7 +36,6 @@ IS_ATTENDANCE = pl.col("topic").str.contains(f"(?i){either(lexicon.ATTENDEES)}")
 SUBJECT, ABOUT, AUTHOR, FIELD, MEMBER = map(
     ROLES.index, (Role.SUBJECT, Role.ABOUT, Role.AUTHOR, Role.FIELD, Role.MEMBER)
 )
-RANK = pl.col("role").cast(pl.Enum(ROLES)).to_physical().cast(pl.UInt8)
 Row = TypeVar("Row", bound=Struct)
 
 

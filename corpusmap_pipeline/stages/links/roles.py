@@ -6,6 +6,7 @@ from corpusmap_pipeline.extraction.spans import TEXT, TITLE
 from corpusmap_pipeline.names.roles import ROLES, Role
 
 _ROLE = pl.Enum(ROLES)
+RANK = pl.col("role").cast(_ROLE).to_physical().cast(pl.UInt8)  # the role's place in `ROLES`
 
 
 def links(

@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline.batching import streamed
-from corpusmap_pipeline.names.roles import ROLES
 from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets
 from corpusmap_pipeline.search.store.index import MENTION, NOWHERE, SUBJECT
 from corpusmap_pipeline.search.store.segment import HEAD, TITLE
+from corpusmap_pipeline.stages.links.roles import RANK
 from corpusmap_pipeline.stages.search_index.columns import lists, pairs, place
 from corpusmap_pipeline.storage.keyed import Keyed
 from corpusmap_pipeline.storage.staging import Staging
@@ -57,11 +57,10 @@ def of_passages(
 def _every_link(
     staging: Staging, documents: pl.DataFrame, entities: pl.DataFrame, citations: pl.DataFrame
 ) -> Iterator[pl.DataFrame]:
-    role = pl.col("role").cast(pl.Enum(ROLES)).to_physical().cast(pl.UInt8)
     numbered = Numbering(documents, entities)
     for part in staging.parts(LINKS):
         named = numbered(part, "role", "start")
-        yield named.select("row", "entity", role, pl.col("start").fill_null(NOWHERE))
+        yield named.select("row", "entity", RANK, pl.col("start").fill_null(NOWHERE))
     targets = entities.select("entity", "target").drop_nulls()
     for cited, closest in (
         (targets.rename({"target": "doc"}), SUBJECT),

@@ -7,8 +7,9 @@ import polars as pl
 from corpusmap_pipeline.extraction.spans import TEXT
 from corpusmap_pipeline.readers.record import SectionKind
 from corpusmap_pipeline.runs.run import Run
-from corpusmap_pipeline.stages.entity_pages.evidence import DAY, NUMBERED, RANK, TOPIC, Evidence
+from corpusmap_pipeline.stages.entity_pages.evidence import DAY, NUMBERED, TOPIC, Evidence
 from corpusmap_pipeline.stages.entity_pages.excerpts import reading
+from corpusmap_pipeline.stages.links.roles import RANK
 from corpusmap_pipeline.storage import caching
 from corpusmap_pipeline.storage.caching import Work, with_digest
 from corpusmap_pipeline.storage.keyed import Keyed
