@@ -86,6 +86,11 @@ def change(out: Path | str, share: float, seed: int = 0) -> dict[str, int]:
     return {action: counts[action] for action in ACTIONS}
 
 
+def add(out: Path | str, count: int) -> None:
+    """Write so many new documents, and change no other."""
+    _grow(Path(out), State.load(Path(out)), count)
+
+
 def questions(out: Path | str, count: int, seed: int = 0) -> Path:
     """Write BEIR queries beside the corpus. They are for timing, and have no gold answers."""
     out = Path(out)

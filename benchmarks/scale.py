@@ -70,13 +70,19 @@ def report(documents, scratch):
     print(f"    {stage_times(folder)}", flush=True)
     search(corpus, folder)
     generate.change(corpus, 0.01, 1)
-    os.sync()
-    refresh = corpusmap("build", "--map", folder)
-    print(f"  after a 1% change: {refresh}, {refresh.against(whole)}")
-    print(f"    {stage_times(folder)}")
+    refresh(folder, whole, "after a 1% change")
+    generate.add(corpus, documents // 100)
+    refresh(folder, whole, "after 1% of new documents")
     read = int(python(BYTES_READ, corpus, folder).output)
     print(f"  nothing changed: {corpusmap('build', '--map', folder)}")
     print(f"    it reads {read:,} bytes of the corpus, {read / size:.2%}", flush=True)
+
+
+def refresh(folder, whole, label):
+    os.sync()
+    measured = corpusmap("build", "--map", folder)
+    print(f"  {label}: {measured}, {measured.against(whole)}")
+    print(f"    {stage_times(folder)}", flush=True)
 
 
 def search(corpus, folder):
