@@ -79,14 +79,16 @@ def extract(extractor: Extractor, documents: list[Document]) -> Extracted:
     return Extracted(columns.pack(mentions), done, failures)
 
 
-def _in_labels(document: Document, prose: str) -> Iterator[Span]:
+def _in_labels(document: Document, prose: str) -> list[Span]:
     title, metadata = document.title, _METADATA.decode(document.metadata)
+    spans: list[Span] = []
     if document.kind != "message":
-        yield from labels.own_name(document.key, document.file, title)
-        yield from labels.subject(title, prose, labels.aliases(metadata))
+        spans += labels.own_name(document.key, document.file, title)
+        spans += labels.subject(title, prose, labels.aliases(metadata))
     if title:
-        yield from _in_language(labels.in_title(title), document.language)
-    yield from labels.in_metadata(metadata, document.author)
+        spans += _in_language(labels.in_title(title), document.language)
+    spans += labels.in_metadata(metadata, document.author)
+    return [*spans, *labels.of_its_series(metadata, spans)]
 
 
 def _in_text(document: Document, text: str, prose: str, names: list[Span]) -> list[Span]:

@@ -50,6 +50,8 @@ def identifiers_in(text: str) -> Iterator[Span]:
         elif kind == "numbered":
             if _is_a_family(_FAMILY_END.split(surface)[0].lower(), spaced="-" not in surface):
                 yield Span(start, surface)
+        elif kind == "handle" and text[start - 1 : start] == "`":  # a decorator, as often as not
+            yield Span(start, surface, name=surface[1:], cues=_IN_CODE)
         elif kind in ("address", "handle"):
             yield Span(start, surface)
         elif span := _symbol(text, start, surface):

@@ -27,6 +27,7 @@ AUTHORS = {"author", "creator", "from", "reporter", "sender", "user"}
 ALIASES = {"aka", "alias", "aliase"}  # as `field_word` gives them
 _QUALIFIED = re.compile(r"(.+?) ?\(([^()]+)\)")
 _NUMBER_FIELD = re.compile(r"([A-Za-z]{2,5})(?:[-_ ](?:number|no))?", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<![^\s,])\d{1,8}(?![^\s,])")
 _ITEM = re.compile(r"[^\s,;<>()\[\]](?:[^\n,;<>()\[\]]*[^\s,;<>()\[\]])?")
 _PLAIN_VALUE = re.compile(r"(?=.*[^\W\d_])\w[\w .&+#-]*")
 
@@ -95,6 +96,21 @@ def in_metadata(metadata: dict[str, str], author: str) -> Iterator[Span]:
         if field_word(field) not in lexicon.UNNAMED_FIELDS:
             is_author = bool(author) and value.replace("\n", ", ") == author
             yield from map(replace, _in_field(field, value, is_author))
+
+
+def of_its_series(metadata: dict[str, str], labelled: list[Span]) -> Iterator[Span]:
+    """Beside the field "rfc: 2616", the field "obsoletes: 2068" names RFC 2068."""
+    numbers = {
+        keys.key(f"{family[1]} {value}"): family[1]
+        for field, value in metadata.items()
+        if value.isdecimal() and (family := _NUMBER_FIELD.fullmatch(field))
+    }
+    own = (keys.key(span.name or span.surface) for span in labelled if span.role is Role.SUBJECT)
+    series = next(filter(None, map(numbers.get, own)), "")
+    for field, value in metadata.items() if series else ():
+        for number in _NUMBER.finditer(value) if field_word(field) in lexicon.REFERENCES else ():
+            name = f"{series.upper()} {int(number[0])}"
+            yield Span(number.start(), number[0], name=name, field=field, role=Role.FIELD)
 
 
 @lru_cache(1 << 10)

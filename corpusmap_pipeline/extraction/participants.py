@@ -16,6 +16,7 @@ from corpusmap_pipeline.readers.sections import PATH_SEPARATOR, PlacedSection
 LONGEST_NAME = 5  # words
 _LINE = re.compile(r"[^\n]+")
 _ACCOUNT = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+|(?<![\w/])@\w[\w.-]{0,60}\b")
+_URL = re.compile(r"\bhttps?://[^\s()<>,;]+")
 _ASIDE = re.compile(
     r"\([^()]*\)|<[^<>]*>|\s[-–—]\s.*|:\s.*|\s(?:aka|a\.k\.a\.|via|on behalf of)\s.*"
 )
@@ -50,6 +51,7 @@ def listed(value: str, offset: int = 0, role: Role = Role.FIELD, field: str = "t
 @lru_cache(1 << 14)
 def _in_line(line: str) -> list[Span]:
     """One person as "Osei, Mira (@mosei) <mo@acme.example>", or several between commas."""
+    line = _URL.sub(_spaces, line)
     accounts = [Span(each.start(), each[0], cues=(PERSON,)) for each in _ACCOUNT.finditer(line)]
     bare = _ASIDE.sub(_spaces, _ACCOUNT.sub(_spaces, line))
     if accounts and len(bare.split()) <= LONGEST_NAME and bare.count(",") < 2:

@@ -21,6 +21,7 @@ from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon, peopl
 from corpusmap_pipeline.names.keys import Form
 
 LONGEST_NAME = 7  # words
+WRAPPED_CHARS = 60  # a shorter line was not ended by wrapping
 _CAPITAL = "[{}]".format("".join(c for c in map(chr, range(0x2000)) if c.isupper()))
 _REST = r"[\w\u0300-\u036f]"
 _WORD_AFTER_CAPITAL = (
@@ -43,6 +44,7 @@ _RUN = re.compile(
 _AFTER_A_WORD = re.compile(r"(?:[^\W\d]|[,;%]|\d(?=\s))[\"'”’*_`]*\s?\s?[(\"'“‘\[*_`@]*$")
 _APOSTROPHE = re.compile("['’]")
 _AS_LABEL = re.compile(r"[*_]*:| \|")
+_NEXT_LINE = re.compile(rf"\n[ >]{{0,8}}({_CAPITAL}[a-z]+)(?![:\w])")
 _IN_HEADING = re.compile(r"(?:^#[^\n]*\n|\n[=~^-]{3}|\]\(#)[^\n]{0,4}\n?[^\n]{0,4}\Z", re.MULTILINE)
 
 
@@ -77,9 +79,9 @@ def names_in(text: str) -> Iterator[Span]:
             continue
         start, end = run.span()
         is_inner = _is_mid_sentence(text, start)
-        is_styled = _is_styled(text, start, end, is_inner)
+        is_doubtful = _is_styled(text, start, end, is_inner) or _is_cut(text, end)
         for offset, surface, shows_itself, is_shouted, cues, name in pieces:
-            by_capital = (is_inner or offset > 0) and not (is_styled or is_shouted)
+            by_capital = (is_inner or offset > 0) and not (is_doubtful or is_shouted)
             yield Span(start + offset, surface, shows_itself or by_capital, name=name, cues=cues)
 
 
@@ -93,8 +95,8 @@ def _is_mid_sentence(text: str, start: int) -> bool:
     before = text[max(0, start - 7) : start]
     if "\n" in before:  # a wrapped line goes on from a lower-case word
         head, _, indent = before.rpartition("\n")
-        wrapped = text.rfind("\n", max(0, start - 60), start - len(indent) - 1) < 0
-        return wrapped and start > 60 and not indent.strip() and head[-1:].islower()
+        wrapped = text.rfind("\n", max(0, start - WRAPPED_CHARS), start - len(indent) - 1) < 0
+        return wrapped and start > WRAPPED_CHARS and not indent.strip() and head[-1:].islower()
     return bool(_AFTER_A_WORD.search(before))
 
 
@@ -106,6 +108,16 @@ def _is_styled(text: str, start: int, end: int, is_inner: bool) -> bool:
     if not is_inner or text[start - 1] in '\n"':
         return after in "\n]*" or bool(_AS_LABEL.match(text, end))
     return after in "\n]" and bool(_IN_HEADING.search(text, max(0, start - 80), end + 5))
+
+
+def _is_cut(text: str, end: int) -> bool:
+    """Whether the name seems to go on in the next line of wrapped text."""
+    rest = _NEXT_LINE.match(text, end)
+    return bool(
+        rest
+        and text.rfind("\n", max(0, end - WRAPPED_CHARS), end) < 0
+        and rest[1].lower() not in lexicon.FUNCTION_WORDS
+    )
 
 
 @lru_cache(1 << 17)

@@ -31,6 +31,7 @@ LEGAL_SUFFIXES = _words("legal_suffixes")
 MAIL_PROVIDERS = _words("mail_providers")
 MODIFIERS = _words("modifiers")
 NOT_TYPES = _words("not_types")
+REFERENCES = _words("references")
 UNNAMED_FIELDS = _words("unnamed_fields")
 
 

@@ -149,3 +149,21 @@ def test_passing_over_words_without_a_sign_misses_no_identifier():
         text = "".join(chance.choices(parts, k=chance.randint(1, 9)))
         everywhere = [each.span() for each in identifiers._IDENTIFIER.finditer(text)]
         assert [each.span() for each in identifiers._matches(text)] == everywhere, text
+
+
+def test_a_name_that_a_wrapped_line_cuts_is_not_sure():
+    opening = "After a long week of talks, the plan went at last to the Harbour Review"
+    assert {"Harbour Review"} not in groups(f"{opening}\nBoard for a vote.")
+    assert groups(f"{opening}\nand passed.") == [{"Harbour Review"}]
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ('"rfc": "2616", "obsoletes": "2068, 2069", "pages": "176"', {"2616", "2068", "2069"}),
+        ('"key": "RFC-2616", "parent": "10452"', {"2616"}),
+    ],
+)
+def test_a_bare_number_in_a_field_of_references_is_of_the_documents_own_series(fields, named):
+    found = {each["key"] for each in mentions("Nothing.", metadata=f"{{{fields}}}")}
+    assert found == {f"rfc-{number}" for number in named}
