@@ -14,6 +14,7 @@ from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
 
 _VOCABULARY = nameparser.Lexicon.default()
 PARTICLES = frozenset(_VOCABULARY.words(kind="particle")) - lexicon.FUNCTION_WORDS | {"y"}
+GENERATIONS = frozenset(_VOCABULARY.words(kind="generation"))
 TITLES = frozenset(_VOCABULARY.words(kind="title"))
 _DECORATED = re.compile(r"[,\"“'@]|\.(?! ?\w\b)| [Jj]r\b")
 

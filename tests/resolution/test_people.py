@@ -72,7 +72,16 @@ def test_a_nickname_that_alternates_with_a_name_is_one_person(built, together):
     assert len({"Matti", "Matilda"} & made.pages.keys()) == 1 + together
 
 
-@pytest.mark.parametrize("group", ["@infra-support", "Release Tooling", "board@lists.acme.example"])
+@pytest.mark.parametrize(
+    "group",
+    [
+        "@infra-support",
+        "Release Tooling",
+        "board@lists.acme.example",
+        "billing-wg@acme.example",
+        "https://forum.acme.example/list/plans@acme.example/thread/7",
+    ],
+)
 def test_a_group_in_a_field_of_people_is_no_person(built, group):
     fields = [f"---\nreviewers: ['Mira Osei', '{group}']\n---\nNote {n} is done." for n in range(4)]
     made = built(fields)
@@ -82,3 +91,19 @@ def test_a_group_in_a_field_of_people_is_no_person(built, group):
 def test_a_job_title_has_no_page(built):
     asked = [f"On day {n} we asked a Business Partner about Quillon." for n in range(6)]
     assert list(built(asked).pages) == ["Quillon"]
+
+
+def test_a_hyphen_in_a_persons_address_makes_no_list(built):
+    made = built(written_by(*["anne-marie@acme.example"] * 3))
+    assert made.pages["anne-marie@acme.example"]["type"] == "person"
+
+
+def test_a_generation_belongs_to_the_name_before_it(built):
+    header = "Title: Note {0}\nAuthor: Kofi Mensah, Jr. <km@acme.example>\n\nNote {0} is done."
+    made = built([header.format(n) for n in range(3)])
+    assert list(made.pages) == ["Kofi Mensah Jr"]
+
+
+def test_a_decorator_in_a_code_span_is_nobody(built):
+    made = built([f"In step {n} we put `@memoizer` on it." for n in range(3)])
+    assert [name for name, page in made.pages.items() if page["type"] == "person"] == []

@@ -3,6 +3,8 @@
 import re
 from datetime import date, datetime, time
 
+from corpusmap_pipeline.names.people import GENERATIONS
+
 LONG = 200  # characters, past which a value with spaces in it is prose
 _WORDS_IN_A_SENTENCE = 9
 _ADDRESS = re.compile(r'\s*((?:"[^"]*"|[^,;<>"\n])*)(?:<([^<>\n]*)>)?')
@@ -39,7 +41,7 @@ def is_prose(value: str) -> bool:
 
 
 def address_lines(value: str) -> str:
-    """A list of people, one to a line. "Osei, Mira" is one person."""
+    """A list of people, one to a line. "Osei, Mira" is one person, as is "Kofi Osei, Jr."."""
     if "," not in value and ";" not in value and '"' not in value:
         return value
     people = []
@@ -51,6 +53,8 @@ def address_lines(value: str) -> str:
         name = name.strip('"')
         if surname:
             name, surname = f"{surname}, {name}", ""
+        elif people and not people[-1].endswith(">") and name.lower().rstrip(".") in GENERATIONS:
+            name = f"{people.pop()}, {name}"
         elif not address and name.isalpha() and has_surnames:
             surname = name
             continue

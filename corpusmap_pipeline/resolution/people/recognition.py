@@ -64,7 +64,19 @@ def _is_a_shared_mailbox(name: Candidate, names: Mapping[str, Candidate], langua
         if namesake.confident > max(name.docs, taking_part, 5):
             return True
     is_silent = not name.by_kind[CueKind.PERSON]
-    return domain.startswith("lists.") or (is_silent and _is_plain(login, language))
+    if domain.startswith("lists.") or (is_silent and _is_plain(login, language)):
+        return True
+    return _is_called_after_a_topic(login, names, language)
+
+
+def _is_called_after_a_topic(login: str, names: Mapping[str, Candidate], language: str) -> bool:
+    """A list's address is its topic and a word or two, such as "heron-dev" and "web-sig"."""
+    topic, *others = login.split("-")
+    is_known = dictionary.is_word(topic, language) or topic in names
+    is_personal = people.is_given_name(topic) or any(
+        map(people.is_listed_surname, [topic, *others])
+    )
+    return bool(others) and is_known and not is_personal
 
 
 def _is_a_group(name: Candidate, language: str) -> bool:
