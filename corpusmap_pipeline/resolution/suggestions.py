@@ -64,14 +64,25 @@ def duplicates(pages: pl.DataFrame, most: int) -> list[Duplicate]:
 
 
 def _alike(names: list[str]) -> Iterator[tuple[str, str]]:
-    """Long names that are one keystroke apart. A well-known name is no slip, and has none."""
+    """Long names that are one keystroke apart. A well-known name is no slip, and has none.
+
+    Nor is another initial a slip: "Annex A" is not "Annex B".
+    """
     keyed = {name: keys.key(name) for name in names}
     long = {
         n: key for n, key in keyed.items() if len(key) > 6 and key not in gazetteer.well_known()
     }
     for name, key in long.items():
         close = process.extract(key, long, scorer=OSA.distance, score_cutoff=1)
-        yield from ((name, other) for *_, other in close if other != name)
+        yield from (
+            (name, other)
+            for *_, other in close
+            if other != name and _initials(other) == _initials(name)
+        )
+
+
+def _initials(name: str) -> str:
+    return name[0].upper() + "".join(filter(str.isupper, name[1:]))
 
 
 def _shortened(people: list[str]) -> Iterator[tuple[str, str]]:

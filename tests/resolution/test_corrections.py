@@ -1,9 +1,11 @@
 import tomllib
 
+import polars as pl
 import pytest
 
 from corpusmap_pipeline import CorpusMapError
 from corpusmap_pipeline.interfaces.reports.suggestions import suggested_corrections
+from corpusmap_pipeline.resolution.suggestions import duplicates
 
 MAILS = {
     f"{n}.md": f"---\nauthor: {author}\n---\nWe shipped part {n}, as Osei and Kofi Mensah asked."
@@ -51,3 +53,9 @@ def test_status_suggests_corrections_that_work_as_printed(built, monkeypatch):
     }
     corrected = built(notes, printed)
     assert corrected.are_one("Northwind", "Northwand") and len(corrected.links("frobnitz")) == 6
+
+
+def test_names_with_another_initial_are_not_suggested_as_one():
+    names = ["Northwind", "Northwand", "ZPlatform", "QPlatform", "Harbour A", "Harbour B"]
+    pages = pl.DataFrame({"name": names, "type": "product", "qualifier": "", "docs": range(6)})
+    assert duplicates(pages, 9) == [("Northwind", "Northwand", 0)]
