@@ -329,3 +329,13 @@ def test_a_language_without_word_lists_still_gets_quotations(built):
         for n in range(8)
     ]
     assert quotations(built([note("03-01", good), *others]).page("Larkspur")) == [good]
+
+
+def test_the_tickets_that_someone_wrote_or_reported_are_counted_together(built):
+    tickets = [
+        {"key": f"OPS-{n}", "title": f"Fault {n}", "text": f"It fails {n} times."}
+        | {"creator": "Mira Osei" if n else "Lev Brandt", "reporter": "Mira Osei"}
+        for n in range(9)
+    ]
+    page = built({"tickets.jsonl": tickets}).page("Mira Osei")
+    assert "Author of 9" in page and "Reporter" not in page

@@ -124,8 +124,13 @@ def parts(evidence: Evidence, relations: pl.DataFrame, some: pl.DataFrame) -> pl
     is_record = pl.col("entity").is_null() | pl.col("is_own").is_not_null() | is_field
     is_titled = is_record & (pl.col("title") != "") & ~pl.col("relation").is_in(OF_A_PERSON)
     is_titled &= pl.col("evidence") != Source.SENTENCE.value
+    # A ticket's author is mostly its reporter too, so the two count as one.
     is_author = (pl.col("relation") == Relation.AUTHOR.value).any().over("doc", "target")
-    is_repeat = (pl.col("relation") == Relation.REPORTER.value) & is_author
+    is_reporter = pl.col("relation") == Relation.REPORTER.value
+    is_both = (is_reporter & is_author).any().over("target")
+    relation = (
+        pl.when(is_reporter & is_both).then(pl.lit(Relation.AUTHOR.value)).otherwise("relation")
+    )
     # "Contact: Mira" or "Maintainer: Mira" is of something in the document, and not of all of it.
     is_of_a_part = (pl.col("evidence") == Source.LABEL.value) & pl.col("entity").is_null()
     is_of_a_part &= ~pl.col("relation").str.contains(f"{vocabulary.either(Relation)}$")
@@ -137,7 +142,8 @@ def parts(evidence: Evidence, relations: pl.DataFrame, some: pl.DataFrame) -> pl
     group = "target", "relation"
     rows = (
         relations.join(some, left_on="target", right_on="entity", how="semi")
-        .filter(~is_repeat, ~is_of_a_part)
+        .with_columns(relation=relation)
+        .filter(~is_of_a_part)
         .join(subjects, on="entity", how="left")
         .join(own, on=["entity", "doc"], how="left")
         .join(own.select("doc", target="entity", is_targets=True), ["target", "doc"], "left")
