@@ -10,7 +10,7 @@ import msgspec
 import polars as pl
 
 from corpusmap_pipeline.extraction.spans import ClaimKind, Cue, CueKind
-from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon
+from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon, people
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.resolution import profile
 from corpusmap_pipeline.resolution.corpus import Corpus
@@ -178,6 +178,11 @@ def words_of(name: str) -> list[str]:
     return [
         word.lower() for word in _WORDS.findall(name.replace(".", "") if is_spelt_out else name)
     ]
+
+
+def is_given_name(name: Candidate) -> bool:
+    """An acronym such as "ADA" only has the letters of one."""
+    return name.form is not Form.ACRONYM and people.is_common_given_name(name.name)
 
 
 def is_generic(name: Candidate) -> bool:

@@ -118,7 +118,9 @@ def _may_match(state: Resolution, match: Match) -> bool:
     ends = [str(match.node), str(match.to)]
     if any(end in state.namesakes or end in state.short_forms for end in ends):
         return False
-    final = FINAL - {Reason.ORDINARY} if match.reason is Reason.PLURAL else FINAL
+    spells_out_a_name = match.reason is Reason.ACRONYM and match.node not in state.rejected
+    takes_ordinary_words = spells_out_a_name or match.reason is Reason.PLURAL
+    final = FINAL - {Reason.ORDINARY} if takes_ordinary_words else FINAL
     if match.to not in state.names or final.intersection(map(state.rejected.get, ends)):
         return False
     if match.reason is Reason.WELL_KNOWN:

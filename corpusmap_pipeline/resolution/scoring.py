@@ -19,7 +19,7 @@ from rapidfuzz.distance import OSA
 from corpusmap_pipeline.names import dictionary, gazetteer, keys, lexicon, people
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.resolution import counting
-from corpusmap_pipeline.resolution.candidates import Candidate, is_generic, words_of
+from corpusmap_pipeline.resolution.candidates import Candidate, is_generic, is_given_name, words_of
 from corpusmap_pipeline.resolution.corpus import Corpus
 from corpusmap_pipeline.resolution.counting import Columns, Counts
 
@@ -106,7 +106,7 @@ class Scorer:
             and dictionary.is_word(words[-1], self.language),
             "native compound": is_word and dictionary.ends_natively(words[0], self.language),
             "well known": name.key in gazetteer.well_known() and not self._is_ordinary(name, words),
-            "given name": is_word and people.is_common_given_name(spelt),
+            "given name": is_word and is_given_name(name),
             "like a commoner name": self._is_near_a_commoner_name(name),
             "generic": is_generic(name),
         }

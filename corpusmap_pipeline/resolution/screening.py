@@ -10,7 +10,7 @@ from corpusmap_pipeline.names import dictionary, gazetteer, lexicon, people
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.names.reasons import Reason
 from corpusmap_pipeline.resolution import scoring
-from corpusmap_pipeline.resolution.candidates import Candidate, is_generic, words_of
+from corpusmap_pipeline.resolution.candidates import Candidate, is_generic, is_given_name, words_of
 from corpusmap_pipeline.resolution.corpus import Corpus
 from corpusmap_pipeline.resolution.state import Resolution
 
@@ -57,7 +57,7 @@ def _needed(name: Candidate, corpus: Corpus) -> float:
         return CHANCE_OF_A_COMMONPLACE
     if name.name.isupper() and name.use.lower_docs > name.confident / 2 and is_everyday:
         return CHANCE_OF_A_COMMONPLACE
-    if people.is_common_given_name(name.name) and not is_lower:
+    if is_given_name(name) and not is_lower:
         return CHANCE_OF_A_GIVEN_NAME
     if is_a_subject and not (is_everyday and (is_lower or dictionary.zipf(name.key) > 4.5)):
         return CHANCE_OF_A_SUBJECT
@@ -137,7 +137,7 @@ def _rejection_by_form(name: Candidate, series: Counter[str]) -> Reason | None:
 def _weakness(name: Candidate, corpus: Corpus) -> Reason:
     """The plainest way to say why a name scored low."""
     words = words_of(name.name)
-    if len(words) == 1 and people.is_common_given_name(name.name):
+    if len(words) == 1 and is_given_name(name):
         return Reason.FIRST_NAME
     is_plain = all(dictionary.is_everyday(word, corpus.usage.language) for word in words)
     return Reason.ORDINARY if is_plain and name.use.lower_docs > name.confident else Reason.WEAK

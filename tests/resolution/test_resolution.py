@@ -371,3 +371,17 @@ def test_a_note_is_dated_by_a_line_under_its_title_or_by_its_name(built):
         ("2026-03-02-b", "2026-03-02"),
         ("Review", "2026-03-05"),
     ]
+
+
+def test_an_acronym_is_no_given_name_and_takes_the_ordinary_words_that_it_stands_for(built):
+    verbs = ["audited", "patched", "moved", "restarted", "measured", "renewed", "priced", "shipped"]
+    notes = [f"# SAM on day {verb}\n\nWe {verb} it with SAM and went home." for verb in verbs]
+    notes += [f"They {verb} the storage access manager at night." for verb in verbs]
+    made = built([*notes, "We use the Storage Access Manager (SAM) daily."])
+    assert made.are_one("SAM", "Storage Access Manager")
+
+
+def test_a_folder_named_after_its_files_format_links_nothing(built):
+    files = {f"export-yaml/{n}.yaml": f"title: Note {n}\ntext: It is done.\n" for n in range(3)}
+    files |= {"yaml/plan.md": "It is planned.", "a.md": "We like YAML.", "b.md": "We read YAML."}
+    assert set(built(files).links("YAML")) == {"a.md", "b.md", "yaml/plan.md"}

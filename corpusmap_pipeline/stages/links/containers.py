@@ -18,8 +18,9 @@ def _inherited(documents: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     # The name of a file of records tells what system they came from, not what they are about.
     stem = pl.when(doc_id == file).then(file.str.extract(r"([^/]*?)(?:\.\w+)?$"))
     own_name = stem.when((pl.col("kind") != "message") & ~doc_id.str.starts_with(file)).then(doc_id)
+    ending = file.str.extract(r"\.(\w+)$").str.to_lowercase()
     places = pl.concat(
-        documents.select("doc", place=place).filter(pl.col("place") != "")
+        documents.select("doc", ending=ending, place=place).filter(pl.col("place") != "")
         for place in (
             pl.col("channel"),
             file.str.replace("[^/]*$", ""),
@@ -27,9 +28,9 @@ def _inherited(documents: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
             pl.col("url").str.extract(r"^\w+://[^/]+/([^?#]*)"),
         )
     )
-    return places.join(_named_in(places["place"].unique(), known), on="place").select(
-        "doc", "entity_id"
-    )
+    named = places.join(_named_in(places["place"].unique(), known), on="place")
+    # A folder such as "export-json" tells how its files are saved, not what they are about.
+    return named.filter(pl.col("key").ne_missing(pl.col("ending"))).select("doc", "entity_id")
 
 
 def _named_in(places: pl.Series, known: pl.DataFrame) -> pl.DataFrame:
@@ -53,6 +54,6 @@ def _named_in(places: pl.Series, known: pl.DataFrame) -> pl.DataFrame:
     ordered = found.sort("at", "length", descending=[False, True])
     return (
         ordered.filter(end > end.cum_max().shift(fill_value=0))
-        .select("place", "entity_id")
+        .select("place", "key", "entity_id")
         .unique()
     )
