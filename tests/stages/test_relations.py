@@ -65,6 +65,9 @@ CASES = {
         ("Lev Brandt", "role", "Northwind analyst"),
         ("Lev Brandt", "works for", "Northwind"),
     ],
+    "Then Halden northwind analyst Lev Brandt spoke.": [
+        ("Lev Brandt", "role", "northwind analyst")
+    ],
     "Larkspur ersetzt Heron.": [("Larkspur", "replaces", "Heron")],
     "If Larkspur replaces Heron, we save money.": [],
     "Larkspur replaces Heron?": [],

@@ -117,8 +117,8 @@ def _titled_before(text: str, person: Name, body: Name | None) -> Iterator[State
             yield Statement(person.entity_id, Relation.ROLE, None, name)
         elif is_title and is_job(job.strip()) and keys.form(name) is not keys.Form.NUMBERED:
             yield Statement(person.entity_id, Relation.ROLE, None, name + job.rstrip(" ,"))
-            # A "Python developer" is no member of Python.
-            if _may_employ(body) and job.count(" ") == 2:
+            # A "Python developer" is no member of Python. A "board chair" may be of any board.
+            if _may_employ(body) and job.count(" ") == 2 and not name.islower():
                 yield from affiliation(person, body, text)
             return
     start = max(person.start - REACH, body.end if body else 0)
