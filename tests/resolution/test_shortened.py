@@ -54,3 +54,11 @@ def test_the_numbered_items_of_an_agenda_get_no_pages(built):
 def test_a_library_may_have_its_languages_ending_but_a_port_is_another(built, other, merged):
     made = built(uses("Quillon", 6) + uses(other, 6))
     assert (len(made.pages) == 1) is merged
+
+
+@pytest.mark.parametrize(("others", "merged"), [(0, True), (60, False)])
+def test_a_well_known_prefix_adds_nothing_only_in_a_corpus_about_it(built, others, merged):
+    names = ("Python", "Python", "Python Quillon Board", "Quillon Board")
+    about = [f"{text} We use Python for it." for name in names for text in uses(name, 6)]
+    made = built(about + uses("the weather", others))
+    assert made.are_one("Python Quillon Board", "Quillon Board") is merged

@@ -58,7 +58,9 @@ def prefixed_names(corpus: Corpus, state: Resolution) -> Iterator[Match]:
     uses = Counter(prefix for _, prefix, _ in splits)
     rivals = defaultdict(list)
     for name, prefix, base in splits:
-        is_maker = prefix in things and prefix not in gazetteer.well_known()
+        # A well-known maker has many things of one name, unless the whole corpus is its own.
+        is_own = 2 * state.docs(prefix) > corpus.documents.height
+        is_maker = prefix in things and (is_own or prefix not in gazetteer.well_known())
         is_package = " " not in name.name and uses[prefix] >= NAMES_WITH_A_PREFIX
         is_package |= "." in name.name and keys.is_camel_case(base.name)
         # Two names that a few documents happen to run together are no maker and product.
