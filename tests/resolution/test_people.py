@@ -104,6 +104,14 @@ def test_a_generation_belongs_to_the_name_before_it(built):
     assert list(made.pages) == ["Kofi Mensah Jr"]
 
 
-def test_a_decorator_in_a_code_span_is_nobody(built):
-    made = built([f"In step {n} we put `@memoizer` on it." for n in range(3)])
-    assert [name for name, page in made.pages.items() if page["type"] == "person"] == []
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We put `@memoizer` on it.",
+        "@ivar size: how large it is.",
+        "Mira: I think we wait.\nproposed_change: I would split it.\n" * 2,
+    ],
+)
+def test_a_tag_or_label_from_code_is_nobody(built, text):
+    made = built([f"Step {n} is done.\n\n{text}" for n in range(3)])
+    assert [name for name, page in made.pages.items() if page["type"] == "person"] in ([], ["Mira"])

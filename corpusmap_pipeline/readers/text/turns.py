@@ -162,7 +162,8 @@ def may_be_name(name: str) -> bool:
     is_capitalised = not any(part[0].islower() for part in parts)
     if has_given_name(name):
         return is_capitalised or (len(parts) <= 2 and not any(map(lexicon.is_common, lowered[1:])))
-    return (is_capitalised or len(parts) == 1) and not all(map(lexicon.is_common, lowered))
+    is_everyday = all(lexicon.is_common(word) for part in lowered for word in part.split("_"))
+    return (is_capitalised or len(parts) == 1) and not is_everyday
 
 
 def has_given_name(name: str) -> bool:
