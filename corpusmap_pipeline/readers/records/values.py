@@ -44,7 +44,7 @@ def address_lines(value: str) -> str:
     """A list of people, one to a line. "Osei, Mira" is one person, as is "Kofi Osei, Jr."."""
     if "," not in value and ";" not in value and '"' not in value:
         return value
-    people = []
+    people: list[str] = []
     surname = ""
     matches = [(m[1].strip(), m[2]) for m in _ADDRESS.finditer(value) if m[1].strip() or m[2]]
     # A lone word is a surname before its comma, unless the value is a list of such words.
