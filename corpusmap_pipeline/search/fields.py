@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from corpusmap_pipeline.search.store.segment import TITLE
 
 BUILT_IN = ("title", "author", "date", "path", "source", "doc_id")
 MOST_TELLING, LONGEST_TELLING = 4, 80  # fields of a hit, and characters of each
+LONGEST_ITEM = 5  # words; a line with a longer part is prose
+_SEPARATOR = re.compile(r";|(?<!\d),|,(?!\d{3}\b)")  # but not the comma of "1,000"
 
 
 @lru_cache(1 << 12)
@@ -59,6 +62,16 @@ def value(index: Index, doc: int, name: str) -> str:
         case "docid":
             return index.doc_id[doc]
     return ""
+
+
+def items(name: str, text: str) -> list[str]:
+    """A value's lines, and the parts of a line that lists a few words at a time, as "a, b" does."""
+    lines = text.split("\n")
+    if _key(name) in ("title", "path", "docid"):
+        return lines
+    lists = (_SEPARATOR.split(line) for line in lines)
+    short = (each for each in lists if all(len(part.split()) <= LONGEST_ITEM for part in each))
+    return [*dict.fromkeys(chain(lines, filter(str.strip, chain.from_iterable(short))))]
 
 
 def may_contain(index: Index, name: str, texts: list[str]) -> Array:

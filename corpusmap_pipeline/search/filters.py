@@ -159,7 +159,9 @@ def _where(index: Index, docs: Array, conditions: list[Condition], notes: list[s
         grouped[name, operator].append(value)
     for (name, operator), wanted in grouped.items():
         spellings = [*map(keys.fold, wanted)] if operator == "~" else _spellings(index, wanted)
-        test = cache(partial(_has_parts if operator == "~" else _equals, spellings))
+        test = cache(
+            partial(_has_parts, spellings) if operator == "~" else partial(_equals, name, spellings)
+        )
         holds = fields.may_contain(index, name, spellings)[docs]
         holds[holds] = [test(fields.value(index, doc, name)) for doc in docs[holds].tolist()]
         kept = ~holds if operator == "!=" else holds
@@ -180,9 +182,9 @@ def _has_parts(parts: list[str], value: str) -> bool:
     return all(part in keys.fold(value) for part in parts)
 
 
-def _equals(spellings: list[str], value: str) -> bool:
+def _equals(name: str, spellings: list[str], value: str) -> bool:
     """This holds for any item of a list, in any letter case."""
-    items = value.split("\n")
+    items = fields.items(name, value)
     parts = (part for item in items if "@" in item for part in _PERSON_PARTS.split(item))
     return any(_plain(each) in spellings for each in [*items, *filter(str.strip, parts)])
 

@@ -178,3 +178,16 @@ def test_a_history_shortens_its_lines_before_it_drops_any(plans):
     assert results.is_complete
     assert all(f"heron {n} left" in str(results) for n in range(10, 20))
     assert "…" in str(results) and "…" not in str(plans.search("heron", sort="date"))
+
+
+def test_where_finds_an_item_of_a_list_on_one_line_but_no_part_of_prose(tmp_path):
+    crops = ["Figs", "Limes, Figs", "figs;dates", "Figs, which we gave up on years ago", "1,000"]
+    records = [
+        {"_id": f"c{n}", "title": "Rain, Hail", "text": "Picked.", "crop": crop}
+        for n, crop in enumerate(crops)
+    ]
+    grove = Built(tmp_path, {"crops.jsonl": records}).map
+    assert ids(grove.search(where="crop=Figs")) == ["c0", "c1", "c2"]
+    assert ids(grove.search(where="crop!=Figs")) == ["c3", "c4"]
+    assert ids(grove.search(where="crop=Limes, Figs")) == ["c1"]
+    assert not ids(grove.search(where="crop=1")) + ids(grove.search(where="title=Rain"))
