@@ -12,7 +12,10 @@ from corpusmap_pipeline.search.store.outline import NONE
 from corpusmap_pipeline.search.store.segment import TEXT
 
 LONGEST_AUTHOR = 60  # characters
+MOST_AUTHORS = 3  # that are all named
 _ADDRESS = re.compile(r"\s*<[^<>]*>")
+_ASIDE = re.compile(r"(?<=[^\s,;]) ?(?:<[^<>]*>|\([^()]*\))")  # after a name
+_BETWEEN_NAMES = re.compile(r"[,;\n](?: and )?| and | & ")
 # A handle, or a word with a digit in it.
 _ID = re.compile(
     r"(?<![\w/.@-])(?:@\w[\w.-]{0,60}\w|(?=[\w-]{0,40}\d)[^\W\d][\w-]{1,60}\w)(?![\w/@])"
@@ -30,12 +33,38 @@ def most_cited_first(index: Index, entities: Array) -> Array:
 
 
 def author(index: Index, section: int) -> str:
-    """Who wrote or said a section: by their main name, with their organisation if one is known."""
-    if (row := index.sections.author[section]) != NONE:
-        organisation = index.organisation[row]
-        return index.name[row] + (organisation and f" ({organisation})")
+    """Who wrote or said a section. Of many authors, the first are named and the rest counted."""
+    names = authors(index, section)
+    if len(names) > MOST_AUTHORS:
+        return f"{', '.join(names[: MOST_AUTHORS - 1])} and {len(names) - MOST_AUTHORS + 1} more"
+    return ", ".join(names)
+
+
+def authors(index: Index, section: int) -> list[str]:
+    """By their main names. A sole author comes with their organisation, if one is known."""
+    row = index.sections.author[section]
     written = index.sections.bylines[index.sections.byline[section]]
-    return clipped(" ".join((_ADDRESS.sub("", written) or written).split()), LONGEST_AUTHOR)
+    if row == NONE:
+        return [_as_written(_ADDRESS.sub("", written) or written)]
+    # The byline is read, since a co-author may have no entity.
+    parts = [*filter(str.strip, _BETWEEN_NAMES.split(_ASIDE.sub("", written)))]
+    if len(parts) > 1 and _words(parts) - _words([index.name[row], *index.aliases(row)]):
+        return [*dict.fromkeys(_main_name(index, each) for each in parts)]
+    organisation = index.organisation[row]
+    return [index.name[row] + (organisation and f" ({organisation})")]
+
+
+def _words(names: list[str]) -> set[str]:
+    return set(re.findall(r"\w+", keys.fold(" ".join(names))))
+
+
+def _as_written(name: str) -> str:
+    return clipped(" ".join(name.split()), LONGEST_AUTHOR)
+
+
+def _main_name(index: Index, name: str) -> str:
+    entities = index.entity_by_key[keys.key(name.strip())]
+    return index.name[entities[0]] if len(entities) == 1 else _as_written(name)
 
 
 def heading(index: Index, section: int) -> str:

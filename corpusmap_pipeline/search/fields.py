@@ -52,7 +52,7 @@ def value(index: Index, doc: int, name: str) -> str:
             own = index.stored(doc, TITLE, TITLE + 1).strip() * bool(index.is_conversation[unit])
             return own or index.title[unit]
         case "author":
-            return describing.author(index, section)
+            return "\n".join(describing.authors(index, section))
         case "date":
             return periods.as_text(int(index.sections.day[section]))
         case "path":

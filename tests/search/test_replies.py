@@ -213,3 +213,23 @@ def test_by_falls_back_on_what_others_report_and_otherwise_counts_it(tmp_path):
     results = opened.search("slipway", by="Bram Oyelaran")
     assert [hit.snippet for hit in results.hits] == ["The slipway is cracked."]
     assert results.advice.endswith("Not listed: 1 section in which others name Bram Oyelaran.")
+
+
+@pytest.mark.parametrize(
+    ("byline", "label"),
+    [
+        ("Ysolde Marchetti <y@h.example>, Bram Oyelaran", "Ysolde Marchetti, Bram Oyelaran"),
+        (
+            "Ysolde Marchetti, Bram Oyelaran, Ilse Brandvold, Tomaso Quill",
+            "Ysolde Marchetti, Bram Oyelaran and 2 more",
+        ),
+        ("Marchetti, Ysolde", "Ysolde Marchetti"),
+    ],
+)
+def test_joint_text_is_credited_to_all_its_authors(tmp_path, byline, label):
+    files = {
+        "joint.md": f"---\nauthor: {byline}\n---\nThe slipway needs tar.\n",
+        "own.md": "---\nauthor: Ysolde Marchetti\n---\nThe crane is idle.\n",
+    }
+    reply = Built(tmp_path, files).map.search("slipway", by="Ysolde Marchetti")
+    assert f"  {label}: The slipway needs tar." in str(reply)
