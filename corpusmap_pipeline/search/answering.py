@@ -33,7 +33,8 @@ def fill(
     """`having` says, for each name of the question, which units have it."""
     if not results.total:
         return replace(results, advice="Nothing matches.")
-    quoter, questions = Quoter(index), [each.question for each in wordings]
+    questions = [each.question for each in wordings]
+    quoter = Quoter(index, questions)
     bridges = {unit: index.name[e] for each in wordings for unit, e in each.units.bridges.items()}
 
     @cache

@@ -9,7 +9,7 @@ from corpusmap_pipeline.search.results import Entity, clipped
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.outline import NONE
-from corpusmap_pipeline.search.store.segment import TEXT
+from corpusmap_pipeline.search.store.segment import HEAD, TEXT
 
 LONGEST_AUTHOR = 60  # characters
 MOST_AUTHORS = 3  # that are all named
@@ -81,6 +81,14 @@ def line(index: Index, passage: int) -> int:
     doc = index.sections.doc[index.passages.section[passage]]
     before = index.stored(doc, TEXT, passage - index.doc_passage[doc])
     return int(index.doc_line[doc]) + before.count("\n")
+
+
+def header_lines(index: Index, doc: int) -> tuple[int, int]:
+    """The lines of a document's fields and first section, less the empty ones at their end."""
+    head, section = index.stored(doc, HEAD, TEXT), index.passages.section[index.doc_passage[doc]]
+    first = max(1, int(index.doc_line[doc]) - head.count("\n"))
+    opening = index.stored(doc, HEAD, index.sections.spans.end[section] - index.doc_passage[doc])
+    return first, first + opening.rstrip().count("\n")
 
 
 def annotated(index: Index, text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -115,6 +115,15 @@ def one_line(text: str) -> str:
     return " ".join(text.replace("\n", ", ").split())
 
 
+def digest(index: Index, doc: int, questions: Sequence[Question]) -> str:
+    """The telling fields on one line, or else the first few."""
+    opening, unit = islice(index.metadata(doc).items(), MOST_TELLING), index.doc_unit[doc]
+    chosen = telling(index, doc, questions, f"{index.path[unit]} {index.title[unit]}") or {
+        name: clipped(one_line(text), LONGEST_TELLING) for name, text in opening
+    }
+    return "; ".join(f"{name}: {text}" for name, text in chosen.items())
+
+
 def telling(index: Index, doc: int, questions: Sequence[Question], shown: str) -> dict[str, str]:
     """The fields that a question names or matches, the record's state, and its links to others.
 
@@ -128,7 +137,7 @@ def telling(index: Index, doc: int, questions: Sequence[Question], shown: str) -
         score = (
             2 * any(each.places(label) for each in questions)
             + (Cue.STATE in cues.found_in(label) and " " not in label.replace(".", " "))
-            + max(_share_asked(each, text) for each in questions)
+            + max((_share_asked(each, text) for each in questions), default=0)
             + _names_a_record(index, text)
         )
         if score > 0.5:

@@ -6,7 +6,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from corpusmap_pipeline.search import advice, fields, quoting, rows
-from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.quoting import Quoter
 from corpusmap_pipeline.search.ranking.weights import TUNING
 from corpusmap_pipeline.search.reported import Scope
@@ -51,7 +50,8 @@ def fill(index: Index, request: Request, scope: Scope, results: Results) -> Resu
     listed = index.doc_of(found.passages)
     caveat = scope.caveat + advice.in_text_only(index, request.filters, listed)
     room = request.room - len(str(results)) - ADVICE_CHARS - len(caveat)
-    lines = _Lines(Quoter(index), request, [each.question for each in asked], results.table, found)
+    quoter = Quoter(index, [each.question for each in asked])
+    lines = _Lines(quoter, request, results.table, found)
     further = _further(matcher, found, asked) if lines.is_quoted else []
     lines.fill(wanted[: None if is_exact else NEAREST_FIRST].tolist(), further, room)
     lines.add_rows(wanted[len(lines.hits) :].tolist())
@@ -103,12 +103,10 @@ def _further(matcher: Matcher, found: Rows, asked: list[Wording]) -> list[tuple[
 class _Lines:
     """A list's lines by row, in the order in which they were added."""
 
-    def __init__(
-        self, quoter: Quoter, request: Request, questions: list[Question], table: Table, found: Rows
-    ) -> None:
-        self.quoter, self.request, self.questions = quoter, request, questions
+    def __init__(self, quoter: Quoter, request: Request, table: Table, found: Rows) -> None:
+        self.quoter, self.request, self.questions = quoter, request, quoter.questions
         self.table, self.found, self.room = table, found, 0
-        self.is_quoted = bool(questions) and not request.fields
+        self.is_quoted = bool(self.questions) and not request.fields
         self.hits: dict[int, Hit] = {}
         self._passages: dict[int, list[int]] = {}  # of the rows that are no longer brief
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from corpusmap_pipeline.search import describing, periods
+from msgspec.structs import replace
+
+from corpusmap_pipeline.search import describing, fields, periods
 from corpusmap_pipeline.search.question import Question
 from corpusmap_pipeline.search.results import Excerpt, Hit, clipped
 from corpusmap_pipeline.search.store.index import Index
@@ -60,8 +62,8 @@ def around(text: str, questions: Sequence[Question]) -> str:
 class Quoter:
     """It keeps each excerpt, since a reply is measured again as it grows."""
 
-    def __init__(self, index: Index) -> None:
-        self.index = index
+    def __init__(self, index: Index, questions: Sequence[Question] = ()) -> None:
+        self.index, self.questions = index, questions
         self._excerpts: dict[tuple[int, int], Excerpt] = {}
         self._in_series: dict[int, bool] = {}
 
@@ -69,8 +71,10 @@ class Quoter:
         """The passages are of one unit, and the best is first."""
         index, unit = self.index, int(self.index.passages.unit[passages[0]])
         runs = list(self._runs(sorted(passages)))
-        best = self.excerpt(*next(run for run in runs if passages[0] in range(*run)))
-        excerpts = [self.excerpt(*run) for run in runs]
+        own = next(run for run in runs if passages[0] in range(*run))
+        excerpts = [each for run in runs if (each := self.excerpt(*run)).text]
+        excerpts = excerpts or [self._stand_in(*own)]
+        best = self.excerpt(*own) if self.excerpt(*own).text else excerpts[0]
         if unit not in self._in_series:
             self._in_series[unit] = self._is_in_series(unit)
         return Hit(
@@ -84,9 +88,21 @@ class Quoter:
             source=index.sources[index.unit_source[unit]],
             snippet=best.text,
             via=[],
-            excerpts=[each for each in excerpts if each.text] or [best],
+            excerpts=excerpts,
             is_in_series=self._in_series[unit],
         )
+
+    def _stand_in(self, first: int, end: int) -> Excerpt:
+        """For passages that say nothing: their label, or else their document's fields or title."""
+        index, empty = self.index, self.excerpt(first, end)
+        if label := plain(index.text(first, end)):
+            return replace(empty, text=label)
+        doc = int(index.sections.doc[index.passages.section[first]])
+        unit, lines = index.doc_unit[doc], describing.header_lines(index, doc)
+        if not index.is_conversation[unit] and (text := fields.digest(index, doc, self.questions)):
+            # The fields are not the words of the record's author.
+            return replace(empty, lines=lines, heading="", author="", text=text)
+        return replace(empty, lines=lines, text=plain(index.title[unit]) or index.path[unit])
 
     def _is_in_series(self, unit: int) -> bool:
         """Whether the titles of the units beside it differ from its own only in their figures."""

@@ -10,6 +10,7 @@ from corpusmap_pipeline.search.evidence import candidates
 from corpusmap_pipeline.search.filters import Allowed
 from corpusmap_pipeline.search.store.arrays import Array, among, highest, ranges
 from corpusmap_pipeline.search.store.index import Index
+from corpusmap_pipeline.search.store.outline import COMMENT, Spans
 from corpusmap_pipeline.search.store.segment import FRONT_MATTER, HEADING, IGNORED, TEXT
 from corpusmap_pipeline.search.wordings import Wording, evidence
 
@@ -107,6 +108,9 @@ class Matcher:
             is_own |= each.query.passage_scores[passages] > 0
         if asked:
             scores += np.max([candidates.rough_scores(w.query, passages) for w in asked], axis=0)
+        else:  # a row opens with its first words, but a comment does not stand for its record
+            is_blank = index.passages.length(Spans(passages, passages + 1)) == 0
+            scores -= 0.5 * (is_blank | (sections.kind[section] == COMMENT))
         if asked and as_evidence:
             likely, chances = evidence(asked)
             places = np.flatnonzero(among(likely, passages))
