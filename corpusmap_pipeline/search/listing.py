@@ -23,6 +23,8 @@ OPENING_CHARS = 160  # of a row's quotation, where no words were asked for
 NEAREST_FIRST = 3  # rows that come before any is lengthened, where none has every word
 SHORTEST_ROW = 20  # characters
 MOST_FURTHER = 30  # passages that are added to rows
+# A strong match is among so many best rows, and within this gap of the best score, a log chance.
+MOST_STRONG, STRONG_GAP = 20, 2.5
 FEW_ROWS, SHORT_FOLDER = 2, 5  # with no more rows or characters, a heading would save nothing
 
 
@@ -44,6 +46,8 @@ def fill(index: Index, request: Request, scope: Scope, results: Results) -> Resu
     # Undated rows come last in either order.
     by_date = np.where(day > 0, day, 2**31) if request.sort == "date" else -day
     order = _by_relevance(index, found) if asked else np.argsort(by_date, kind="stable")
+    if asked and request.sort:
+        order = _with_origin(order, found.scores, day)
     wanted = order[request.offset :][: request.k][: request.room // SHORTEST_ROW]
 
     results = replace(results, table=_table(index, request, found.passages[wanted]))
@@ -79,6 +83,15 @@ def _by_relevance(index: Index, found: Rows) -> Array:
     nth = np.empty(len(unit), int)
     nth[np.lexsort((-found.scores, unit))] = np.arange(len(unit)) - unit.searchsorted(unit)
     return np.lexsort((-found.scores, nth > 0))
+
+
+def _with_origin(order: Array, scores: Array, day: Array) -> Array:
+    """The earliest strong match comes second, so that a history that is cut keeps its beginning."""
+    strong = order[:MOST_STRONG]
+    strong = strong[(scores[strong] >= scores.max(initial=0) - STRONG_GAP) & (day[strong] > 0)]
+    if not len(strong) or (origin := strong[day[strong].argmin()]) == order[0]:
+        return order
+    return np.insert(order[order != origin], 1, origin)
 
 
 def _table(index: Index, request: Request, passages: Array) -> Table:

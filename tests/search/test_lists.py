@@ -191,3 +191,12 @@ def test_where_finds_an_item_of_a_list_on_one_line_but_no_part_of_prose(tmp_path
     assert ids(grove.search(where="crop!=Figs")) == ["c3", "c4"]
     assert ids(grove.search(where="crop=Limes, Figs")) == ["c1"]
     assert not ids(grove.search(where="crop=1")) + ids(grove.search(where="title=Rain"))
+
+
+def test_a_history_that_is_cut_keeps_its_earliest_strong_match(tmp_path):
+    files = {
+        f"{year}.md": f"---\ndate: {year}-01-01\n---\nThe espalier on wall {year} was tied in.\n"
+        for year in range(2010, 2022)
+    }
+    results = Built(tmp_path, files).map.search("espalier", sort="date", budget=400)
+    assert not results.is_complete and ids(results)[0] == "2010.md"
