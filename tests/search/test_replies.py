@@ -8,6 +8,7 @@ import pytest
 from maps import Built
 
 from corpusmap_pipeline import CorpusMapError
+from corpusmap_pipeline.search.store.segment import TEXT
 
 FILLER = "".join(f"Item {n} on the list was noted without any remark.\n\n" for n in range(60))
 POLICY = "# Travel\n\nA sleeper berth is repaid for any journey longer than nine hours.\n"
@@ -233,3 +234,10 @@ def test_joint_text_is_credited_to_all_its_authors(tmp_path, byline, label):
     }
     reply = Built(tmp_path, files).map.search("slipway", by="Ysolde Marchetti")
     assert f"  {label}: The slipway needs tar." in str(reply)
+
+
+@pytest.mark.parametrize("short", ["Dr.", "Prof.", "Mme.", "approx.", "(cf."])
+def test_a_title_or_an_abbreviation_ends_no_passage(tmp_path, short):
+    text = f"{'The board met and talked, ' * 7}and heard {short} Quill on the tides. {FILLER}"
+    index = Built(tmp_path, {"board.md": text}).map.index
+    assert f"{short} Quill on the tides." in index.stored(0, TEXT, TEXT + 1)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from corpusmap_pipeline.names.people import forms_of_address
 from corpusmap_pipeline.search.store.arrays import Array, distinct, offsets
 from corpusmap_pipeline.search.store.segment import (
     FRONT_MATTER,
@@ -16,11 +17,12 @@ from corpusmap_pipeline.search.store.segment import (
     TEXT,
     TITLE,
 )
+from corpusmap_pipeline.stages.entity_pages.excerpts.wording import patterns
 from corpusmap_pipeline.stages.search_index.columns import joined
 
 # In bytes. A passage ends with the first sentence that makes it long enough, or with a paragraph.
 SHORTEST, USUAL, LONGEST = 60, 150, 440
-LONGEST_WORD = 1500
+LONGEST_WORD, LONGEST_ABBREVIATION = 1500, 12
 COLUMNS = ("format", "title", "file", "given_id", "channel", "head", "text", "sections", "ignored")
 _SENTENCE_END = re.compile(
     # A full stop that follows no initial, list number or "e.g", and is followed by no small letter.
@@ -29,6 +31,9 @@ _SENTENCE_END = re.compile(
     # The end of a line before a list item, a table's row, a heading, a field or an empty line.
     rb"|\n(?=[ \t]{0,40}(?:[-*+|#\n]|\d{1,3}[.)] |[\w-]{1,40}:\s))" + "|。|！|？|।".encode()
 )
+# A form of address is a title only with a capital: "the doctor." does end a sentence.
+_TITLES = "|".join(map(str.title, forms_of_address()))
+ABBREVIATION = re.compile(rf"[(\[*\"]*(?:(?i:{patterns().abbreviations})|{_TITLES})".encode())
 _FRONT_MATTER = pl.col("text").str.extract(r"(?s)\A---\n[\w-]+:.*?\n---\n", 0)
 _BARE_HEADING = re.compile(rb"#{1,6} [^\n]*\n\s*")
 _SECTIONS = pl.List(pl.Struct({"char_start": pl.Int64, "heading": pl.String}))
@@ -129,7 +134,7 @@ def _cuts(text: bytes, starts: list[int], ends: list[int]) -> Iterator[int]:
     for at, end in zip(starts, ends, strict=True):
         while end - at >= 2 * SHORTEST:
             limit = min(at + LONGEST, end - SHORTEST // 2)
-            sentence = _SENTENCE_END.search(text, at + USUAL, limit)
+            sentence = _sentence_end(text, at + USUAL, limit)
             paragraph = text.find(b"\n\n", at + SHORTEST, sentence.end() if sentence else limit)
             if paragraph >= 0:
                 at = paragraph + 2
@@ -142,12 +147,29 @@ def _cuts(text: bytes, starts: list[int], ends: list[int]) -> Iterator[int]:
             yield at
 
 
+def _sentence_end(text: bytes, start: int, end: int) -> re.Match[bytes] | None:
+    while (found := _SENTENCE_END.search(text, start, end)) and _is_abbreviated(
+        text, found.start()
+    ):
+        start = found.start() + 1
+    return found
+
+
+def _is_abbreviated(text: bytes, stop: int) -> bool:
+    """Whether this byte is the full stop of a title or a common abbreviation."""
+    if text[stop] != ord("."):
+        return False
+    word = text[stop - LONGEST_ABBREVIATION : stop].rsplit(None, 1)
+    return bool(word and ABBREVIATION.fullmatch(word[-1]))
+
+
 def _forced_cut(text: bytes, at: int, end: int) -> int:
     """The best place to end a passage whose sentence runs on for too long."""
-    if sentence := _SENTENCE_END.search(text, at + SHORTEST, at + USUAL + SHORTEST):
+    if sentence := _sentence_end(text, at + SHORTEST, at + USUAL + SHORTEST):
         return sentence.end()
     for mark in b". ", b"\n", b", ", b" ":
-        if (found := text.rfind(mark, at + USUAL, at + 2 * USUAL)) >= 0:
+        found = text.rfind(mark, at + USUAL, at + 2 * USUAL)
+        if found >= 0 and not _is_abbreviated(text, found - (mark != b". ")):
             return found + len(mark)
     # A long address stays whole, so that a reply can leave it out.
     if (found := text.find(b" ", at + 2 * USUAL, min(at + LONGEST_WORD, end - 1))) >= 0:

@@ -12,7 +12,7 @@ from corpusmap_pipeline.runs.run import Report, Run
 from corpusmap_pipeline.search.store.arrays import Array, pack
 from corpusmap_pipeline.search.store.index import GRAPH, SEGMENTS
 from corpusmap_pipeline.search.store.segment import Segment
-from corpusmap_pipeline.stages.search_index import graph, segments
+from corpusmap_pipeline.stages.search_index import cutting, graph, segments
 from corpusmap_pipeline.stages.search_index.vectors import Vectors
 from corpusmap_pipeline.storage.parts import DocSet, compact
 from corpusmap_pipeline.storage.staging import Staging
@@ -34,6 +34,7 @@ def refresh(run: Run) -> Report:
     vectors = Vectors(model, [_open(staging, name) for name in reusable]) if model else None
     code = digest(
         of_code("stages.search_index", "search.store", "names", "language"),
+        cutting.ABBREVIATION.pattern,  # its words lie in another stage
         vectors and vectors.digest,
     )
     step = run.step("search_index", READS, code, model)
