@@ -1,6 +1,7 @@
 """Reads a question: its terms, its quoted phrases, its dates, and the names that the map knows."""
 
 import re
+import shlex
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -63,6 +64,9 @@ def read(index: Index, text: str) -> Question:
     else:
         text, notes = spelling.corrected(index, text, _QUOTED.sub(" | ", text), code)
         names = list(name_spotting.within(index, text, code))
+    if text and not words.WORD.search(text):
+        command = shlex.join(["grep", "-rnF", "-e", text, "FOLDER"])
+        notes.append(f"Marks alone are not indexed. To find them in the files: {command}")
     asked = [
         word for each in words.asked(text, code) for word in compounds.split(index, each, code)
     ]

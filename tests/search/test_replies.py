@@ -241,3 +241,8 @@ def test_a_title_or_an_abbreviation_ends_no_passage(tmp_path, short):
     text = f"{'The board met and talked, ' * 7}and heard {short} Quill on the tides. {FILLER}"
     index = Built(tmp_path, {"board.md": text}).map.index
     assert f"{short} Quill on the tides." in index.stored(0, TEXT, TEXT + 1)
+
+
+def test_marks_alone_are_left_to_grep(harbour):
+    assert "not indexed. To find them in the files: grep -rnF -e '$(' " in str(harbour.search("$("))
+    assert "grep" not in str(harbour.search("winch := buoy"))
