@@ -1,5 +1,6 @@
 """Histories and lists, and the filters that they share with the default reply."""
 
+import re
 import shlex
 
 import pytest
@@ -200,3 +201,24 @@ def test_a_history_that_is_cut_keeps_its_earliest_strong_match(tmp_path):
     }
     results = Built(tmp_path, files).map.search("espalier", sort="date", budget=400)
     assert not results.is_complete and ids(results)[0] == "2010.md"
+
+
+def test_the_guides_list_bookkeeping_fields_last_and_where_still_takes_them(tmp_path):
+    records = [
+        {
+            "_id": f"r{n}",
+            "text": "Picked.",
+            "batch": "spring",
+            "checksum": f"{7**40 + n:x}",
+            "label_from": ["title", "subject"][n % 2],
+            "lot": f"LOT-{n}",
+            "variety": ["Comice", "Bosc"][n % 2],
+        }
+        for n in range(8)
+    ]
+    built = Built(tmp_path, {"lots.jsonl": records})
+    for guide in "AGENTS.md", "index.md":
+        text = (built.root / guide).read_text("utf-8")
+        named = re.findall(r"\b(batch|checksum|label_from|lot|variety)[,.]\s", text)
+        assert named == ["lot", "variety", "batch", "checksum", "label_from"]
+    assert ids(built.map.search(where=f"checksum={7**40:x}")) == ["r0"]

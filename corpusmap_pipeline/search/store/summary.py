@@ -15,4 +15,4 @@ class Field(Struct, frozen=True):
 class Summary(Struct, frozen=True):
     languages: tuple[str, ...]  # the commonest first
     months: dict[str, int]  # by the names that those languages have for them
-    fields: list[Field]  # the commonest first
+    fields: list[Field]  # the commonest first, but bookkeeping last

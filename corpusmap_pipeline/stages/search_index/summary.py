@@ -1,5 +1,6 @@
 """Sums up a map's languages and metadata fields."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from corpusmap_pipeline import language
+from corpusmap_pipeline.readers.records.field_roles import FIELD_NAMES
 from corpusmap_pipeline.search.store.arrays import Array
 from corpusmap_pipeline.search.store.segment import Segment
 from corpusmap_pipeline.search.store.summary import Field, Summary
@@ -18,6 +20,9 @@ SAMPLE = 3000  # documents whose fields are looked at
 MOST_FIELDS, MOST_VALUES = 100, 12
 MAIN_LANGUAGES = 3  # whose month names a question may use, besides English
 LONGEST_CATEGORY = 24  # characters of a value
+LEAST_POINTING = 0.8  # of a field's values, that are names of fields if it only describes others
+_USUAL_NAMES = {name for role in ("title", "caption", "body") for name in FIELD_NAMES[role]}
+_OPAQUE = re.compile(r"[\da-fA-F-]{20}|^(?=.*\d)[^\W_]{20,}$")  # a UUID, a hash or a token
 
 
 def of_map(documents: pl.DataFrame, stored: Mapping[str, Array], segments: Sequence[Path]) -> Array:
@@ -46,7 +51,25 @@ def _fields(records: list[dict[str, str]]) -> list[Field]:
         for name, value in record.items():
             values[name].append(value)
     commonest = sorted(values, key=lambda name: (-len(values[name]), name))[:MOST_FIELDS]
-    return [_field(name, values[name], len(records)) for name in commonest]
+    names = _USUAL_NAMES | {*map(_bare, values)}
+    last = {name for name in commonest if _is_bookkeeping(values[name], len(records), names)}
+    ordered = sorted(commonest, key=last.__contains__)
+    return [_field(name, values[name], len(records)) for name in ordered]
+
+
+def _bare(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+def _is_bookkeeping(values: list[str], records: int, names: set[str]) -> bool:
+    """Nobody filters by a constant, by opaque ids, or by a field that names other fields."""
+    counts = Counter(values)
+    pointing = sum(n for value, n in counts.items() if _bare(value.partition("\n")[0]) in names)
+    return (
+        (len(counts) == 1 and len(values) == records)
+        or (len(counts) == len(values) and all(map(_OPAQUE.search, counts)))
+        or pointing >= LEAST_POINTING * len(values)
+    )
 
 
 def _field(name: str, values: list[str], records: int) -> Field:
