@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from corpusmap_pipeline.search import fields, phrases
+from corpusmap_pipeline.search import categories, cues, fields, phrases
 from corpusmap_pipeline.search.cues import Cue
 from corpusmap_pipeline.search.evidence.candidates import Candidates
 from corpusmap_pipeline.search.filters import Allowed, Filters, as_list, counted
@@ -18,7 +18,8 @@ from corpusmap_pipeline.search.store.segment import TEXT
 from corpusmap_pipeline.search.wordings import Wording
 
 SAMPLED, HINT_TERMS = 6, 2  # the best passages, and how many of the terms that they share are used
-_LISTING_CUES = {Cue.ALL, Cue.COUNT, Cue.LATEST, Cue.HISTORY}
+MOST_COUNTED = 50_000  # documents of a map in which a question's conditions are counted
+_LISTING_CUES = frozenset({Cue.ALL, Cue.COUNT, Cue.LATEST, Cue.HISTORY})
 
 
 def of_list(request: Request, results: Results, noun: Grain, is_exact: bool) -> str:
@@ -59,20 +60,43 @@ def in_text_only(index: Index, only: Filters, listed: Array) -> str:
 def how_to_list(index: Index, request: Request, allowed: Allowed, wordings: list[Wording]) -> str:
     """For a question that wants all, a count or the latest: the matches' count and command."""
     wording, *others = wordings  # whoever gives several is writing keywords, and no question
-    asked, (passages, chances) = wording.question, wording.passages
-    if others or not (asked.cues & _LISTING_CUES and len(passages)):
+    asked = wording.question
+    if others or not (asked.cues & _LISTING_CUES and len(wording.passages.passages)):
         return ""
+    only, text = request.filters, cues.without(asked.text, _LISTING_CUES)
+    order = "newest" if Cue.LATEST in asked.cues else "date"
+    conditions, rest = categories.in_question(index, text)
+    # The count reads each record that may match, which takes too long in a very large map.
+    if conditions and asked.cues & {Cue.ALL, Cue.COUNT} and len(index.doc_id) <= MOST_COUNTED:
+        where = ["".join(each) for each in conditions]
+        narrowed, words = replace(only, where=where), _keywords(wording, rest)
+        if count := _count(index, narrowed.allowed(index), words, Grain.DOCUMENT):
+            having = f"with these {'words and ' * bool(words)}fields"
+            command = _command(words, narrowed, order)
+            return f"To list all {counted(count, 'document')} {having}: {command}"
+    words = _keywords(wording, text)
+    if words and (count := _count(index, allowed, words, Grain.SECTION)):
+        command = _command(words, only, order)
+        return f"To list all {counted(count, 'section')} with these words: {command}"
+    return ""
+
+
+def _keywords(wording: Wording, text: str) -> str:
+    """Of the question's terms in the text, the rarest that most of the best passages have."""
+    asked, (passages, chances) = wording.question, wording.passages
     best = Candidates(wording.search, np.sort(passages[highest(chances, SAMPLED)]))
     shares = (best.in_context | best.in_fields).mean(axis=1)
-    terms = np.sort(highest(best.weights * shares * (shares >= 0.5), HINT_TERMS)).tolist()
-    if not terms:
-        return ""
-    only, words = request.filters, " ".join(asked.terms[term] for term in terms)
-    shorter = Wording(index, words, allowed, request.strategy)
-    if not (count := Matcher(index, allowed, Grain.SECTION).count([shorter])):
-        return ""
+    is_kept = (shares >= 0.5) & np.isin(np.arange(len(shares)), asked.places(text))
+    terms = np.sort(highest(best.weights * shares * is_kept, HINT_TERMS)).tolist()
+    return " ".join(asked.terms[term] for term in terms)
+
+
+def _count(index: Index, allowed: Allowed, words: str, grain: Grain) -> int:
+    asked = [Wording(index, words, allowed, "map")] if words else []
+    return Matcher(index, allowed, grain).count(asked)
+
+
+def _command(words: str, only: Filters, order: str) -> str:
     given = ((name, each) for name, values in vars(only).items() for each in as_list(values))
     options = [part for name, value in given for part in (f"--{name}", value)]
-    order = "newest" if Cue.LATEST in asked.cues else "date"
-    command = shlex.join(["corpusmap", "search", words, *options, "--sort", order])
-    return f"To list all {counted(count, 'section')} with these words: {command}"
+    return shlex.join(["corpusmap", "search", *filter(None, [words]), *options, "--sort", order])

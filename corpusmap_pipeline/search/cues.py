@@ -20,6 +20,8 @@ class Cue(StrEnum):
     UNTIL = "until"
     STATE = "state"  # the name of a field that says how a record stands
     CONCLUSION = "conclusion"  # the label of what a discussion came to
+    RECORD = "record"  # a word for whatever a corpus holds
+    NOT = "not"
     SELF = "self"  # a writer's word for themselves
 
 
@@ -45,6 +47,18 @@ def found_in(text: str) -> frozenset[Cue]:
     said, known = re.findall(r"\w+", text.lower()), _cues_by_phrase()
     phrases = [*said, *map("-".join, pairwise(said))]
     return frozenset(cue for phrase in phrases for cue in known.get(phrase, ()))
+
+
+def without(text: str, unwanted: frozenset[Cue]) -> str:
+    """The text less the words of these cues."""
+    return _pattern(unwanted).sub(" ", text)
+
+
+@cache
+def _pattern(wanted: frozenset[Cue]) -> re.Pattern[str]:
+    listed = (phrase for phrase, cues in _cues_by_phrase().items() if cues & wanted)
+    choices = "|".join(sorted(listed, key=len, reverse=True)).replace("-", r"\W+")
+    return re.compile(rf"(?<![\w-])(?:{choices})(?![\w-])", re.IGNORECASE)
 
 
 def is_conclusion(text: str) -> bool:

@@ -67,9 +67,9 @@ def read(index: Index, text: str) -> Question:
     if text and not words.WORD.search(text):
         command = shlex.join(["grep", "-rnF", "-e", text, "FOLDER"])
         notes.append(f"Marks alone are not indexed. To find them in the files: {command}")
-    asked = [
-        word for each in words.asked(text, code) for word in compounds.split(index, each, code)
-    ]
+    # "How many" says what kind of answer is wanted, and nothing of its subject.
+    said = words.asked(cues.without(text, frozenset({Cue.COUNT})), code) or words.asked(text, code)
+    asked = [word for each in said for word in compounds.split(index, each, code)]
     distinct = list({_stem(word, code): word for word in reversed(asked)}.values())[::-1]
     counts = index.frequencies(distinct)
     lacking = [distinct[at] for at in np.flatnonzero(counts == 0)]

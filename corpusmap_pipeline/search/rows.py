@@ -90,7 +90,8 @@ class Matcher:
 
     def count(self, asked: list[Wording]) -> int:
         """How many rows a list of these wordings has."""
-        return len(self.rows(self.with_every_word(asked), asked, as_evidence=False).passages)
+        found = self.rows(self.with_every_word(asked), asked, as_evidence=False)
+        return len((one_to_a_record(self.index, found) if self.by_doc else found).passages)
 
     def rows(self, matching: Array, asked: list[Wording], as_evidence: bool) -> Rows:
         """Passages are scored by their chance of being evidence, or else by their words alone."""

@@ -222,3 +222,25 @@ def test_the_guides_list_bookkeeping_fields_last_and_where_still_takes_them(tmp_
         named = re.findall(r"\b(batch|checksum|label_from|lot|variety)[,.]\s", text)
         assert named == ["lot", "variety", "batch", "checksum", "label_from"]
     assert ids(built.map.search(where=f"checksum={7**40:x}")) == ["r0"]
+
+
+@pytest.mark.parametrize(
+    ("question", "count", "arguments"),
+    [
+        ("How many tickets are open?", 10, "--where status=Open"),
+        ("How many quinces have the status done?", 7, "quinces --where status=Done"),
+        ("Which pears aren't done?", 7, "pears --where 'status!=Done'"),
+    ],
+)
+def test_a_count_of_a_category_uses_its_field(orchard, command, question, count, arguments):
+    suggested = f"search {arguments} --sort date"
+    advice = orchard.search(question).advice
+    assert f"all {count} documents" in advice and advice.endswith(f": corpusmap {suggested}")
+    assert f"Complete: {count} documents" in command(orchard, *shlex.split(suggested))[1]
+
+
+def test_a_cue_is_no_word_of_the_suggested_command(tmp_path):
+    files = [f"So many medlars fell in the last storm, number {n}." for n in range(4)]
+    grove = Built(tmp_path, files).map
+    assert grove.search("How many medlars?").advice.endswith("search medlars --sort date")
+    assert grove.search("The last medlars?").advice.endswith("search medlars --sort newest")
