@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -75,7 +75,7 @@ class Map:
         strategy: str = "map",
         entity: str | Sequence[str] | None = None,
         by: str | Sequence[str] | None = None,
-        where: str | Sequence[str] | None = None,
+        where: str | Sequence[str] | Mapping[str, object] | None = None,
         source: str | None = None,
         since: str | None = None,
         until: str | None = None,
@@ -85,13 +85,15 @@ class Map:
     ) -> Results:
         """The evidence for one or several wordings. `str` of the result is what the CLI prints.
 
-        The arguments are the options of `corpusmap search`.
+        The arguments are the options of `corpusmap search`. `where` may also map each field to
+        its value, or to a list of values of which any will do.
         """
         from corpusmap_pipeline.search import searching
-        from corpusmap_pipeline.search.filters import Filters, as_list
+        from corpusmap_pipeline.search.filters import Filters, as_conditions, as_list
         from corpusmap_pipeline.search.request import Request
 
-        only = Filters(entity, source, since, until, by, where)
+        conditions = as_conditions(where) if isinstance(where, Mapping) else where
+        only = Filters(entity, source, since, until, by, conditions)
         names = [name.strip() for each in as_list(fields) for name in each.split(",")]
         request = Request(
             as_list(question), only, k, offset, budget, sort, [*filter(None, names)], strategy

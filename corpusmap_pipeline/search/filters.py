@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import chain
@@ -25,6 +25,15 @@ _PERSON_PARTS = re.compile(r"[()<>]")
 
 def as_list(given: OneOrMore) -> list[str]:
     return [given] if isinstance(given, str) else list(given or ())
+
+
+def as_conditions(wanted: Mapping[str, object]) -> list[str]:
+    """FIELD=VALUE for each field's value, or for each of its values."""
+    return [
+        f"{name}={value}"
+        for name, given in wanted.items()
+        for value in (given if isinstance(given, list | tuple | set) and given else [given])
+    ]
 
 
 class Condition(NamedTuple):

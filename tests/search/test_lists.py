@@ -83,6 +83,8 @@ def test_by_keeps_to_one_author(orchard):
         (["tools~s", "tools~ad"], 1),
         (["season=1.2"], 1),
         (["season=1.2", "season=1.21"], 2),
+        ({"status": "open"}, 10),
+        ({"season": [1.2, "1.21"], "status": "Done"}, 1),
         (["status=Open", "author=Ilse Brandvold"], 5),
     ],
 )
