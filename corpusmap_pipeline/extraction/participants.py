@@ -20,6 +20,7 @@ _URL = re.compile(r"\bhttps?://[^\s()<>,;]+")
 _ASIDE = re.compile(
     r"\([^()]*\)|<[^<>]*>|\s[-–—]\s.*|:\s.*|\s(?:aka|a\.k\.a\.|via|on behalf of)\s.*"
 )
+_PART = re.compile(r"[^;]+")
 _ITEM = re.compile(r"(?:(?!\s(?:and|und|et|&)\s)[^,;|/+])+")
 _CONJUNCTION = re.compile(r"(?:and|und|et|&)\s")
 _NAME = re.compile(r"\w(?:[\w .,'’\"“”-]*\w)?")
@@ -57,7 +58,7 @@ def _in_line(line: str) -> list[Span]:
     if accounts and len(bare.split()) <= LONGEST_NAME and bare.count(",") < 2:
         items = [(0, bare.rstrip(", "))]
     else:
-        items = [(each.start(), each[0]) for each in _ITEM.finditer(bare)]
+        items = list(_items(bare))
     names = [span for start, item in items if (span := _name(start, item))]
     if len(names) == 1 and len({keys.form(each.surface) for each in accounts}) == len(accounts):
         accounts += [Span(each.start(1), each[1]) for each in _NICKNAME.finditer(line)]
@@ -65,6 +66,15 @@ def _in_line(line: str) -> list[Span]:
         tags = (Claim(ClaimKind.TAGGED, keys.key(tag)) for tag in _TAG.findall(line))
         names[0].claims += tuple(tags)
     return names + accounts
+
+
+def _items(line: str) -> Iterator[tuple[int, str]]:
+    """Each name and its start. A comma parts two, except in "Osei, Mira; Mensah, Kofi"."""
+    for part in _PART.finditer(line):
+        whole = people.is_family_first(part[0])
+        yield from (
+            (m.start(), m[0]) for m in ([part] if whole else _ITEM.finditer(line, *part.span()))
+        )
 
 
 def _spaces(match: re.Match[str]) -> str:

@@ -93,6 +93,23 @@ def is_personal(name: str) -> bool:
     )
 
 
+def is_family_first(text: str) -> bool:
+    """Whether it is one name, as "van Dijk, Mira J." is, and not two, as "Kofi, Mira" are."""
+    before, _, after = text.partition(",")
+    family = [word for word in before.split() if word.lower() not in PARTICLES]
+    given = [word for word in after.split() if not _is_initial(f"{word.rstrip('.')}.")]
+    if len(family) != 1 or len(given) != 1 or "," in after or not given[0][0].isupper():
+        return False
+    first, second = _givenness(family[0]), _givenness(given[0])
+    return may_be_surname(family[0]) and first < min(second, 0.6) and second >= 1 / 2
+
+
+def _givenness(word: str) -> float:
+    """The share of a word's listings that are as a given name. It is a half for an unknown one."""
+    given, family = _census().given[keys.fold(word)], _census().family[keys.fold(word)]
+    return (given + 0.5) / (given + family + 1)
+
+
 def _is_initial(word: str) -> bool:
     return bool(re.fullmatch(r"(?:[^\W\d_]\.){1,3}", word))
 

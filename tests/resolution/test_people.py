@@ -31,6 +31,20 @@ def test_the_forms_of_a_name_share_a_page(built, other):
     assert len(made.links("Katherine Voss")) == 5
 
 
+@pytest.mark.parametrize(
+    ("value", "names"),
+    [
+        ("Lee, David", {"David Lee"}),
+        ("van Dijk, Mira; Rossi, Kofi", {"Mira van Dijk", "Kofi Rossi"}),
+        ("Al Rossi, Kofi Mensah", {"Al Rossi", "Kofi Mensah"}),
+        ("Martin, Anna", {"Martin", "Anna"}),
+        ("Rossi, Ferrari", {"Rossi", "Ferrari"}),
+    ],
+)
+def test_a_comma_parts_two_people_unless_it_follows_a_surname(built, value, names):
+    assert built(written_by(value, value)).pages.keys() == names
+
+
 def test_two_who_attend_together_are_two(built):
     made = built([minutes("Katherine Voss", "Kate Voss", said=f"Item {n}.") for n in range(3)])
     assert {"Katherine Voss", "Kate Voss"} <= made.pages.keys()

@@ -224,7 +224,7 @@ def test_by_falls_back_on_what_others_report_and_otherwise_counts_it(tmp_path):
             "Ysolde Marchetti, Bram Oyelaran, Ilse Brandvold, Tomaso Quill",
             "Ysolde Marchetti, Bram Oyelaran and 2 more",
         ),
-        ("Marchetti, Ysolde", "Ysolde Marchetti"),
+        ("Marchetti, Ysolde <y@h.example>", "Ysolde Marchetti"),
     ],
 )
 def test_joint_text_is_credited_to_all_its_authors(tmp_path, byline, label):

@@ -3,7 +3,7 @@
 import re
 from datetime import date, datetime, time
 
-from corpusmap_pipeline.names.people import GENERATIONS
+from corpusmap_pipeline.names.people import GENERATIONS, PARTICLES
 
 LONG = 200  # characters, past which a value with spaces in it is prose
 _WORDS_IN_A_SENTENCE = 9
@@ -55,8 +55,15 @@ def address_lines(value: str) -> str:
             name, surname = f"{surname}, {name}", ""
         elif people and not people[-1].endswith(">") and name.lower().rstrip(".") in GENERATIONS:
             name = f"{people.pop()}, {name}"
-        elif not address and name.isalpha() and has_surnames:
+        elif not address and has_surnames and _is_one_name(name):
             surname = name
             continue
         people.append(f"{name} <{address}>".lstrip() if address else name)
     return "\n".join([*people, surname] if surname else people)
+
+
+def _is_one_name(name: str) -> bool:
+    """Whether it is a single word with its particles, such as "O'Neil" or "van Dijk"."""
+    *particles, last = name.split() or [""]
+    letters = re.sub("['’-]", "", last) if last[:1].isupper() else last
+    return letters.isalpha() and PARTICLES.issuperset(particles)
