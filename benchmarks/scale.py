@@ -10,6 +10,7 @@ import argparse
 import json
 import os
 import tempfile
+import time
 from pathlib import Path
 
 import generate
@@ -17,6 +18,7 @@ from measure import corpusmap, python
 from speed import seconds, spread
 
 from corpusmap_pipeline import open_map
+from corpusmap_pipeline.digests import SETTLING_NS
 
 # The bytes of the corpus that a build reads, by the sizes of the files that Python opens in it.
 BYTES_READ = """
@@ -80,6 +82,7 @@ def report(documents, scratch):
 
 def refresh(folder, whole, label):
     os.sync()
+    time.sleep(SETTLING_NS / 1e9)  # a file that has only just changed is read by the next run too
     measured = corpusmap("build", "--map", folder)
     print(f"  {label}: {measured}, {measured.against(whole)}")
     print(f"    {stage_times(folder)}", flush=True)

@@ -62,9 +62,10 @@ def spread(times):
 
 
 def report(corpus, scratch, peer):
-    folder = scratch / "map"
-    whole = corpusmap("build", corpus, "--map", folder)
-    print(f"\n{corpus}\n  CLI build: {whole}")
+    folders = [scratch / f"map{n}" for n in range(3)]
+    builds = [corpusmap("build", corpus, "--map", each) for each in folders]
+    folder, whole = folders[0], sorted(builds, key=lambda each: each.cpu)[1]
+    print(f"\n{corpus}\n  CLI build, the middle one of three: {whole}")
     print(f"  CLI build, nothing changed: {corpusmap('build', '--map', folder)}")
     opened = open_map(folder)
     asked = questions(corpus, opened)
