@@ -55,8 +55,11 @@ def take_body(values: dict[str, str], roles: FieldRoles, prose: Collection[str])
 def append_comments(record: Record, comments: list[Comment], iso: Callable[[str], str]) -> None:
     """Each comment is a section under a label such as "Mira Osei, 2026-03-02 14:05:"."""
     if not record.id and comments[0].text == record.text.strip():
-        record.text = ""  # a ticket's description repeats its first comment
-    parts, end = [record.text] * bool(record.text), len(record.text)
+        parts = []  # a ticket's description repeats its first comment
+    else:  # even an empty description has a section, so that the commenter is not the author
+        is_signed = record.title and (record.author or record.date)
+        parts = [record.text] * bool(record.text or is_signed)
+    end = len("".join(parts))
     for kind, author, written, text, internal in comments:
         date = written and iso(written)
         when = date[:16].replace("T", " ") or written
