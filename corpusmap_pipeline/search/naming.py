@@ -10,7 +10,7 @@ import numpy as np
 from corpusmap_pipeline import paths
 from corpusmap_pipeline.names import keys
 from corpusmap_pipeline.search import question
-from corpusmap_pipeline.search.store.arrays import Array
+from corpusmap_pipeline.search.store.arrays import Array, Strings
 from corpusmap_pipeline.search.store.index import Index
 
 _LINES = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", re.DOTALL)
@@ -36,15 +36,19 @@ def document(index: Index, name: str) -> tuple[int, int | None] | None:
 
 
 def cited(index: Index, label: str) -> int | None:
-    """The one unit whose path ends as a list, or a citation on a page, shows it."""
+    """The one unit whose path ends as a list or a citation shows it, or whose doc_id ends so."""
     if not re.search(r"\w\.\w+$", label):
         return None
     ending = label[1:] if label.startswith("…") else f"/{label}"
-    possible = np.flatnonzero(
-        index.path.may_contain([ending.rpartition("/")[2].rpartition(".")[0]])
-    )
-    units = [unit for unit in possible.tolist() if index.path[unit].endswith(ending)]
+    units = _ending_with(index.path, ending) or [
+        int(index.doc_unit[doc]) for doc in _ending_with(index.doc_id, ending)
+    ]
     return units[0] if len(units) == 1 else None
+
+
+def _ending_with(names: Strings, ending: str) -> list[int]:
+    possible = np.flatnonzero(names.may_contain([ending.rpartition("/")[2].rpartition(".")[0]]))
+    return [row for row in possible.tolist() if names[row].endswith(ending)]
 
 
 def unit(index: Index, name: str) -> int | None:
