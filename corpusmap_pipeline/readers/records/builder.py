@@ -33,7 +33,7 @@ from corpusmap_pipeline.readers.records.vendors import (
 from corpusmap_pipeline.settings import Source
 
 TECHNICAL_FIELDS = Skip(
-    "files' ids, time zones and other fields that only serve a program", key="fields"
+    "files' technical fields, such as internal ids (the files are read)", key="fields"
 )
 NOT_CONTENT = Skip("files' deleted records and system notices", key="notices")
 
