@@ -1,14 +1,15 @@
 """The last line of a reply: whether a list is complete, and how to get what is left out."""
 
 import shlex
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from corpusmap_pipeline.search import categories, cues, fields, phrases
+from corpusmap_pipeline.search import categories, cues, fields, periods, phrases, reported, rows
 from corpusmap_pipeline.search.cues import Cue
 from corpusmap_pipeline.search.evidence.candidates import Candidates
-from corpusmap_pipeline.search.filters import Allowed, Filters, as_list, counted
+from corpusmap_pipeline.search.filters import Filters, as_list, counted
 from corpusmap_pipeline.search.request import Request
 from corpusmap_pipeline.search.results import Results
 from corpusmap_pipeline.search.rows import Grain, Matcher
@@ -31,6 +32,8 @@ def of_list(request: Request, results: Results, noun: Grain, is_exact: bool) -> 
     if results.is_complete:
         return f"Complete: {total}{' with every word' * request.is_asked}."
     which, more = "most relevant " * request.is_asked, request.offset + shown
+    if more >= results.total and request.offset:
+        return f"End of the list: the last {shown} of {total}."
     rest = f" Narrow it, or go on with --offset {more}." if more < results.total else ""
     return f"Incomplete: {shown} {which}of {total}.{rest}"
 
@@ -57,28 +60,41 @@ def in_text_only(index: Index, only: Filters, listed: Array) -> str:
     return ""
 
 
-def how_to_list(index: Index, request: Request, allowed: Allowed, wordings: list[Wording]) -> str:
+def how_to_list(index: Index, request: Request, wordings: list[Wording]) -> str:
     """For a question that wants all, a count or the latest: the matches' count and command."""
     wording, *others = wordings  # whoever gives several is writing keywords, and no question
-    asked = wording.question
-    if others or not (asked.cues & _LISTING_CUES and len(wording.passages.passages)):
+    if others or not (wording.question.cues & _LISTING_CUES and len(wording.passages.passages)):
         return ""
-    only, text = request.filters, cues.without(asked.text, _LISTING_CUES)
-    order = "newest" if Cue.LATEST in asked.cues else "date"
-    conditions, rest = categories.in_question(index, text)
-    # The count reads each record that may match, which takes too long in a very large map.
-    if conditions and asked.cues & {Cue.ALL, Cue.COUNT} and len(index.doc_id) <= MOST_COUNTED:
-        where = ["".join(each) for each in conditions]
-        narrowed, words = replace(only, where=where), _keywords(wording, rest)
-        if count := _count(index, narrowed.allowed(index), words, Grain.DOCUMENT):
-            having = f"with these {'words and ' * bool(words)}fields"
-            command = _command(words, narrowed, order)
-            return f"To list all {counted(count, 'document')} {having}: {command}"
-    words = _keywords(wording, text)
-    if words and (count := _count(index, allowed, words, Grain.SECTION)):
-        command = _command(words, only, order)
-        return f"To list all {counted(count, 'section')} with these words: {command}"
+    for listing in _lists(index, request.filters, wording):
+        grain, scope = rows.grain(listing), reported.scope(index, listing)
+        asked = [each for each in scope.wordings if each.question.text]
+        if count := Matcher(index, scope.allowed, grain).count(asked):
+            having = ["words"] * listing.is_asked + ["fields"] * bool(listing.filters.where)
+            what = f"{counted(count, grain)} with these {' and '.join(having)}"
+            return f"To list all {what}: {_command(listing)}"
     return ""
+
+
+def _lists(index: Index, only: Filters, wording: Wording) -> Iterator[Request]:
+    """The lists that may hold what a question asks for, the most exact first."""
+    asked = wording.question
+    text = cues.without(asked.text, _LISTING_CUES | {Cue.RECORD})
+    order = "newest" if Cue.LATEST in asked.cues else "date"
+    wants_all = bool(asked.cues & {Cue.ALL, Cue.COUNT})
+    # The count reads each record that may match, which takes too long in a very large map.
+    if wants_all and len(index.doc_id) <= MOST_COUNTED:
+        undated = periods.without(text, index.summary.months)
+        conditions, rest = categories.in_question(index, undated, asked.language)
+        if conditions:
+            narrowed = replace(only, where=["".join(each) for each in conditions])
+            if asked.period and not (only.since or only.until):
+                since, until = periods.as_options(asked.period)
+                narrowed = replace(narrowed, since=since, until=until)
+            yield Request([_keywords(wording, rest)], narrowed, sort=order)
+    # A list has the words, so it would give the opposite of a question that denies them.
+    if Cue.NOT not in asked.cues and (words := _keywords(wording, text)):
+        shown = ["title"] * (wants_all and Cue.RECORD in asked.cues)
+        yield Request([words], only, sort=order, fields=shown)
 
 
 def _keywords(wording: Wording, text: str) -> str:
@@ -91,12 +107,8 @@ def _keywords(wording: Wording, text: str) -> str:
     return " ".join(asked.terms[term] for term in terms)
 
 
-def _count(index: Index, allowed: Allowed, words: str, grain: Grain) -> int:
-    asked = [Wording(index, words, allowed, "map")] if words else []
-    return Matcher(index, allowed, grain).count(asked)
-
-
-def _command(words: str, only: Filters, order: str) -> str:
-    given = ((name, each) for name, values in vars(only).items() for each in as_list(values))
+def _command(listing: Request) -> str:
+    chosen = {**vars(listing.filters), "fields": listing.fields, "sort": listing.sort}
+    given = ((name, each) for name, values in chosen.items() for each in as_list(values))
     options = [part for name, value in given for part in (f"--{name}", value)]
-    return shlex.join(["corpusmap", "search", *filter(None, [words]), *options, "--sort", order])
+    return shlex.join(["corpusmap", "search", *filter(None, listing.wordings), *options])

@@ -72,7 +72,7 @@ def fill(
 
     if request.strategy == "map":
         scored, k = evidence(wordings), request.k
-        hint = advice.how_to_list(index, request, allowed, wordings)
+        hint = advice.how_to_list(index, request, wordings)
     else:  # a baseline's order is its own
         scored, k, hint = Scored(np.empty(0, int), np.empty(0)), request.k or BASELINE_HITS, ""
     room = request.room - len(str(results)) - len(hint) - COUNT_CHARS

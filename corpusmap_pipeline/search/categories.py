@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from corpusmap_pipeline import language
 from corpusmap_pipeline.names import keys, lexicon
 from corpusmap_pipeline.search import cues
 from corpusmap_pipeline.search.cues import Cue
@@ -10,36 +11,63 @@ from corpusmap_pipeline.search.filters import Condition
 from corpusmap_pipeline.search.store import words
 from corpusmap_pipeline.search.store.index import Index
 
-REACH = 3  # words before a value, in which a "not" denies it
+MOST_BEFORE = 1  # other words before a value; after more, it belongs to what they describe
+NOT = "¬"  # stands for any word that denies
 _PLAIN_NAME = re.compile(r"\w[\w .-]*")  # which neither an option nor a condition misreads
 
 
-def in_question(index: Index, text: str) -> tuple[list[Condition], str]:
+def in_question(index: Index, text: str, code: str) -> tuple[list[Condition], str]:
     """The conditions that the text states, and its other words.
 
-    A longer value comes before a shorter, and a commoner field before a rarer. Where there is a
-    condition, the names of fields are no words to search for, since every record has them.
+    There are no conditions if it denies anything but a value, as no list could obey that. The
+    names of fields are no words to search for, since every record has them.
     """
-    values = [
-        (field.name, value)
+    said, values = _words(text), _values(index)
+    idle = {*language.stop_words(code), *(_plain(each.name) for each in index.summary.fields)}
+    conditions: list[Condition] = []
+    rest: list[str] = []
+    is_denied = False
+    while said:
+        plain = [*map(_plain, said)]
+        fitting = (each for each in values if plain[: len(each[0])] == each[0])
+        if len(rest) <= MOST_BEFORE and (found := next(fitting, None)):
+            wording, name, value = found
+            conditions.append(Condition(name, "!=" if is_denied else "=", value))
+            said = said[len(wording) :]
+            is_denied &= bool(said) and Cue.OR in cues.found_in(said[0])
+            continue
+        word, *said = said
+        is_denied |= word == NOT
+        if word != NOT and idle.isdisjoint([word.lower(), plain[0]]):
+            if is_denied:
+                return [], text
+            rest.append(word)
+    return ([], text) if is_denied else ([*dict.fromkeys(conditions)], " ".join(rest))
+
+
+def _values(index: Index) -> list[tuple[list[str], str, str]]:
+    """Each value's words, its field and itself. Longer ones come first, then commoner fields."""
+    values = (
+        (_wording(value), field.name, value)
         for field in index.summary.fields
         if field.is_category and _PLAIN_NAME.fullmatch(field.name)
         for value in field.values
         if _is_distinctive(value)
-    ]
-    said = re.findall(r"\w+(?:[.'’-]\w+)*", text)
-    left, conditions = [*map(_plain, said)], []
-    for name, value in sorted(values, key=lambda each: -len(each[1].split())):
-        wanted = [*map(_plain, value.split())]
-        for at in (at for at in range(len(left)) if left[at : at + len(wanted)] == wanted):
-            is_denied = Cue.NOT in cues.found_in(" ".join(said[max(0, at - REACH) : at]))
-            conditions.append(Condition(name, "!=" if is_denied else "=", value))
-            left[at : at + len(wanted)] = [""] * len(wanted)
-    if not conditions:
-        return [], text
-    names = {"", *(_plain(field.name) for field in index.summary.fields)}
-    rest = " ".join(word for word, plain in zip(said, left, strict=True) if plain not in names)
-    return [*dict.fromkeys(conditions)], cues.without(rest, frozenset({Cue.NOT, Cue.RECORD}))
+    )
+    return sorted(values, key=lambda each: -len(each[0]))
+
+
+def _words(text: str) -> list[str]:
+    parted = re.sub(
+        r"(\w+)-", lambda m: f"{m[1]} " if Cue.NOT in cues.found_in(m[1]) else m[0], text
+    )
+    marked = cues.without(parted, frozenset({Cue.NOT}), instead=f" {NOT} ")
+    return re.findall(rf"{NOT}|\w+(?:[.'’-]\w+)*", marked)
+
+
+@lru_cache(1 << 12)
+def _wording(value: str) -> list[str]:
+    return [*map(_plain, _words(value))]
 
 
 @lru_cache(1 << 12)

@@ -18,10 +18,12 @@ class Cue(StrEnum):
     HISTORY = "history"
     SINCE = "since"
     UNTIL = "until"
+    BEYOND = "beyond"  # of those two, a word that leaves out the date itself
     STATE = "state"  # the name of a field that says how a record stands
     CONCLUSION = "conclusion"  # the label of what a discussion came to
-    RECORD = "record"  # a word for whatever a corpus holds
+    RECORD = "record"  # a word for whatever a corpus holds, or for its having some text
     NOT = "not"
+    OR = "or"
     SELF = "self"  # a writer's word for themselves
 
 
@@ -49,9 +51,9 @@ def found_in(text: str) -> frozenset[Cue]:
     return frozenset(cue for phrase in phrases for cue in known.get(phrase, ()))
 
 
-def without(text: str, unwanted: frozenset[Cue]) -> str:
+def without(text: str, unwanted: frozenset[Cue], instead: str = " ") -> str:
     """The text less the words of these cues."""
-    return _pattern(unwanted).sub(" ", text)
+    return _pattern(unwanted).sub(instead, text)
 
 
 @cache

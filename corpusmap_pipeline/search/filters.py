@@ -18,7 +18,7 @@ from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.segment import TEXT
 
 OneOrMore = str | Sequence[str] | None
-_CONDITION = re.compile(r"([^=~!]+?)\s*(=|!=|~)\s*(.*)", re.DOTALL)
+_CONDITION = re.compile(r"([^=~!]+?)(?<![<>])\s*(=|!=|~)\s*(.*)", re.DOTALL)
 # A person in a field is written "Mira Osei (@mosei) <mo@acme.example>".
 _PERSON_PARTS = re.compile(r"[()<>]")
 

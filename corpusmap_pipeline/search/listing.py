@@ -32,7 +32,7 @@ def fill(index: Index, request: Request, scope: Scope, results: Results) -> Resu
     for name in request.fields:
         fields.check(index, name)
     asked = [each for each in scope.wordings if each.question.text]
-    grain = _grain(request)
+    grain = rows.grain(request)
     matcher = Matcher(index, scope.allowed, grain)
     matching = matcher.with_every_word(asked)
     is_exact = bool(matching.any()) or not asked
@@ -67,14 +67,6 @@ def fill(index: Index, request: Request, scope: Scope, results: Results) -> Resu
     results = replace(results, hits=ranked, total=len(order), is_complete=is_complete)
     verdict = "" if scope.is_widened else advice.of_list(request, results, grain, is_exact)
     return replace(results, advice=verdict + caveat)
-
-
-def _grain(request: Request) -> Grain:
-    only = request.filters
-    if request.fields and {*request.fields} <= {"title", "path"} and not (only.by or only.where):
-        return Grain.FILE  # a thread's messages would all give the same line
-    is_about_text = request.is_asked or only.entity or only.by
-    return Grain.SECTION if is_about_text and not (request.fields or only.where) else Grain.DOCUMENT
 
 
 def _by_relevance(index: Index, found: Rows) -> Array:

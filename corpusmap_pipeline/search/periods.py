@@ -1,8 +1,9 @@
 """Dates as numbers such as 20260331, and the period that a question names."""
 
 import re
+from calendar import monthrange
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from corpusmap_pipeline.errors import CorpusMapError
@@ -48,22 +49,45 @@ def of_option(text: str) -> Period:
     raise CorpusMapError(f'"{text}" is not a date; write it as 2026-03-31, 2026-03 or 2026')
 
 
+def as_options(period: Period) -> tuple[str | None, str | None]:
+    """The filters `since` and `until` that keep this period."""
+    first, last = period
+    return (
+        None if first == EARLIEST else _date(first).isoformat(),
+        None if last == LATEST else _date(last).isoformat(),
+    )
+
+
+def _date(day: int) -> date:
+    """The nearest day of the calendar."""
+    year, month = day // 10000, min(max(day // 100 % 100, 1), 12)
+    return date(year, month, min(max(day % 100, 1), monthrange(year, month)[1]))
+
+
+def _moved(day: int, days: int) -> int:
+    return int(f"{_date(day) + timedelta(days):%Y%m%d}")
+
+
 def in_question(text: str, months: Mapping[str, int]) -> Period | None:
     """From the first date in the text to the last. "Since" and "before" leave one end open."""
-    text, periods = text.lower(), []
-    for found in _DATE.finditer(text):
-        first, last = _period(found, months)
-        before = text[: found.start("year")].split()[-4:]
-        near = cues.found_in(" ".join([*before, *text[found.end() :].split()[:1]]))
-        periods.append((first, last, near))
-    if not periods:
+    text = text.lower()
+    dates = [(found, _period(found, months)) for found in _DATE.finditer(text)]
+    if not dates:
         return None
-    if len(periods) > 1:
-        return Period(min(each[0] for each in periods), max(each[1] for each in periods))
-    first, last, near = periods[0]
+    first, last = min(each.first for _, each in dates), max(each.last for _, each in dates)
+    if len(dates) > 1:
+        return Period(first, last)
+    found = dates[0][0]
+    before = text[: found.start("year")].split()[-4:]
+    near = cues.found_in(" ".join([*before, *text[found.end() :].split()[:1]]))
+    # "After 2015" leaves that year out, but "after the 2015 audit" does not.
+    lead = text[: found.start("year" if last % 10000 == 9999 else 0)].split()[-1:]
+    is_beyond = Cue.BEYOND in cues.found_in("".join(lead))
     if Cue.SINCE in near:
-        return Period(first, LATEST)
-    return Period(EARLIEST if Cue.UNTIL in near else first, last)
+        return Period(_moved(last, 1) if is_beyond else first, LATEST)
+    if Cue.UNTIL in near:
+        return Period(EARLIEST, _moved(first, -1) if is_beyond else last)
+    return Period(first, last)
 
 
 def words_of(text: str, months: Mapping[str, int]) -> str:
@@ -74,6 +98,12 @@ def words_of(text: str, months: Mapping[str, int]) -> str:
         said.append(found["year"] if is_year else found[0])
     open_ended = (w for w in text.split() if cues.found_in(w) & {Cue.SINCE, Cue.UNTIL})
     return " ".join([*said, *open_ended]) if said else ""
+
+
+def without(text: str, months: Mapping[str, int]) -> str:
+    """The text less the words that give its dates."""
+    dated = set(re.findall(r"\w+", words_of(text, months)))
+    return re.sub(r"\w+", lambda word: "" if word[0].lower() in dated else word[0], text)
 
 
 def _period(found: re.Match[str], months: Mapping[str, int]) -> Period:

@@ -21,6 +21,8 @@ class Scope(NamedTuple):
 def scope(index: Index, request: Request) -> Scope:
     """With `by`, it takes in the sections that name the person if only those match."""
     allowed = request.filters.allowed(index)
+    if request.is_of_records:  # a later comment does not date its ticket
+        allowed = allowed.of(index, allowed.sections & index.sections.of_own_date())
     texts = [each for each in dict.fromkeys(request.wordings) if each.strip()] or [""]
 
     def within(allowed: Allowed, name: str = "") -> Scope:

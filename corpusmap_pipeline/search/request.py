@@ -54,6 +54,12 @@ class Request:
         return any(map(str.strip, self.wordings))
 
     @property
+    def is_of_records(self) -> bool:
+        """Whether it lists records by their fields, and asks nothing of their text."""
+        only = self.filters
+        return bool(self.fields or only.where) and not (self.is_asked or only.entity or only.by)
+
+    @property
     def is_list(self) -> bool:
         """Whether each hit is one line, and the reply says whether it has them all."""
         is_bare = not self.is_asked and bool(self.filters)

@@ -8,6 +8,7 @@ import numpy as np
 from corpusmap_pipeline.search import fields, phrases
 from corpusmap_pipeline.search.evidence import candidates
 from corpusmap_pipeline.search.filters import Allowed
+from corpusmap_pipeline.search.request import Request
 from corpusmap_pipeline.search.store.arrays import Array, among, highest, ranges
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.outline import COMMENT, Spans
@@ -25,6 +26,14 @@ class Grain(StrEnum):
     SECTION = "section"  # the text under one heading, or a message
     DOCUMENT = "document"  # or a message
     FILE = "file"  # a document, or a whole conversation
+
+
+def grain(request: Request) -> Grain:
+    only = request.filters
+    if request.fields and {*request.fields} <= {"title", "path"} and not (only.by or only.where):
+        return Grain.FILE  # a thread's messages would all give the same line
+    is_about_text = request.is_asked or only.entity or only.by
+    return Grain.SECTION if is_about_text and not (request.fields or only.where) else Grain.DOCUMENT
 
 
 class Rows(NamedTuple):

@@ -1,5 +1,6 @@
 """Histories and lists, and the filters that they share with the default reply."""
 
+import json
 import re
 import shlex
 
@@ -232,6 +233,7 @@ def test_the_guides_list_bookkeeping_fields_last_and_where_still_takes_them(tmp_
         ("How many tickets are open?", 10, "--where status=Open"),
         ("How many quinces have the status done?", 7, "quinces --where status=Done"),
         ("Which pears aren't done?", 7, "pears --where 'status!=Done'"),
+        ("How many non-open tickets mention pears?", 13, "pears --where 'status!=Open'"),
     ],
 )
 def test_a_count_of_a_category_uses_its_field(orchard, command, question, count, arguments):
@@ -239,6 +241,67 @@ def test_a_count_of_a_category_uses_its_field(orchard, command, question, count,
     advice = orchard.search(question).advice
     assert f"all {count} documents" in advice and advice.endswith(f": corpusmap {suggested}")
     assert f"Complete: {count} documents" in command(orchard, *shlex.split(suggested))[1]
+
+
+@pytest.mark.parametrize(
+    ("question", "ending"),
+    [
+        ("Which open tickets are not about pears?", "matching documents."),
+        ("Which pears were picked when the gate was open?", "--sort date"),
+    ],
+)
+def test_a_value_is_no_condition_where_the_list_would_mislead(orchard, question, ending):
+    advice = orchard.search(question).advice
+    assert "--where" not in advice and advice.endswith(ending)
+
+
+@pytest.fixture(scope="module")
+def dock(tmp_path_factory):
+    comment = {"author": "Bram Oyelaran", "created": "2024-05-01", "body": "Any news?"}
+    tickets = {
+        f"yard/DOCK-{n}.json": json.dumps(
+            {
+                "key": f"DOCK-{n}",
+                "title": "Winch",
+                "author": "Ysolde Marchetti",
+                "created": f"{2020 + n % 5}-02-03",
+                "status": ["Open", "Done", "Dropped"][n % 3] if n else "Open|Done|Dropped|" * 2,
+                "description": "It sticks." * (n % 2),
+                "comments": [comment],
+            }
+        )
+        for n in range(30)
+    }
+    return Built(tmp_path_factory.mktemp("dock"), tickets).map
+
+
+def test_a_list_of_records_goes_by_their_own_dates_and_authors(dock):
+    hits = dock.search(fields="author,created", sort="date").hits
+    assert [hit.date for hit in hits] == sorted(hit.fields["created"] for hit in hits)
+    assert {hit.fields["author"] for hit in hits} == {"Ysolde Marchetti"}
+    assert dock.search(fields="created", since="2024").total == 6
+    assert dock.search(since="2024").total == 30
+
+
+@pytest.mark.parametrize(
+    ("question", "count", "arguments"),
+    [
+        ("How many were done before 2022?", 4, "--until 2021-12-31 --where status=Done"),
+        ("Which are neither done nor dropped?", 10, "'status!=Done' --where 'status!=Dropped'"),
+        ("Which are not done or dropped?", 10, "'status!=Done' --where 'status!=Dropped'"),
+    ],
+)
+def test_a_count_obeys_the_questions_dates_and_denials(dock, question, count, arguments):
+    advice = dock.search(question).advice
+    assert f"all {count} documents" in advice and advice.endswith(f"{arguments} --sort date")
+
+
+def test_the_last_page_of_a_list_says_that_it_is(dock):
+    assert dock.search(fields="key", offset=28).advice.startswith("End of the list: the last 2 of")
+
+
+def test_show_takes_the_end_of_a_converted_files_path(dock):
+    assert "2023-02-03" in dock.show("DOCK-3.json")
 
 
 def test_a_cue_is_no_word_of_the_suggested_command(tmp_path):

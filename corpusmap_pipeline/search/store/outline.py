@@ -61,6 +61,11 @@ class Sections:
     def __len__(self) -> int:
         return len(self.doc)
 
+    def of_own_date(self) -> Array:
+        """Whether each has the date that its document opens with, if there is one."""
+        own = self.day[np.diff(self.doc, prepend=-1) != 0][self.doc]
+        return np.asarray((self.day == own) | (own == 0))
+
     def written_by(self, entities: Array) -> Array:
         """Whether any of these entities wrote or spoke each section."""
         found = np.zeros(len(self), bool)

@@ -74,10 +74,12 @@ def _is_bookkeeping(values: list[str], records: int, names: set[str]) -> bool:
 
 def _field(name: str, values: list[str], records: int) -> Field:
     counts = Counter(sorted(values)).most_common(MOST_VALUES)
-    is_category = (
-        sum(count for _, count in counts) >= 0.9 * len(values) >= 2 * len(counts)
-        and counts[0][1] < 0.9 * len(values)
-        and all(len(value) <= LONGEST_CATEGORY and "\n" not in value for value, _ in counts)
-    )
-    shown = [value.partition("\n")[0][: 2 * LONGEST_CATEGORY] for value, _ in counts]
+    short = [each for each in counts if len(each[0]) <= LONGEST_CATEGORY and "\n" not in each[0]]
+    is_category = sum(count for _, count in short) >= 0.9 * len(values) >= 2 * len(
+        counts
+    ) and counts[0][1] < 0.9 * len(values)
+    shown = [
+        value.partition("\n")[0][: 2 * LONGEST_CATEGORY]
+        for value, _ in (short if is_category else counts)
+    ]
     return Field(name, round(len(values) / records, 2), shown, is_category)
