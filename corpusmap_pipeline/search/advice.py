@@ -78,7 +78,7 @@ def how_to_list(index: Index, request: Request, wordings: list[Wording]) -> str:
 def _lists(index: Index, only: Filters, wording: Wording) -> Iterator[Request]:
     """The lists that may hold what a question asks for, the most exact first."""
     asked = wording.question
-    text = cues.without(asked.text, _LISTING_CUES | {Cue.RECORD})
+    text = cues.without(asked.text, _LISTING_CUES)
     order = "newest" if Cue.LATEST in asked.cues else "date"
     wants_all = bool(asked.cues & {Cue.ALL, Cue.COUNT})
     # The count reads each record that may match, which takes too long in a very large map.
@@ -91,8 +91,9 @@ def _lists(index: Index, only: Filters, wording: Wording) -> Iterator[Request]:
                 since, until = periods.as_options(asked.period)
                 narrowed = replace(narrowed, since=since, until=until)
             yield Request([_keywords(wording, rest)], narrowed, sort=order)
+    words = _keywords(wording, cues.without(text, frozenset({Cue.RECORD})))
     # A list has the words, so it would give the opposite of a question that denies them.
-    if Cue.NOT not in asked.cues and (words := _keywords(wording, text)):
+    if words and Cue.NOT not in asked.cues:
         shown = ["title"] * (wants_all and Cue.RECORD in asked.cues)
         yield Request([words], only, sort=order, fields=shown)
 

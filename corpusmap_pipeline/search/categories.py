@@ -26,19 +26,19 @@ def in_question(index: Index, text: str, code: str) -> tuple[list[Condition], st
     idle = {*language.stop_words(code), *(_plain(each.name) for each in index.summary.fields)}
     conditions: list[Condition] = []
     rest: list[str] = []
-    is_denied = False
+    is_denied, plain = False, [*map(_plain, said)]
     while said:
-        plain = [*map(_plain, said)]
         fitting = (each for each in values if plain[: len(each[0])] == each[0])
         if len(rest) <= MOST_BEFORE and (found := next(fitting, None)):
             wording, name, value = found
             conditions.append(Condition(name, "!=" if is_denied else "=", value))
-            said = said[len(wording) :]
+            said, plain = said[len(wording) :], plain[len(wording) :]
             is_denied &= bool(said) and Cue.OR in cues.found_in(said[0])
             continue
-        word, *said = said
+        word, stem = said.pop(0), plain.pop(0)
         is_denied |= word == NOT
-        if word != NOT and idle.isdisjoint([word.lower(), plain[0]]):
+        is_idle = word == NOT or Cue.RECORD in cues.found_in(word)
+        if not is_idle and idle.isdisjoint([word.lower(), stem]):
             if is_denied:
                 return [], text
             rest.append(word)
@@ -52,16 +52,16 @@ def _values(index: Index) -> list[tuple[list[str], str, str]]:
         for field in index.summary.fields
         if field.is_category and _PLAIN_NAME.fullmatch(field.name)
         for value in field.values
-        if _is_distinctive(value)
+        if _wording(value) and _is_distinctive(value)
     )
     return sorted(values, key=lambda each: -len(each[0]))
 
 
 def _words(text: str) -> list[str]:
-    parted = re.sub(
-        r"(\w+)-", lambda m: f"{m[1]} " if Cue.NOT in cues.found_in(m[1]) else m[0], text
-    )
-    marked = cues.without(parted, frozenset({Cue.NOT}), instead=f" {NOT} ")
+    def parted(prefix: re.Match[str]) -> str:  # as in "non-critical"
+        return f"{prefix[1]} " if Cue.NOT in cues.found_in(prefix[1]) else prefix[0]
+
+    marked = cues.without(re.sub(r"\b(\w+)-", parted, text), frozenset({Cue.NOT}), f" {NOT} ")
     return re.findall(rf"{NOT}|\w+(?:[.'’-]\w+)*", marked)
 
 
