@@ -71,10 +71,8 @@ def _in_line(line: str) -> list[Span]:
 def _items(line: str) -> Iterator[tuple[int, str]]:
     """Each name and its start. A comma parts two, except in "Osei, Mira; Mensah, Kofi"."""
     for part in _PART.finditer(line):
-        whole = people.is_family_first(part[0])
-        yield from (
-            (m.start(), m[0]) for m in ([part] if whole else _ITEM.finditer(line, *part.span()))
-        )
+        items = [part] if people.is_family_first(part[0]) else _ITEM.finditer(line, *part.span())
+        yield from ((item.start(), item[0]) for item in items)
 
 
 def _spaces(match: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ from corpusmap_pipeline.search.evidence.candidates import Candidates
 from corpusmap_pipeline.search.filters import Filters, as_list, counted
 from corpusmap_pipeline.search.request import Request
 from corpusmap_pipeline.search.results import Results
-from corpusmap_pipeline.search.rows import Grain, Matcher
+from corpusmap_pipeline.search.rows import Grain
 from corpusmap_pipeline.search.store.arrays import Array, highest
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.segment import TEXT
@@ -32,10 +32,9 @@ def of_list(request: Request, results: Results, noun: Grain, is_exact: bool) -> 
     if results.is_complete:
         return f"Complete: {total}{' with every word' * request.is_asked}."
     which, more = "most relevant " * request.is_asked, request.offset + shown
-    if more >= results.total and request.offset:
+    if more >= results.total:
         return f"End of the list: the last {shown} of {total}."
-    rest = f" Narrow it, or go on with --offset {more}." if more < results.total else ""
-    return f"Incomplete: {shown} {which}of {total}.{rest}"
+    return f"Incomplete: {shown} {which}of {total}. Narrow it, or go on with --offset {more}."
 
 
 def in_text_only(index: Index, only: Filters, listed: Array) -> str:
@@ -66,9 +65,8 @@ def how_to_list(index: Index, request: Request, wordings: list[Wording]) -> str:
     if others or not (wording.question.cues & _LISTING_CUES and len(wording.passages.passages)):
         return ""
     for listing in _lists(index, request.filters, wording):
-        grain, scope = rows.grain(listing), reported.scope(index, listing)
-        asked = [each for each in scope.wordings if each.question.text]
-        if count := Matcher(index, scope.allowed, grain).count(asked):
+        grain = rows.grain(listing)
+        if count := reported.scope(index, listing).matches(index, grain):
             having = ["words"] * listing.is_asked + ["fields"] * bool(listing.filters.where)
             what = f"{counted(count, grain)} with these {' and '.join(having)}"
             return f"To list all {what}: {_command(listing)}"

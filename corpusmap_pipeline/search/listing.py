@@ -12,7 +12,7 @@ from corpusmap_pipeline.search.reported import Scope
 from corpusmap_pipeline.search.request import Request
 from corpusmap_pipeline.search.results import Hit, Results, Table, clipped
 from corpusmap_pipeline.search.rows import Grain, Matcher, Rows
-from corpusmap_pipeline.search.store.arrays import Array, among, highest
+from corpusmap_pipeline.search.store.arrays import Array, among, highest, run_places
 from corpusmap_pipeline.search.store.index import Index
 from corpusmap_pipeline.search.store.segment import TEXT
 from corpusmap_pipeline.search.wordings import Wording, evidence
@@ -31,8 +31,7 @@ FEW_ROWS, SHORT_FOLDER = 2, 5  # with no more rows or characters, a heading woul
 def fill(index: Index, request: Request, scope: Scope, results: Results) -> Results:
     for name in request.fields:
         fields.check(index, name)
-    asked = [each for each in scope.wordings if each.question.text]
-    grain = rows.grain(request)
+    asked, grain = scope.asked, rows.grain(request)
     matcher = Matcher(index, scope.allowed, grain)
     matching = matcher.with_every_word(asked)
     is_exact = bool(matching.any()) or not asked
@@ -73,7 +72,7 @@ def _by_relevance(index: Index, found: Rows) -> Array:
     """Each unit's best row comes before any unit's second."""
     unit = index.passages.unit[found.passages]
     nth = np.empty(len(unit), int)
-    nth[np.lexsort((-found.scores, unit))] = np.arange(len(unit)) - unit.searchsorted(unit)
+    nth[np.lexsort((-found.scores, unit))] = run_places(unit)
     return np.lexsort((-found.scores, nth > 0))
 
 

@@ -26,6 +26,10 @@ class Period(NamedTuple):
     first: int
     last: int
 
+    @property
+    def is_year(self) -> bool:
+        return self.last % 10000 == 9999
+
 
 def as_text(day: int) -> str:
     return f"{day // 10000:04}-{day // 100 % 100:02}-{day % 100:02}".replace("-00", "") * (day > 0)
@@ -77,25 +81,24 @@ def in_question(text: str, months: Mapping[str, int]) -> Period | None:
     first, last = min(each.first for _, each in dates), max(each.last for _, each in dates)
     if len(dates) > 1:
         return Period(first, last)
-    found = dates[0][0]
+    found, period = dates[0]
     before = text[: found.start("year")].split()[-4:]
     near = cues.found_in(" ".join([*before, *text[found.end() :].split()[:1]]))
     # "After 2015" leaves that year out, but "after the 2015 audit" does not.
-    lead = text[: found.start("year" if last % 10000 == 9999 else 0)].split()[-1:]
+    lead = text[: found.start("year" if period.is_year else 0)].split()[-1:]
     is_beyond = Cue.BEYOND in cues.found_in("".join(lead))
     if Cue.SINCE in near:
         return Period(_moved(last, 1) if is_beyond else first, LATEST)
     if Cue.UNTIL in near:
         return Period(EARLIEST, _moved(first, -1) if is_beyond else last)
-    return Period(first, last)
+    return period
 
 
 def words_of(text: str, months: Mapping[str, int]) -> str:
     """The words of the text that give its dates, or that say "since" or "before"."""
     text, said = text.lower(), []
     for found in _DATE.finditer(text):
-        is_year = _period(found, months).last % 10000 == 9999
-        said.append(found["year"] if is_year else found[0])
+        said.append(found["year"] if _period(found, months).is_year else found[0])
     open_ended = (w for w in text.split() if cues.found_in(w) & {Cue.SINCE, Cue.UNTIL})
     return " ".join([*said, *open_ended]) if said else ""
 

@@ -17,6 +17,13 @@ class Scope(NamedTuple):
     caveat: str = ""  # for the last line of a list
     is_widened: bool = False
 
+    @property
+    def asked(self) -> list[Wording]:
+        return [each for each in self.wordings if each.question.text]
+
+    def matches(self, index: Index, grain: Grain = Grain.SECTION) -> int:
+        return Matcher(index, self.allowed, grain).count(self.asked)
+
 
 def scope(index: Index, request: Request) -> Scope:
     """With `by`, it takes in the sections that name the person if only those match."""
@@ -29,17 +36,13 @@ def scope(index: Index, request: Request) -> Scope:
         asked = (f"{text} {name}" if text and name else text for text in texts)
         return Scope(allowed, [Wording(index, each, allowed, request.strategy) for each in asked])
 
-    def matches(of: Scope) -> int:
-        asked = [each for each in of.wordings if each.question.text]
-        return Matcher(index, of.allowed, Grain.SECTION).count(asked)
-
     own = within(allowed)
     if allowed.reported is None or not allowed.reported.any():
         return own
     names = as_list(request.filters.by)
     who = " or ".join(names)
-    count = matches(within(allowed.of(index, allowed.reported))) if request.is_asked else 0
-    if not allowed.sections.any() or (count and not matches(own)):
+    count = within(allowed.of(index, allowed.reported)).matches(index) if request.is_asked else 0
+    if not allowed.sections.any() or (count and not own.matches(index)):
         both = allowed.of(index, allowed.sections | allowed.reported)
         lack = f"by {who} has every word" if allowed.sections.any() else f"is signed by {who}"
         caveat = f"Incomplete: nothing {lack}, so text that names them is added."
