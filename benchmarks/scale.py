@@ -88,11 +88,20 @@ def refresh(folder, whole, label):
     print(f"    {stage_times(folder)}", flush=True)
 
 
+def evict_index(folder):
+    """Drop the search index from the system's file cache, as a restart does."""
+    for path in folder.glob(".corpusmap/data/*.arrays"):
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def search(corpus, folder):
     lines = generate.questions(corpus, 200, 0).read_text().splitlines()
     asked = [json.loads(line)["text"] for line in lines]
-    whole = [corpusmap("search", "--map", folder, "--", each).wall for each in asked[:20]]
-    print(f"  a whole search process: {spread(whole)}")
+    evict_index(folder)
+    first, *whole = (corpusmap("search", "--map", folder, "--", each).wall for each in asked[:21])
+    print(f"  a whole search process, with none of the index in memory: {first:.2f} s")
+    print(f"  the next twenty: {spread(whole)}")
     opened = open_map(folder)
     for question in asked[:100]:
         opened.search(question)

@@ -4,7 +4,9 @@ import mmap
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
+from enum import Enum
 from math import isqrt
+from mmap import PAGESIZE
 from operator import methodcaller
 from pathlib import Path
 from typing import Any
@@ -36,16 +38,26 @@ def pack(arrays: Mapping[str, Array | list[Array]]) -> list[memoryview]:
     return [piece.data for piece in pieces]
 
 
-def load(path: Path) -> dict[str, Array]:
+class Access(Enum):
+    """How an array will be read, as madvise(2) calls it. It matters until the file is cached."""
+
+    WHOLE = "MADV_WILLNEED"  # the system starts to read it at once
+    SPARSE = "MADV_RANDOM"  # the system reads no more than the pages that are touched
+
+
+def load(path: Path, access: Mapping[str, Access] = {}) -> dict[str, Array]:
     """The arrays stay readable after a later build removes their file."""
     arrays = {}
     try:
         with path.open("rb") as file:
             content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        at = ALIGNMENT + int.from_bytes(content[:ALIGNMENT], "little")
-        for name, kind, size in msgspec.json.decode(content[ALIGNMENT:at]):
+            contents = file.read(min(int.from_bytes(file.read(ALIGNMENT), "little"), len(content)))
+        at = ALIGNMENT + len(contents)
+        for name, kind, size in msgspec.json.decode(contents):
             at += -at % ALIGNMENT
             arrays[name] = np.frombuffer(content, kind, size, at)
+            if size and name in access and (advice := getattr(mmap, access[name].value, None)):
+                content.madvise(advice, at - at % PAGESIZE, at % PAGESIZE + arrays[name].nbytes)
             at += arrays[name].nbytes
     except (ValueError, FileNotFoundError):
         raise CorpusMapError(f"{path} is damaged or missing; run corpusmap build") from None

@@ -27,7 +27,7 @@ from corpusmap_pipeline.search.store.arrays import (
     ranges,
 )
 from corpusmap_pipeline.search.store.outline import Passages, Sections, Spans
-from corpusmap_pipeline.search.store.segment import HEAD, TEXT, Segment
+from corpusmap_pipeline.search.store.segment import HEAD, SEARCH_ACCESS, TEXT, Segment
 from corpusmap_pipeline.search.store.summary import Summary
 from corpusmap_pipeline.storage.manifest import FORMAT, MapFolder
 
@@ -80,7 +80,7 @@ class Index:
         data = folder.data
         arrays = {k: v for name in files[GRAPH] for k, v in load(data / name).items()}
         self.summary = msgspec.json.decode(arrays["summary"].data, type=Summary)
-        self.segments = [Segment(data / name) for name in files[SEGMENTS]]
+        self.segments = [Segment(data / name, SEARCH_ACCESS) for name in files[SEGMENTS]]
         self.token_idf = arrays["token.idf"]
         self.passages, self.sections = Passages(arrays), Sections(arrays)
         # By segment: the number in reading order of each passage that it stores.

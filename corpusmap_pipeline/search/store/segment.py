@@ -1,21 +1,27 @@
 """A segment: the text and the terms of some documents. An index has one or more."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from corpusmap_pipeline.search.store.arrays import Array, Lists, Strings, load
+from corpusmap_pipeline.search.store.arrays import Access, Array, Lists, Strings, load
 
 # The kinds of passage. A document is stored as its title, its file's name and its head of fields;
 # then its text, a sentence or two at a time; and last the heading path of each part of the text.
 # Within the text, IGNORED is no evidence, as quoted mail and templates are not.
 TITLE, PLACE, HEAD, TEXT, IGNORED, FRONT_MATTER, HEADING = range(7)
 SHORTEST_PART = 4  # letters of a compound's part
+# A search looks for terms all over every segment, but takes only a few rows of each list.
+SEARCH_ACCESS = {
+    "term": Access.WHOLE,
+    **dict.fromkeys(("posting", "posting.at", "posting.count"), Access.SPARSE),
+    **dict.fromkeys(("text", "text.at", "token", "token.at"), Access.SPARSE),
+}
 
 
 class Segment:
-    def __init__(self, path: Path) -> None:
-        self.arrays = arrays = load(path)
+    def __init__(self, path: Path, access: Mapping[str, Access] = {}) -> None:
+        self.arrays = arrays = load(path, access)
         self.docs = arrays["doc"]
         self.first_passage = arrays["doc.passage"]
         self.fields = Strings(arrays, "fields")  # by document: its metadata as JSON
