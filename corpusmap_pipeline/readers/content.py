@@ -119,7 +119,8 @@ def encoding_of(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(
-        data.replace(b"\x1b[", b"["),  # a log's colour codes would pass for binary data
+        # A log's colour codes would pass for binary data, and "gustar" at byte 256 for a tar file.
+        data.replace(b"\x1b[", b"[").replace(b"ustar ", b"star "),
         max_bytes=len(data) + 1,
         prefer_superset=True,
         exclude_encodings=("utf-7", "hz"),  # these are written in ASCII, as source code is

@@ -105,6 +105,12 @@ def test_a_rotated_log_with_colour_codes_is_text(folder: Folder) -> None:
     assert folder.record("app.log.1", log).text == log
 
 
+def test_a_word_that_spells_the_mark_of_a_tar_file_is_text(folder: Folder) -> None:
+    for before in range(250, 262):
+        text = f"{'.' * before}gustar mucho, señora\n"
+        assert folder.record(f"{before}.txt", text).text == text
+
+
 def test_a_file_name_that_is_not_unicode_gives_a_valid_title(folder: Folder) -> None:
     assert folder.record(os.fsdecode(b"caf\xe9.txt"), "words").title == "caf\ufffd"
 
