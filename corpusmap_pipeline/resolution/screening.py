@@ -5,7 +5,7 @@ from collections import Counter
 
 import polars as pl
 
-from corpusmap_pipeline.extraction.spans import CueKind
+from corpusmap_pipeline.extraction.spans import ClaimKind, CueKind
 from corpusmap_pipeline.names import dictionary, gazetteer, lexicon, people
 from corpusmap_pipeline.names.keys import Form
 from corpusmap_pipeline.names.reasons import Reason
@@ -18,11 +18,11 @@ from corpusmap_pipeline.resolution.state import Resolution
 USUAL_CHANCE = 0.5
 CHANCE_OF_A_SUBJECT = 0.33  # many titles, headings or fields have it, so its page would be missed
 CHANCE_OF_AN_ASIDE = 0.75  # few documents have it, so its page would add little
-CHANCE_OF_A_COMMONPLACE = 0.8  # it is everywhere, so its page would be a large one of noise
-CHANCE_OF_A_GIVEN_NAME = 0.8  # its page would mix all who are called so
+CHANCE_OF_A_HOMONYM = 0.8  # its page would be full of the word's other uses
+CHANCE_OF_A_COUNT_NOUN = 0.95  # its page would mix all the things of a kind
 SERIES_MEMBERS = 3  # "RFC 2119" is of a series; a lone "ABC 7" is not
-_PERIOD = re.compile(r"fy|[qh]\d")
-_DATE = re.compile(r"(?:[a-z]{3,9}|fy|q\d|h\d)-(?:19|20)\d\d(?:-.*)?")
+_SERIAL = re.compile(r"(?:[a-z]+\d+){2,}")
+_YEAR = re.compile(r"(?:19|20)\d\d\b")
 
 
 def screen(corpus: Corpus, state: Resolution) -> None:
@@ -33,9 +33,9 @@ def screen(corpus: Corpus, state: Resolution) -> None:
         for key, name in state.names.items()
         if key not in state.people and key not in state.declared
     ]
-    weighed = []
+    weighed, jobs = [], _abbreviated_jobs(corpus, state)
     for name in open_:
-        if is_weighed(name, series):
+        if is_weighed(name, series) and name.key not in jobs:
             weighed.append(name)
         elif reason := _rejection_by_form(name, series):
             state.rejected[name.key] = reason
@@ -47,18 +47,21 @@ def screen(corpus: Corpus, state: Resolution) -> None:
 
 
 def _needed(name: Candidate, corpus: Corpus) -> float:
-    labels, is_everyday = name.in_labels.labels, dictionary.is_everyday(name.key)
-    is_lower = 2 * name.use.lower_docs > name.spread
+    labels, language = name.in_labels.labels, corpus.usage.language
     is_a_subject = labels >= max(4, name.spread / 12)
     is_a_subject |= name.by_kind[CueKind.FIELD] >= max(20, name.spread / 2) and " " in name.name
-    if is_a_subject and _is_foreign(name, corpus.usage.language):
+    if is_a_subject and _is_foreign(name, language):
         return 0
-    if name.use.lower_docs > max(100, 3 * name.confident, 20 * name.qualified):
-        return CHANCE_OF_A_COMMONPLACE
-    if name.name.isupper() and name.use.lower_docs > name.confident / 2 and is_everyday:
-        return CHANCE_OF_A_COMMONPLACE
-    if is_given_name(name) and not is_lower:
-        return CHANCE_OF_A_GIVEN_NAME
+    if _is_a_count_noun(name, language):
+        return CHANCE_OF_A_COUNT_NOUN
+    is_everyday, lower = dictionary.is_everyday(name.key), name.use.lower_docs
+    is_lower = 2 * lower > name.spread
+    if (
+        lower > max(100, 3 * name.confident, 20 * name.qualified)
+        or (name.name.isupper() and is_everyday and 2 * lower > name.confident)
+        or (is_given_name(name) and not is_lower)
+    ):
+        return CHANCE_OF_A_HOMONYM
     if is_a_subject and not (is_everyday and (is_lower or dictionary.zipf(name.key) > 4.5)):
         return CHANCE_OF_A_SUBJECT
     is_rare = name.spread <= min(5, corpus.usage.documents / 40)
@@ -66,12 +69,19 @@ def _needed(name: Candidate, corpus: Corpus) -> float:
     return CHANCE_OF_AN_ASIDE if is_an_aside else USUAL_CHANCE
 
 
+def _is_a_count_noun(name: Candidate, language: str) -> bool:
+    """A word or compound that the corpus counts, as in "a testbed" and "testbeds"."""
+    is_counted = min(2 * name.use.counted, name.plural_count) > name.use.times / 20 + 1
+    is_word = dictionary.is_word(name.key, language) or dictionary.is_compound(name.key, language)
+    return is_counted and is_word and name.form is Form.WORDS
+
+
 def _is_foreign(name: Candidate, language: str) -> bool:
     """English jargon is full of coined words. Amid another language, one is a thing's name."""
-    word = name.name.lower()
-    is_coined = re.fullmatch("[a-z]{5,}", word) and dictionary.zipf(word, language) < 1.6
-    is_used = language != dictionary.ENGLISH and name.spread >= 10
-    return bool(is_coined and is_used) and not dictionary.ends_natively(word, language)
+    is_coined = (
+        name.name.isalpha() and len(name.key) > 4 and dictionary.zipf(name.key, language) < 1.6
+    )
+    return is_coined and language != dictionary.ENGLISH and name.spread >= 10
 
 
 def _is_a_topic(name: Candidate) -> bool:
@@ -102,10 +112,19 @@ def _is_a_job(name: Candidate) -> bool:
     return ends_so or people.TITLES.issuperset(words)
 
 
+def _abbreviated_jobs(corpus: Corpus, state: Resolution) -> set[str]:
+    """The acronyms that are mostly defined as a job."""
+    defined: Counter[str] = Counter()
+    for each in corpus.stated(ClaimKind.ACRONYM):
+        defined[each.other] += each.docs if _is_a_job(state.names[each.key]) else -each.docs
+    return set(+defined)
+
+
 def _is_a_counter(name: Candidate, series: Counter[str]) -> bool:
-    """Each document has its own "Step1" and "ITEM2"."""
+    """Each document has its own "Step1" and "ITEM2", and each interface its "v2beta1"."""
     word, _, number = name.key.partition("-")
-    return len(number) == 1 and series[word] > SERIES_MEMBERS and dictionary.zipf(word) > 5
+    is_counted = len(number) == 1 and series[word] > SERIES_MEMBERS and dictionary.zipf(word) > 5
+    return is_counted or bool(_SERIAL.fullmatch(name.name))
 
 
 def _names_a_series(name: Candidate, series: Counter[str]) -> bool:
@@ -119,9 +138,8 @@ def _names_a_series(name: Candidate, series: Counter[str]) -> bool:
 
 
 def _rejection_by_form(name: Candidate, series: Counter[str]) -> Reason | None:
-    family = name.key.partition("-")[0]
-    is_period = family in lexicon.CALENDAR or _PERIOD.fullmatch(family)
-    if name.key in lexicon.CALENDAR or (is_period and _DATE.fullmatch(name.key)):
+    family, _, number = name.key.partition("-")
+    if name.key in lexicon.CALENDAR or (family in lexicon.CALENDAR and _YEAR.match(number)):
         return Reason.DATE
     if name.form is Form.ADDRESS:
         return Reason.SHARED_MAILBOX
@@ -137,7 +155,7 @@ def _rejection_by_form(name: Candidate, series: Counter[str]) -> Reason | None:
 def _weakness(name: Candidate, corpus: Corpus) -> Reason:
     """The plainest way to say why a name scored low."""
     words = words_of(name.name)
-    if len(words) == 1 and is_given_name(name):
+    if is_given_name(name):
         return Reason.FIRST_NAME
     is_plain = all(dictionary.is_everyday(word, corpus.usage.language) for word in words)
     return Reason.ORDINARY if is_plain and name.use.lower_docs > name.confident else Reason.WEAK
