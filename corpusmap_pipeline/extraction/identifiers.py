@@ -49,7 +49,7 @@ def identifiers_in(text: str) -> Iterator[Span]:
         elif kind == "number":  # reStructuredText's :rfc:`2119`
             yield Span(start, surface, name=f"{match['role'].upper()} {int(match['number'])}")
         elif kind == "numbered":
-            if _is_a_family(_FAMILY_END.split(surface)[0].lower(), spaced="-" not in surface):
+            if is_a_family(_FAMILY_END.split(surface)[0].lower(), spaced="-" not in surface):
                 yield Span(start, surface)
         elif kind == "handle" and text[start - 1 : start] == "`":  # a decorator, as often as not
             yield Span(start, surface, name=surface[1:], cues=_IN_CODE)
@@ -73,11 +73,11 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
 def numbered_in_path(path: str) -> Iterator[tuple[re.Match[str], str]]:
     """A key that starts a part of a path or address, and its usual spelling."""
     for match in _NUMBERED_IN_PATH.finditer(path):
-        if _is_a_family(match[1].lower(), spaced=match[1].islower()):
+        if is_a_family(match[1].lower(), spaced=match[1].islower()):
             yield match, f"{match[1].upper()}-{int(match[2])}"
 
 
-def _is_a_family(prefix: str, spaced: bool) -> bool:
+def is_a_family(prefix: str, spaced: bool) -> bool:
     """ "USD 500" and "AT 12" are quantities. With a hyphen any prefix may be a tracker's."""
     if not spaced or prefix == "pr":
         return True

@@ -7,7 +7,12 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from corpusmap_pipeline.extraction import claims, participants, rules
-from corpusmap_pipeline.extraction.identifiers import combine, identifiers_in, numbered_in_path
+from corpusmap_pipeline.extraction.identifiers import (
+    combine,
+    identifiers_in,
+    is_a_family,
+    numbered_in_path,
+)
 from corpusmap_pipeline.extraction.spans import (
     PERSONAL_NAME,
     TITLE,
@@ -169,8 +174,6 @@ def _is_name(value: str, word: str) -> bool:
 def _own_number(field: str, value: str) -> Iterator[Span]:
     """The field "rfc: 2119" makes its document the subject of RFC 2119."""
     family = _NUMBER_FIELD.fullmatch(field)
-    word = family[1].lower() if family else ""
-    is_plain = word in lexicon.GENERIC or (dictionary.is_word(word) and dictionary.zipf(word) > 3.5)
-    if family and len(value) <= 8 and not is_plain:
-        name, cues = f"{word.upper()} {int(value)}", (Cue(CueKind.OWN_NUMBER),)
+    if family and len(value) <= 8 and is_a_family(family[1].lower(), spaced=True):
+        name, cues = f"{family[1].upper()} {int(value)}", (Cue(CueKind.OWN_NUMBER),)
         yield Span(0, value, False, name=name, field=field, role=Role.SUBJECT, cues=cues)

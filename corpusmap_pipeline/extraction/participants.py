@@ -21,8 +21,8 @@ _ASIDE = re.compile(
     r"\([^()]*\)|<[^<>]*>|\s[-–—]\s.*|:\s.*|\s(?:aka|a\.k\.a\.|via|on behalf of)\s.*"
 )
 _PART = re.compile(r"[^;]+")
-_ITEM = re.compile(r"(?:(?!\s(?:and|und|et|&)\s)[^,;|/+])+")
-_CONJUNCTION = re.compile(r"(?:and|und|et|&)\s")
+_ITEM = re.compile(r"[^,;|/+]+")
+_CONJUNCTION = re.compile(r"(?<!\S)(?:and|und|et|&)(?=\s)")
 _NAME = re.compile(r"\w(?:[\w .,'’\"“”-]*\w)?")
 _NICKNAME = re.compile(r"(?:\baka |a\.k\.a\. |\w [\"“])(\w[\w-]+)")
 _TAG = re.compile(r" \((\w[\w-]+)\)")
@@ -58,7 +58,7 @@ def _in_line(line: str) -> list[Span]:
     if accounts and len(bare.split()) <= LONGEST_NAME and bare.count(",") < 2:
         items = [(0, bare.rstrip(", "))]
     else:
-        items = list(_items(bare))
+        items = list(_items(_CONJUNCTION.sub(lambda found: ";" * len(found[0]), bare)))
     names = [span for start, item in items if (span := _name(start, item))]
     if len(names) == 1 and len({keys.form(each.surface) for each in accounts}) == len(accounts):
         accounts += [Span(each.start(1), each[1]) for each in _NICKNAME.finditer(line)]
@@ -80,8 +80,7 @@ def _spaces(match: re.Match[str]) -> str:
 
 
 def _name(start: int, item: str) -> Span | None:
-    joint = _CONJUNCTION.match(item)
-    found = _NAME.search(item, joint.end() if joint else 0)
+    found = _NAME.search(item)
     if not found or "  " in found[0] or not any(map(str.isalpha, found[0])):
         return None
     words = found[0].split()

@@ -23,11 +23,11 @@ _ALIAS = re.compile(
     r"| (?:is|was) (?:the|our) (?:old |former |internal )?(?:code ?|code-|working )name (?:for|of) "
 )
 _RENAMED = re.compile(
-    r"(?: project| service| product)?(?:,| \(| was| is| has been| has| got)? ?"
+    r"(?: project| service| product)?"
+    r"(?:,| \(| was| is| has been| has| got|(?P<planned> (?:will|should|could|is to) be))? ?"
     r"(?:now |later |since |officially )?"
     r"(?:(?:renamed|rebranded)(?: to| as)?|now (?:called|known as|named)) (?:the )?"
 )
-_WILL_BE = re.compile(r" (?:will|should|could|is to) be (?:renamed|rebranded)(?: to| as)? ")
 _RENAMING = re.compile(
     r"\b(?:renam|rebrand)(?P<tense>ed|ing|e)?(?: [a-z]+){0,3}? (?:from )?(?:the )?$|name from $",
     re.I,
@@ -63,10 +63,8 @@ def stated(text: str, first: Span, gap: str, second: Span) -> tuple[Span, ClaimK
         return second, ClaimKind.RENAMED, first
     if _ALIAS.fullmatch(gap):
         return first, ClaimKind.ALIAS, second
-    if _RENAMED.fullmatch(gap):
-        return first, ClaimKind.RENAMED, second
-    if _WILL_BE.fullmatch(gap):
-        return first, ClaimKind.PROPOSED, second
+    if renamed := _RENAMED.fullmatch(gap):
+        return first, ClaimKind.PROPOSED if renamed["planned"] else ClaimKind.RENAMED, second
     if gap == " to " and (verb := _RENAMING.search(clause)):
         return first, ClaimKind.RENAMED if verb["tense"] == "ed" else ClaimKind.PROPOSED, second
     return None

@@ -44,7 +44,3 @@ def languages() -> frozenset[str]:
     from babel import Locale
 
     return frozenset(map(keys.key, Locale("en").languages.values()))
-
-
-def is_place(key: str) -> bool:
-    return key in well_known() and well_known()[key].type == "place"

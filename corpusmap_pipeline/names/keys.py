@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Container, Iterator
 from enum import StrEnum
 from functools import lru_cache
+from itertools import groupby
 
 LONGEST_PART = 4  # words
 
@@ -54,8 +55,6 @@ def key(name: str) -> str:
     words = folded.replace("&", " and ").split()
     if len(words) > 1 and words[0] in ("the", "project"):
         del words[0]
-    if len(words) > 1 and words[0] == "saint":
-        words[0] = "st"
     return _unmarked("".join(words))
 
 
@@ -90,13 +89,18 @@ def is_camel_case(name: str) -> bool:
     return form(name) is Form.SYMBOL and name.isalnum()
 
 
-def known_parts(name: str, known: Container[str], whole: bool = True) -> Iterator[tuple[int, str]]:
+def undoubled(key: str) -> str:
+    """With one letter for each run of the same letter."""
+    return "".join(letter for letter, _ in groupby(key))
+
+
+def known_parts(name: str, known: Container[str]) -> Iterator[tuple[int, str]]:
     """The longest runs of words in a name whose keys are known, with their offsets."""
     words, at = [word.span() for word in _WORD.finditer(name)], 0
     while at < len(words):
         for last in range(min(at + LONGEST_PART, len(words)) - 1, at - 1, -1):
             part = name[words[at][0] : words[last][1]]
-            if (whole or part != name) and key(part) in known:
+            if key(part) in known:
                 yield words[at][0], part
                 at = last
                 break

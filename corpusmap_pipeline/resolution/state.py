@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from corpusmap_pipeline.names.reasons import Reason
 from corpusmap_pipeline.resolution.candidates import Candidate
-from corpusmap_pipeline.resolution.clusters import Clusters, Node
+from corpusmap_pipeline.resolution.clusters import Clusters, Match, Node
 
 
 @dataclass
@@ -37,3 +37,12 @@ class Resolution:
 
     def roots(self, nodes: Iterable[Node]) -> list[Node]:
         return sorted(set(map(self.clusters.root, nodes)), key=str)
+
+    def under_the_usual(
+        self, key: str, other: str, reason: Reason, doc: int | None = None
+    ) -> Match:
+        """A match of two names, of which the accepted and more used one gives the title."""
+        rarer, usual = sorted(
+            (key, other), key=lambda each: (each not in self.rejected, self.names[each].spread)
+        )
+        return Match(rarer, usual, reason, doc)

@@ -89,3 +89,8 @@ def test_a_noun_that_classifies_many_things_becomes_a_type(built):
         [f"We {verb} the {name} emulator." for name in names for verb in ("ran", "built", "fixed")]
     )
     assert {made.pages[name]["type"] for name in names} == {"emulator"}
+
+
+def test_a_name_after_the_word_project_is_a_project(built):
+    made = built([f"On day {n} we reviewed Project Quillon with care." for n in range(5)])
+    assert made.pages["Project Quillon"]["type"] == "project"

@@ -129,3 +129,64 @@ def test_a_generation_belongs_to_the_name_before_it(built):
 def test_a_tag_or_label_from_code_is_nobody(built, text):
     made = built([f"Step {n} is done.\n\n{text}" for n in range(3)])
     assert [name for name, page in made.pages.items() if page["type"] == "person"] in ([], ["Mira"])
+
+
+@pytest.mark.parametrize(
+    ("meaning", "has_page"), [("Quality Analyst", False), ("Quillon Archive", True)]
+)
+def test_an_acronym_of_a_job_has_no_page(built, meaning, has_page):
+    short = "".join(word[0] for word in f"Regional {meaning}".split())
+    notes = [f"On day {n} we wrote to {short} about it." for n in range(6)]
+    made = built([*notes, f"We have a Regional {meaning} ({short}) now."])
+    assert bool(made.pages) is has_page
+
+
+def test_a_well_known_company_that_sends_one_note_is_no_person(built):
+    used = [f"On day {n} we moved a project to GitHub." for n in range(12)]
+    made = built([*written_by("GitHub <github@mailer.example>"), *used])
+    assert made.pages["GitHub"]["type"] != "person"
+
+
+@pytest.mark.parametrize("name", ["GitLab", "DevOps"])
+def test_a_product_or_topic_that_someone_takes_for_a_login_is_not_that_person(built, name):
+    used = [f"On day {n} we read about {name} again." for n in range(5)]
+    made = built([*written_by(*[f"Mira Osei <{name.lower()}@osei.example>"] * 6), *used])
+    assert len(made.links("Mira Osei")) == 6
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_one"),
+    [
+        ("miller@miller.example", "david.miller@acme.example", True),
+        ("quokka@northwind.example", "quokka@acme.example", True),
+        ("dmiller@northwind.example", "david.miller@acme.example", False),
+    ],
+)
+def test_two_employers_at_once_mean_two_people_unless_the_addresses_show_one(
+    built, first, second, are_one
+):
+    mails = [
+        f"From: David Miller <{address}>\nDate: {day} Mar 2026 10:00 +0000\nSubject: Day {day}\n\n."
+        for day, address in enumerate([first, second] * 3, 1)
+    ]
+    assert built(mails).are_one(first, second) is are_one
+
+
+def test_an_address_stays_its_owners_when_she_also_signs_with_her_given_name(built):
+    made = built(written_by(*["Mira Osei <mo@acme.example>", "Mira <mo@acme.example>"] * 3))
+    assert list(made.pages) == ["Mira Osei"]
+
+
+def test_an_address_of_two_surnames_is_no_mailing_list(built):
+    made = built(written_by(*["baker-smith@acme.example"] * 3))
+    assert made.pages["baker-smith@acme.example"]["type"] == "person"
+
+
+def test_an_office_before_a_surname_is_no_part_of_the_name(built):
+    notes = [f"On day {n} we met {who} Rossi." for n, who in enumerate(["Senator", "Mira"] * 3)]
+    assert list(built(notes).pages) == ["Mira Rossi"]
+
+
+def test_two_rare_words_that_are_called_a_thing_are_nobody(built):
+    made = built([f"On day {n} we ran the Zorvex Quillon service." for n in range(5)])
+    assert made.pages["Zorvex Quillon"]["type"] != "person"

@@ -62,3 +62,23 @@ def test_a_well_known_prefix_adds_nothing_only_in_a_corpus_about_it(built, other
     about = [f"{text} We use Python for it." for name in names for text in uses(name, 6)]
     made = built(about + uses("the weather", others))
     assert made.are_one("Python Quillon Board", "Quillon Board") is merged
+
+
+def test_a_label_of_several_numbers_gets_no_page_but_a_numbered_model_does(built):
+    made = built(uses("`v2beta1`", 12) + uses("Quillon400", 12))
+    assert set(made.pages) == {"Quillon400"}
+
+
+@pytest.mark.parametrize("is_counted", [False, True])
+def test_a_compound_that_the_corpus_counts_is_a_kind_of_thing(built, is_counted):
+    counted = [f"In week {n} we rent a sandyard, as sandyards are cheap." for n in range(4)]
+    made = built(uses("Sandyard", 20) + counted * is_counted)
+    assert ("Sandyard" in made.pages) is not is_counted
+
+
+@pytest.mark.parametrize(
+    ("words", "names"), [("a Multi-tenant host", []), ("the Series A", ["Series A"])]
+)
+def test_a_name_is_not_cut_short(built, words, names):
+    made = built([f"On day {n} we talked of {words} with care." for n in range(8)])
+    assert list(made.pages) == names

@@ -33,7 +33,6 @@ class KindWords(msgspec.Struct, frozen=True):
     nouns: str = ""
     classifiers: str = ""
     titles: str = ""
-    endings: str = ""
     before: str = ""
     after: str = ""
 

@@ -3,7 +3,6 @@
 #                of names/data/kinds.yaml. A compound counts as its last part.
 #   classifiers: do so as well after the name: "the X library", "X-Protokoll"
 #   titles:      do so as well before it: "die Firma X"
-#   endings:     end the lower-case names of such things
 #   before, after: words that often stand beside the name of such a thing, and seldom beside others
 kinds:
   organisation:
@@ -33,7 +32,6 @@ kinds:
     classifiers: >-
       client, compiler, emulator, firmware, framework, interpreter, library, microframework,
       simulator, software, tool, toolkit
-    endings: .js, .py, cli, ctl, lib, cd, hd, md, pd, rd, td
     titles: library, tool, bibliothek, programm
     before: >-
       install, installed, installing, import, upgrade to, upgraded to, version of, release of,

@@ -27,7 +27,6 @@ class Tuning:
     own_word: float = 30
     certain: float = 100_000
     settled: int = 5  # documents that agree on a head
-    usual: float = 0.15  # of a name's documents
     shape: float = 0.5  # for one document, and as much again for each eight more
     # These are as multiples of what the shape is worth, and for one sentence each.
     definition: float = 1.2
@@ -110,15 +109,14 @@ def nouns(name: Candidate, shown: Shown) -> dict[str, float]:
     """How strongly descriptors and folders call a thing by each noun."""
     weights: defaultdict[str, float] = defaultdict(float)
     is_short = 2 * sum(map(str.isupper, name.name)) > len(name.name)
-    is_classified = any(n > 1 and noun not in WEAK_NOUNS for (_, noun), n in shown.nouns.items())
+    is_classified = any(noun not in WEAK_NOUNS for _, noun in shown.nouns)
     for (pattern, noun), count in sorted(shown.nouns.items()):
         kind = descriptors.kinds()[noun]
         if name.form is Form.SYMBOL and noun in ("interface", "event"):
             continue  # in code, these are kinds of identifier
         if pattern is not Pattern.COMPOUND:
             is_definition = pattern is Pattern.DEFINITION
-            example = TUNING.example / (1 + (noun in WEAK_NOUNS))
-            weights[noun] += count * (TUNING.definition if is_definition else example)
+            weights[noun] += count * (TUNING.definition if is_definition else TUNING.example)
         elif is_short:
             weights[noun] += count * TUNING.compound * (kind == "standard")  # not "the FTP client"
         elif noun not in WEAK_NOUNS:
@@ -142,8 +140,6 @@ def _by_company(name: Candidate, shown: Shown) -> Iterator[str]:
     # A device has versions too, so those show software only with some other sign of it.
     if counts["software"] + bool(name.by_kind[CueKind.CODE]) + name.name.islower() > 1:
         counts["software"] += counts.pop("product", 0)
-    if counts["team"] > 1 and " " in name.name and name.name.endswith(("ers", "ors", "ians")):
-        yield "team"  # it is named for its members
     if not _is_plain(name):
         del counts["team"]
     for kind, count in sorted(counts.items(), key=lambda each: (-each[1], each[0])):
@@ -151,10 +147,6 @@ def _by_company(name: Candidate, shown: Shown) -> Iterator[str]:
         is_loose = kind not in ("software", "product")
         if count >= max(2 + is_loose, share * shown.sentences * (1 + 2 * is_loose)):
             yield kind
-    if name.name.islower() and not dictionary.is_word(name.name):
-        for kind, words in descriptors.words().kinds.items():
-            if name.name.endswith(descriptors.entries(words.endings)):
-                yield kind
 
 
 def _votes(name: Candidate, scale: float) -> Iterator[Vote]:
@@ -171,7 +163,7 @@ def _votes(name: Candidate, scale: float) -> Iterator[Vote]:
         yield TypeCue(Sign.KIND, known.type), TUNING.certain
     yield from ((cue, TUNING.own_word * scale) for cue in own_cues(name))
     last = name.name.lower().rpartition(" ")[2]
-    if " " in name.name and last not in lexicon.heads() and last in descriptors.naming_nouns():
+    if last in descriptors.naming_nouns():
         yield _kind(descriptors.kinds()[last]), TUNING.own_word * scale
     commonest = max((n for cue, n in name.cues.items() if _may_say_kind(cue)), default=0)
     for cue, count in name.cues.items():
@@ -180,15 +172,19 @@ def _votes(name: Candidate, scale: float) -> Iterator[Vote]:
         elif cue.kind is CueKind.FIELD and lexicon.fields().get(cue.word) != "person":
             yield TypeCue(Sign.FIELD, cue.word), TUNING.field * count
         elif cue.kind is CueKind.DEFINED_AS:
-            yield TypeCue(Sign.HEAD, _head_of(cue.word)), TUNING.defined_as * count
+            yield (
+                TypeCue(Sign.HEAD, descriptors.noun_of(cue.word) or cue.word),
+                TUNING.defined_as * count,
+            )
             yield TypeCue(Sign.JOB, cue.word), TUNING.defined_as * count
         elif cue == Cue(CueKind.HEAD, "city"):  # any name may also be some town's
             yield TypeCue(Sign.HEAD, cue.word), TUNING.head * count * 0.9
-        elif cue.kind is CueKind.HEAD and not _is_stray(count, commonest):
-            # What a name is seldom without is no mere belonging: "the Heron upgrade".
-            is_usual = cue.word in OCCASIONS and count >= max(3, TUNING.usual * name.docs)
-            if cue.word not in BELONGINGS or is_usual or _is_plain(name):
-                yield TypeCue(Sign.HEAD, cue.word), TUNING.head * count
+        elif (
+            cue.kind is CueKind.HEAD
+            and not _is_stray(count, commonest)
+            and (cue.word not in BELONGINGS or _is_plain(name))
+        ):
+            yield TypeCue(Sign.HEAD, cue.word), TUNING.head * count
 
 
 def _is_stray(count: int, commonest: int) -> bool:
@@ -201,22 +197,16 @@ def _may_say_kind(cue: Cue) -> bool:
     return cue.kind is CueKind.HEAD and is_noun and cue.word not in BELONGINGS
 
 
-def _head_of(noun: str) -> str:
-    """A "microframework" is a framework."""
-    endings = (noun[at:] for at in range(len(noun) - 6))
-    return next((ending for ending in endings if ending in lexicon.heads()), noun)
-
-
 def own_cues(name: Candidate) -> Iterator[TypeCue]:
     """What a name says of itself: "Heron Gateway", "Bank of Ghana", "WG Storage", "Acme Ltd"."""
     words = name.name.lower().partition(" of ")[0].replace("-", " ").replace(".", "").split()
-    if "_" in name.name or len(words) < 2 - (" of " in name.name):
+    if len(words) < 2 - (" of " in name.name):
         return
     yield TypeCue(Sign.FIRST, words[0])
-    if words[-1] in lexicon.LEGAL_SUFFIXES and name.form is Form.WORDS:
+    if words[-1] in lexicon.LEGAL_SUFFIXES:
         yield TypeCue(Sign.KIND, "organisation")
     else:
-        yield TypeCue(Sign.HEAD, words[0] if words[0] in ("team", "lake") else words[-1])
+        yield TypeCue(Sign.HEAD, words[0] if words[0] == "team" else words[-1])
 
 
 def _shape(name: Candidate) -> TypeCue:
@@ -225,8 +215,7 @@ def _shape(name: Candidate) -> TypeCue:
     if keys.VERSION.search(name.name):
         return _form("version")
     if parts[1:]:
-        is_own = not is_plain and keys.key(parts[0]) not in gazetteer.well_known()
-        if parts[-1].lower() in lexicon.tails() and is_own:
+        if parts[-1].lower() in lexicon.tails() and not is_plain:
             return TypeCue(Sign.TAIL, parts[-1].lower())
         return _form("phrase" if is_plain else "brand")
     if name.form is Form.SYMBOL:
@@ -234,7 +223,6 @@ def _shape(name: Candidate) -> TypeCue:
             is_plain or _IN_CODE.search(name.name) or 3 * name.by_kind[CueKind.CODE] > name.docs
         )
         is_camel = keys.is_camel_case(name.name) and (name.name[:2].islower() or len(words) > 2)
-        is_camel &= min(map(len, words[-1:]), default=0) > 1
         return _form(Form.SYMBOL if is_code or is_camel else "brand")
     if 3 * name.by_kind[CueKind.CODE] > name.docs:
         return _form(Form.SYMBOL)

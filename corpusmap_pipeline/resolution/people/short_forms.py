@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import combinations, groupby, starmap
+from itertools import combinations, starmap
 
 from corpusmap_pipeline.extraction.spans import ClaimKind, CueKind
-from corpusmap_pipeline.names import dictionary, gazetteer, people
+from corpusmap_pipeline.names import dictionary, gazetteer, keys, people
 from corpusmap_pipeline.names.reasons import Reason
 from corpusmap_pipeline.resolution.candidates import Candidate
 from corpusmap_pipeline.resolution.clusters import Match, Node
@@ -118,13 +118,13 @@ class ShortForms:
             if state.names[key].by_kind[CueKind.PERSON] > 1 and "@" not in key
         }
         for key, name in active.items():
-            first = _undoubled(name.name.removeprefix("@").split()[0])
+            first = keys.undoubled(name.name.removeprefix("@").split()[0].lower())
             for length in range(2, len(first)):
                 longer[first[:length]].append(key)
         for key, name in active.items():
             if 4 * name.as_handle > name.docs or " " in name.name or not self._is_unnamed(key):
                 continue
-            others = [k for k in longer[_undoubled(key)] if k not in state.clusters.keys(key)]
+            others = [k for k in longer[keys.undoubled(key)] if k not in state.clusters.keys(key)]
             # A name in its own right, such as Alex, may be anyone's.
             is_telling = len(key) >= TUNING.shortest_nickname and not people.is_common_given_name(
                 key
@@ -145,7 +145,3 @@ class ShortForms:
         docs = {each: self.state.docs(each) for each in bearers}
         enough = TUNING.share_of_one_bearer * sum(docs.values())
         return next((each for each in bearers if docs[each] >= enough), None)
-
-
-def _undoubled(name: str) -> str:
-    return "".join(letter for letter, _ in groupby(name.lower()))

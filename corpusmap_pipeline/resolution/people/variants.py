@@ -1,6 +1,5 @@
 """Joins the forms of one full name: "Kate Voss", "Katherine M. Voss", "K. Voss"."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
@@ -22,7 +21,7 @@ LEAD_OF_A_SPELLING = 4  # times as many documents as its misspelling
 LEAD_OF_A_FORM = 10  # times as many documents, for a rival form to be a slip
 SHORTEST_MISSPELLING = 8  # letters
 
-_ALIKE, _DOUBLED = str.maketrans("cy", "ki"), re.compile(r"(.)\1")
+_ALIKE = str.maketrans("cy", "ki")
 
 AreTwo = Callable[[str, str], bool]
 
@@ -107,9 +106,8 @@ def spellings_of_one_sound(state: Resolution, are_two: AreTwo) -> Iterator[Match
             and key.isalpha()
             and 4 * name.as_handle <= name.docs
         ):
-            by_sound[
-                _DOUBLED.sub(r"\1", key.replace("ph", "f").replace("th", "t").translate(_ALIKE))
-            ].append(name)
+            sound = key.replace("ph", "f").replace("th", "t").translate(_ALIKE)
+            by_sound[keys.undoubled(sound)].append(name)
     for names in by_sound.values():
         usual, *others = sorted(names, key=lambda each: -each.docs)
         for name in others:

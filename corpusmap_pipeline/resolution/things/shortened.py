@@ -76,10 +76,7 @@ def prefixed_names(corpus: Corpus, state: Resolution) -> Iterator[Match]:
         leads = not others or name.docs >= LEAD * others[0].docs
         dotted = [each for each in named if "." in each.name and each.docs < things[key].docs]
         for each in [name] * leads + dotted:
-            rarer, commoner = sorted(
-                (each, things[key]), key=lambda one: (one.key not in state.rejected, one.spread)
-            )
-            yield Match(rarer.key, commoner.key, Reason.PREFIX)
+            yield state.under_the_usual(each.key, key, Reason.PREFIX)
 
 
 def _is_telling(base: Candidate, whole: Candidate) -> bool:

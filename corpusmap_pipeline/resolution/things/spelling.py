@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
 
 import polars as pl
 from rapidfuzz import process
@@ -90,5 +89,4 @@ def misspellings(corpus: Corpus, state: Resolution) -> Iterator[Match]:
 
 
 def _is_a_slip(key: str, known: str) -> bool:
-    undoubled = {"".join(letter for letter, _ in groupby(each)) for each in (key, known)}
-    return sorted(key) == sorted(known) or len(undoubled) == 1
+    return sorted(key) == sorted(known) or keys.undoubled(key) == keys.undoubled(known)

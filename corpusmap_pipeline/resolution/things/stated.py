@@ -72,5 +72,4 @@ def numbers_and_titles(corpus: Corpus, state: Resolution) -> Iterator[Match]:
         if number and each in by_number and each.docs > 1:
             is_close = each.docs >= SHARE_WITH_ITS_NUMBER * min(title.spread, number.docs)
             if is_close and title.spread <= 2 * LEAD * number.docs:
-                pair = sorted((title, number), key=lambda name: name.docs)
-                yield Match(pair[0].key, pair[1].key, Reason.NUMBER_AND_TITLE, each.doc)
+                yield state.under_the_usual(each.key, each.other, Reason.NUMBER_AND_TITLE, each.doc)
