@@ -63,6 +63,12 @@ def test_a_confluence_page_has_its_author_and_date(folder: Folder) -> None:
     assert (record.title, record.author, record.date) == ("Crane care", "Jon Aske", "2025-02-03")
 
 
+def test_the_links_between_a_manuals_pages_are_no_text(folder: Folder) -> None:
+    page = "<div class=navheader>Prev Next</div><p>Oil it.<div class=navfooter>Home</div>"
+    record, _ = folder.items("a.html", page)
+    assert record.text == "Oil it."
+
+
 def test_notes_within_the_content_are_no_frame(folder: Folder) -> None:
     page = "<div role=main><p>Rent<aside>Paid yearly</aside></div><main>Keys</main>"
     assert folder.record("a.html", page).text == "Rent\n\nPaid yearly\n\nKeys"
