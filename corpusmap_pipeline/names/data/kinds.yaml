@@ -7,15 +7,15 @@
 person:
   definition: An individual human being, or an account that stands for one.
   identity: The same id or address, or the same full name where nobody else bears it.
-  jobs: actor actress architect artist athlete author businessman coach composer consultant designer developer director economist employee engineer filmmaker founder historian journalist lawyer manager mathematician musician novelist painter person philosopher physicist player poet politician producer professor researcher scientist screenwriter singer songwriter writer
+  jobs: architect artist author consultant designer developer director economist employee engineer founder journalist lawyer manager person politician professor researcher scientist writer
   fields: approver assigned assignee attendee author bcc cc chair champion collaborator contact creator delegate editor facilitator from host lead maintainer manager member moderator moderation note notetaker organiser organizer owner participant presenter protokoll protokollant reporter requester reviewer scribe sender speaker sponsor submitter to user watcher
   forms: address handle
 organisation:
   definition: A company, institution or other body.
   identity: The same name, legal suffix apart, or a stated rename.
   heads: academy agency airlines airways alliance army association authority bank bureau church club college commission committee company congress consortium corporation council court customer department federation firm foundation government holdings hospital industries institute labs ministry navy organisation organization parliament partners party school senate society startup technologies union university vendor
-  tails: ai analytics bros brothers capital consulting energy financial foods global group health healthcare insurance logistics media motors networks pharma software solutions studios systems tech ventures
-  jobs: band manufacturer publisher retailer supplier
+  tails: ai analytics brothers capital consulting energy financial foods global group health healthcare insurance logistics media motors networks pharma software solutions studios systems tech ventures
+  jobs: manufacturer publisher retailer supplier
   fields: account client company competitor customer employer org organisation organization partner supplier vendor
 team:
   definition: A standing group within an organisation.
@@ -63,7 +63,7 @@ ticket:
 release:
   definition: A numbered or named version of a product.
   identity: The same name and number. The next version is another release.
-  heads: fork hardfork release upgrade
+  heads: fork release upgrade
   fields: milestone release version
   forms: version
 place:
@@ -75,12 +75,12 @@ place:
 event:
   definition: Something that happened or recurs at a set time.
   identity: The same name and edition.
-  heads: award awards battle conference election festival games prize revolution summit tournament war
+  heads: award awards conference election festival prize summit
 work:
   definition: A film, book, record or other published work.
   identity: The same title and maker.
   heads: album film magazine movie newspaper novel song
-  jobs: book comedy documentary drama game series single sitcom
+  jobs: book game series
 identifier:
   definition: A name from code or configuration, such as a class, function, field, flag or metric.
   identity: The same letters, whatever the case and separators.

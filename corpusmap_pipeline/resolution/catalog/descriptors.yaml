@@ -15,7 +15,7 @@ kinds:
       here at, ceo of, cto of, founder of, employee of, sponsored by, funded by, acquired by,
       hosted by, partnership with, contract with, bei, kooperation mit, unterstützung durch,
       vertrag mit, angebot von, rechnung von, chez
-    after: inc, ltd, llc, gmbh, e.v, employee, employees, office, offices, gesponsort, gesponsert, fragen
+    after: inc, ltd, llc, gmbh, e.v, employee, employees, office, offices, gesponsert
   team:
     nouns: group, department, arbeitsgruppe, abteilung, gruppe
     after: group, members, team, volunteers
@@ -42,7 +42,7 @@ kinds:
       plugin, config, installieren, installiert, konfiguration
   component:
     nouns: agent, dienst, komponente, modul
-    classifiers: module, modul, testnet
+    classifiers: module, modul
   technology:
     nouns: abstraction, mechanism, technique, technology, technik, verfahren
     classifiers: algorithm, language, tree, algorithmus
@@ -52,7 +52,7 @@ kinds:
   proposal:
     nouns: proposal, antrag, vorschlag
   release:
-    classifiers: fork, hardfork, upgrade
+    classifiers: fork, upgrade
   event:
     nouns: event, meetup, offsite, workshop, fest, kongress, messe, tagung, veranstaltung
     classifiers: conference, festival, hackathon, konferenz
@@ -77,9 +77,9 @@ prepositions: >-
   mit, nach, ob, von, wenn, zu
 # A phrase with one of these gives an opinion or a comparison, and no description.
 opinions: >-
-  certain, critical, essential, important, favorite, favourite, least, minor, modern, new, old, proper, several, three, two, unwieldy, usual,
+  certain, critical, essential, important, favorite, favourite, least, minor, modern, new, old, proper, several, three, two, usual,
   bad, best, better, big, bit, blocker, case, correct, current, decent, different, entire, example,
-  excellent, fine, first, good, great, heck, huge, interesting, issue, last, latest, little, lot,
+  excellent, fine, first, good, great, huge, interesting, issue, last, latest, little, lot,
   main, massive, mess, much, must, nice, obvious, one, only, pain, perfect, powerful,
   pretty, priority, problem, proof, really, right, same, solid, strong, thing, very, viable, way, whole,
   wonderful, wrong, yes, bisschen, gute, guter, gutes
