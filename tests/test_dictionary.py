@@ -11,3 +11,9 @@ def test_frequencies_are_those_that_wordfreq_gives(language):
 
 def test_a_language_without_a_list_has_only_the_english_words():
     assert dictionary.zipf("harbour", "xx") == dictionary.zipf("harbour") > 3
+
+
+def test_a_german_noun_is_known_in_its_rarer_forms():
+    assert not dictionary.is_everyday("kränen", "de")
+    assert dictionary.is_noun("kränen", "de")
+    assert not dictionary.is_noun("quokka", "de")

@@ -87,7 +87,7 @@ def _in_labels(document: Document, prose: str) -> list[Span]:
         spans += labels.subject(title, prose, labels.aliases(metadata))
     if title:
         spans += _in_language(labels.in_title(title), document.language)
-    spans += labels.in_metadata(metadata, document.author)
+    spans += labels.in_metadata(metadata, document.author, document.language)
     return [*spans, *labels.of_its_series(metadata, spans)]
 
 

@@ -96,11 +96,11 @@ def aliases(metadata: dict[str, str]) -> list[str]:
     return [item for value in values for item in _ITEM.findall(value) if "/" not in item]
 
 
-def in_metadata(metadata: dict[str, str], author: str) -> Iterator[Span]:
+def in_metadata(metadata: dict[str, str], author: str, language: str) -> Iterator[Span]:
     for field, value in metadata.items():
         if field_word(field) not in lexicon.UNNAMED_FIELDS:
             is_author = bool(author) and value.replace("\n", ", ") == author
-            yield from map(replace, _in_field(field, value, is_author))
+            yield from map(replace, _in_field(field, value, is_author, language))
 
 
 def of_its_series(metadata: dict[str, str], labelled: list[Span]) -> Iterator[Span]:
@@ -131,7 +131,7 @@ def field_word(field: str) -> str:
 
 
 @lru_cache(1 << 14)
-def _in_field(field: str, value: str, is_author: bool) -> list[Span]:
+def _in_field(field: str, value: str, is_author: bool, language: str) -> list[Span]:
     if value.isdecimal():
         return list(_own_number(field, value))
     word = field_word(field)
@@ -143,7 +143,8 @@ def _in_field(field: str, value: str, is_author: bool) -> list[Span]:
         found = participants.listed(value, role=role, field=field)
         return [replace(span, cues=(*span.cues, cue)) for span in found]
     items = {item.span(): item[0] for item in _ITEM.finditer(value)}
-    whole = [Span(at, item, False) for (at, _), item in items.items() if _is_name(item, word)]
+    items = {at: item for at, item in items.items() if not _is_a_topic(item, word, language)}
+    whole = [Span(at, item, False) for (at, _), item in items.items() if _is_short(item)]
     spans = combine([*rules.names_in(value), *identifiers_in(value)], whole)
     for span in spans:
         span.field = field
@@ -162,13 +163,15 @@ def _holds_accounts(value: str) -> bool:
     return all(participants.has_account(line) and line[-1] in ")>" for line in lines)
 
 
-def _is_name(value: str, word: str) -> bool:
-    """A value such as "open" or "very high" is a state, unless its field holds named things."""
+def _is_short(value: str) -> bool:
+    return len(value.split()) <= LONGEST_VALUE and bool(_PLAIN_VALUE.fullmatch(value))
+
+
+def _is_a_topic(value: str, word: str, language: str) -> bool:
+    """A value such as "Backups" or "very high" names nothing, unless its field holds names."""
     words = value.lower().split()
-    if len(words) > LONGEST_VALUE or not _PLAIN_VALUE.fullmatch(value):
-        return False
-    holds_names = word in lexicon.fields() or word in ALIASES
-    return holds_names or not all(map(dictionary.is_everyday, words))
+    holds_names = word in lexicon.fields() or word in ALIASES or (words[1:] and value.istitle())
+    return not holds_names and all(dictionary.is_everyday(each, language) for each in words)
 
 
 def _own_number(field: str, value: str) -> Iterator[Span]:

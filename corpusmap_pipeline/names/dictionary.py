@@ -67,7 +67,9 @@ def _is_native(word: str, language: str) -> bool:
 def is_noun(word: str, language: str) -> bool:
     """Whether its capital shows nothing, in a language that gives one to every noun."""
     return language in CAPITALISE_NOUNS and (
-        is_everyday(word, language) or is_compound(word, language)
+        is_everyday(word, language)
+        or is_everyday(lemma(word, language), language)
+        or is_compound(word, language)
     )
 
 

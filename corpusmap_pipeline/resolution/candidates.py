@@ -54,6 +54,11 @@ class Candidate(msgspec.Struct, array_like=True, gc=False):
     qualified: int = 0  # documents of the commonest dotted name that ends in it
 
     @property
+    def word(self) -> str:
+        """As a dictionary would list it. The key has lost its accents."""
+        return self.key if self.name.isascii() else self.name.lower()
+
+    @property
     def spread(self) -> int:
         """About how many documents have it in any form."""
         return max(self.docs, self.use.docs)

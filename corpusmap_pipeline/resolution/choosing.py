@@ -161,7 +161,7 @@ class Chooser:
             for name, entity in linked
             if name.key not in distinctive
             and name.form in (Form.WORDS, Form.ACRONYM, Form.SYMBOL)
-            and dictionary.is_everyday(name.key, self.corpus.usage.language)
+            and dictionary.is_everyday(name.word, self.corpus.usage.language)
             and name.confident < 3 * name.use.lower_docs + 1 + 4 * (not entity.is_person)
         ]
         # A list of attendees repeats, and is evidence all the same.

@@ -42,6 +42,9 @@ class Scorer:
         # A capital shows a name in news, reference works and a few notes, but less amid code.
         symbols = sum(name.form in (Form.SYMBOL, Form.NUMBERED) for name in confident)
         self.is_prose = max(0, 1 - 8 * symbols / (len(confident) + 100))
+        self.capitalises_nouns = self.usage.main_language in dictionary.CAPITALISE_NOUNS
+        if self.capitalises_nouns:  # in any but a few notes, many nouns are in no dictionary
+            self.is_prose *= max(0, 1 - len(confident) / 100)
 
     def chances(self, names: Sequence[Candidate]) -> Iterator[float]:
         for start in range(0, len(names), BATCH):
@@ -67,7 +70,7 @@ class Scorer:
             | counting.structure(counts)
             | counting.rarity(counts, rarest, is_one_word, self.usage)
         )
-        signals = shared | counting.grammar(counts, self.language)
+        signals = shared | counting.grammar(counts, self.usage.main_language)
         signals |= {f"{signal}, if plain": is_plain * values for signal, values in shared.items()}
         for part in self._shape, self._inflection:
             signals |= _columns([*starmap(part, split)])
@@ -102,7 +105,7 @@ class Scorer:
             "file or host": bool(_FILE_OR_HOST.search(spelt)) and 20 * name.undotted < name.docs,
             "version": bool(keys.VERSION.search(spelt)),
             "a language": name.key in gazetteer.languages(),
-            "a noun with its capital": self.language in dictionary.CAPITALISE_NOUNS
+            "a noun with its capital": self.capitalises_nouns
             and dictionary.is_word(words[-1], self.language),
             "native compound": is_word and dictionary.ends_natively(words[0], self.language),
             "well known": name.key in gazetteer.well_known() and not self._is_ordinary(name, words),

@@ -50,11 +50,11 @@ def _needed(name: Candidate, corpus: Corpus) -> float:
     labels, language = name.in_labels.labels, corpus.usage.language
     is_a_subject = labels >= max(4, name.spread / 12)
     is_a_subject |= name.by_kind[CueKind.FIELD] >= max(20, name.spread / 2) and " " in name.name
-    if is_a_subject and _is_foreign(name, language):
+    if is_a_subject and _is_foreign(name, corpus.usage.main_language):
         return 0
     if _is_a_count_noun(name, language):
         return CHANCE_OF_A_COUNT_NOUN
-    is_everyday, lower = dictionary.is_everyday(name.key), name.use.lower_docs
+    is_everyday, lower = dictionary.is_everyday(name.word, language), name.use.lower_docs
     is_lower = 2 * lower > name.spread
     if (
         lower > max(100, 3 * name.confident, 20 * name.qualified)
@@ -62,7 +62,8 @@ def _needed(name: Candidate, corpus: Corpus) -> float:
         or (is_given_name(name) and not is_lower)
     ):
         return CHANCE_OF_A_HOMONYM
-    if is_a_subject and not (is_everyday and (is_lower or dictionary.zipf(name.key) > 4.5)):
+    is_commonplace = is_lower or dictionary.zipf(name.word, language) > 4.5
+    if is_a_subject and not (is_everyday and is_commonplace):
         return CHANCE_OF_A_SUBJECT
     is_rare = name.spread <= min(5, corpus.usage.documents / 40)
     is_an_aside = is_rare and labels < 3 and not name.by_kind[CueKind.FIELD]
@@ -72,16 +73,16 @@ def _needed(name: Candidate, corpus: Corpus) -> float:
 def _is_a_count_noun(name: Candidate, language: str) -> bool:
     """A word or compound that the corpus counts, as in "a testbed" and "testbeds"."""
     is_counted = min(2 * name.use.counted, name.plural_count) > name.use.times / 20 + 1
-    is_word = dictionary.is_word(name.key, language) or dictionary.is_compound(name.key, language)
+    is_word = dictionary.is_word(name.word, language) or dictionary.is_compound(name.word, language)
     return is_counted and is_word and name.form is Form.WORDS
 
 
 def _is_foreign(name: Candidate, language: str) -> bool:
     """English jargon is full of coined words. Amid another language, one is a thing's name."""
-    is_coined = (
-        name.name.isalpha() and len(name.key) > 4 and dictionary.zipf(name.key, language) < 1.6
-    )
-    return is_coined and language != dictionary.ENGLISH and name.spread >= 10
+    word = name.name.lower()
+    is_coined = re.fullmatch("[a-z]{5,}", word) and dictionary.zipf(word, language) < 1.6
+    is_used = language != dictionary.ENGLISH and name.spread >= 10
+    return bool(is_coined and is_used) and not dictionary.ends_natively(word, language)
 
 
 def _is_a_topic(name: Candidate) -> bool:

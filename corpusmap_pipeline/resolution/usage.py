@@ -15,7 +15,9 @@ from corpusmap_pipeline.names import dictionary, lexicon
 SAMPLE_CHARS = 10_000_000
 DOCUMENT_CHARS = 30_000
 SMALL_CORPUS_WORDS = 300_000  # below which a word's count says little of its frequency
+SHARE_OF_A_LANGUAGE = 0.1  # of the text, for its words to count as ordinary
 _ADDRESSES = r"\S*(?:://|@)\S*"
+_OUTLINE_NUMBER = r"\n[ #*-]*[0-9]+(?:\.[0-9]+)+"  # which is no version of the word before it
 _MARKS = bytes(c if c > 127 or chr(c).isalnum() else ord(" ") for c in range(256))
 TOKEN = r"\w+(?:[-+.'’/]\w+)*|[^\w\s]"  # a word, or a mark that parts two words
 
@@ -41,7 +43,13 @@ class Usage:
         total = int(sizes["chars"].clip(0, DOCUMENT_CHARS).sum())
         self.scale = 1 << (total // SAMPLE_CHARS).bit_length()
         by_size = sizes.group_by("language").agg(pl.col("chars").sum()).sort("chars", "language")
-        self.language: str = (total and by_size["language"][-1]) or dictionary.ENGLISH
+        self.main_language: str = (total and by_size["language"][-1]) or dictionary.ENGLISH
+        # The dictionaries always know English, so their other language is the next commonest.
+        others = by_size.filter(
+            ~pl.col("language").is_in(["", dictionary.ENGLISH]),
+            pl.col("chars") >= SHARE_OF_A_LANGUAGE * pl.sum("chars"),
+        )
+        self.language: str = others["language"][-1] if others.height else self.main_language
         self.stop_words = lexicon.FUNCTION_WORDS | stop_words(self.language)
         sampled = contents.filter(pl.col("fingerprint") % self.scale == 0).select(
             "fingerprint", pl.col("text").str.head(DOCUMENT_CHARS), "ignored", "metadata"
@@ -63,7 +71,7 @@ class Usage:
     def _count_words(self) -> tuple[pl.DataFrame, int]:
         """Each different token is looked at once, and the text is counted as their numbers."""
         # The closing mark keeps a document's last word from standing before the next one's first.
-        closed = (self.texts + " .").str.extract_all(TOKEN)
+        closed = (self.texts.str.replace_all(_OUTLINE_NUMBER, ".") + " .").str.extract_all(TOKEN)
         tokens = closed.to_frame().with_row_index("doc").explode("text")
         spellings = tokens["text"].unique()
         lowered = spellings.str.to_lowercase()
@@ -79,16 +87,18 @@ class Usage:
             pairs = np.sort(pairs)
             return pairs[np.diff(pairs, prepend=-1) > 0] // len(closed)
 
-        grammar = lexicon.mapping("grammar").items()
-        follows = {kind: beside(-1, words.is_in(listed.split())) for kind, listed in grammar}
+        def follows(kind: str) -> NDArray[np.bool_]:
+            return beside(-1, words.is_in(grammar.get(kind, "").split()))
+
+        grammar = lexicon.mapping("grammar").get(self.main_language, {})
         ends_phrase = beside(1, words.is_in(self.stop_words) | (words.str.len_bytes() == 1))
         uses = {
             "docs": documents(in_document),
             "lower_docs": documents(in_document[(spellings == lowered).to_numpy()[spelling]]),
             "times": word,
-            "counted": word[follows["indefinite"] & ends_phrase],
-            "definite": word[follows["definite"]],
-            "bare": word[follows["bare"] & ends_phrase],
+            "counted": word[follows("indefinite") & ends_phrase],
+            "definite": word[follows("definite")],
+            "bare": word[follows("bare") & ends_phrase],
             "measured": word[beside(-1, words.str.contains(r"^\d[\d.]*$"))],
             "versioned": word[beside(1, words.str.contains(r"^v?\d+\.\d"))],
         }

@@ -141,6 +141,12 @@ def test_an_acronym_of_a_job_has_no_page(built, meaning, has_page):
     assert bool(made.pages) is has_page
 
 
+@pytest.mark.parametrize(("item", "people"), [("B. Inventories", 0), ("B. Lindqvist", 1)])
+def test_the_letter_of_an_outline_is_no_initial(built, item, people):
+    made = built([f"On day {n} we came to {item} and stopped." for n in range(3)])
+    assert sum(page["type"] == "person" for page in made.pages.values()) == people
+
+
 def test_a_well_known_company_that_sends_one_note_is_no_person(built):
     used = [f"On day {n} we moved a project to GitHub." for n in range(12)]
     made = built([*written_by("GitHub <github@mailer.example>"), *used])

@@ -91,11 +91,12 @@ def _is_a_group(name: Candidate, language: str) -> bool:
 
 
 def _is_a_phrase(name: Candidate, language: str) -> bool:
-    """Some phrases only look like a name: "Grant Money", or in German "Per Kabel"."""
+    """Some phrases only look like a name: "Grant Money", "B. Finances", German "Per Kabel"."""
     words = words_of(name.name)
     if name.use.lower_docs and all(dictionary.is_everyday(word, language) for word in words):
         return True
-    is_noun = language in dictionary.CAPITALISE_NOUNS and dictionary.is_word(words[-1], language)
+    may_be_a_noun = language in dictionary.CAPITALISE_NOUNS or len(words[0]) == 1
+    is_noun = may_be_a_noun and dictionary.is_word(words[-1], language)
     return is_noun and not people.is_listed_surname(words[-1])
 
 
