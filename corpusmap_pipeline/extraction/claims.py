@@ -104,11 +104,14 @@ def _is_own_address(name: str, address: str) -> bool:
 
 
 def abbreviates(short: str, name: str) -> bool:
-    """Whether the capitals of `short` are the initials of the name's words."""
+    """Whether the name has the letters of `short` in order, with its capitals as initials."""
     words, capitals = _PARTS.findall(name), "".join(filter(str.isupper, short))
     initials = (
         "".join(word[0] for word in words if word[0].isupper()),
         "".join(word[0] for word in words).upper(),
         "".join(filter(str.isupper, name)),
     )
-    return len(words) > 1 and 2 <= len(capitals) <= len(short) <= 8 and capitals in initials
+    if not (len(words) > 1 and 2 <= len(capitals) <= len(short) <= 8 and capitals in initials):
+        return False
+    letters = iter(name.lower())
+    return all(each in letters for each in short.removesuffix("s").lower() if each.isalpha())

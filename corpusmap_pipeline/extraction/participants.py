@@ -20,6 +20,7 @@ _URL = re.compile(r"\bhttps?://[^\s()<>,;]+")
 _ASIDE = re.compile(
     r"\([^()]*\)|<[^<>]*>|\s[-–—]\s.*|:\s.*|\s(?:aka|a\.k\.a\.|via|on behalf of)\s.*"
 )
+_AFFILIATION = re.compile(r"\|[^@|]*(?=\||$)")  # "Mira Osei | Acme", where a label is one person's
 _PART = re.compile(r"[^;]+")
 _ITEM = re.compile(r"[^,;|/+]+")
 _CONJUNCTION = re.compile(r"(?<!\S)(?:and|und|et|&)(?=\s)")
@@ -98,7 +99,9 @@ def speakers(text: str, sections: Sequence[PlacedSection]) -> Iterator[Span]:
         if section.kind in (SectionKind.TURN, SectionKind.COMMENT) and section.author:
             at = text.find(section.author, section.char_start, section.char_start + 400)
             role = Role.SPEAKER if section.kind is SectionKind.TURN else Role.AUTHOR
-            yield from listed(section.author, at, role) if at >= 0 else ()
+            yield from (
+                listed(_AFFILIATION.sub(_spaces, section.author), at, role) if at >= 0 else ()
+            )
 
 
 def attendees(text: str, sections: Sequence[PlacedSection]) -> Iterator[Span]:
@@ -124,7 +127,7 @@ def _lists_attendees(path: str) -> bool:
 def _entry(line: str) -> str:
     """The part of a list's line that holds names, in its place: a table's is its first cell."""
     if bullet := _BULLET.match(line):
-        return line[bullet.end() :].rjust(len(line))
+        return _AFFILIATION.sub(_spaces, line[bullet.end() :]).rjust(len(line))
     if line.lstrip().startswith("|"):
         end = line.find("|", line.index("|") + 1)
         return line[:end] if " " in line[:end].strip("| ") else ""

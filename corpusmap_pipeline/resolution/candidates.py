@@ -1,9 +1,11 @@
 """Gathers every name worth weighing, with all that the corpus shows of it."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import permutations
 from types import MappingProxyType
 
 import msgspec
@@ -87,9 +89,7 @@ def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
         if key not in found:
             found[key] = Candidate(key, spelling, keys.form(spelling))
     _add_usage(corpus, found.values(), nominated)
-    for defined in corpus.stated(ClaimKind.ACRONYM):
-        for key in filter(found.__contains__, (defined.key, defined.other)):
-            found[key].abbreviated += defined.docs
+    _add_definitions(corpus, found)
     for each in found.values():
         package, _, last = each.name.rpartition(".")
         if package and (base := found.get(keys.key(last))):
@@ -98,6 +98,16 @@ def gather(corpus: Corpus, declared: dict[str, str]) -> dict[str, Candidate]:
         if not spelling.islower():
             found[key].name, found[key].form = spelling, keys.form(spelling)
     return {key: found[key] for key in sorted(found)}
+
+
+def _add_definitions(corpus: Corpus, found: dict[str, Candidate]) -> None:
+    """Rival definitions of an acronym cancel out, since its page would mix them."""
+    partners: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for each in corpus.stated(ClaimKind.ACRONYM):
+        for key, other in permutations((each.key, each.other)):
+            partners[key][other.removesuffix("s")] += each.docs
+    for key in partners.keys() & found.keys():
+        found[key].abbreviated = max(0, 2 * max(partners[key].values()) - partners[key].total())
 
 
 def _nominated(corpus: Corpus) -> Iterator[tuple[str, str]]:

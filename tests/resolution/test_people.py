@@ -196,3 +196,14 @@ def test_an_office_before_a_surname_is_no_part_of_the_name(built):
 def test_two_rare_words_that_are_called_a_thing_are_nobody(built):
     made = built([f"On day {n} we ran the Zorvex Quillon service." for n in range(5)])
     assert made.pages["Zorvex Quillon"]["type"] != "person"
+
+
+def test_what_follows_a_bar_after_a_name_is_an_employer_and_no_person(built):
+    said = "**Mira Osei | Quillon:** We are ready.\n\n**Kofi Mensah:** So are we.\n\n" * 3
+    notes = [
+        minutes("Mira Osei | Quillon", "Kofi Mensah", said=f"Call {n}.\n\n{said}") for n in "123"
+    ]
+    made = built([*notes, "We heard Mira Osei (Quillon) there."])
+    people = {name for name, page in made.pages.items() if page["type"] == "person"}
+    assert people == {"Mira Osei", "Kofi Mensah"}
+    assert not made.are_one("Mira Osei", "Quillon")

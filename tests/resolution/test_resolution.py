@@ -107,6 +107,18 @@ def test_an_acronym_means_its_definition_unless_it_has_rivals(built):
     assert rivals.entity("RRB", "1.md")["name"] == "RRB"
 
 
+def test_a_class_is_no_acronym_of_the_class_that_it_extends(built):
+    notes = ["We wrote QuayPage(quokka.Page) today.", *uses("QuayPage"), *uses("quokka.Page")]
+    assert not built(notes).are_one("QuayPage", "quokka.Page")
+
+
+def test_a_common_abbreviation_has_a_page_only_if_its_definitions_agree(built):
+    notes = [f"On day {n} we met the Pier Office Crew (POC)." for n in range(3)] + uses("POC")
+    assert built(notes).entity("POC")["page"]
+    rivals = [f"On day {n} we met the Port Owners Council (POC)." for n in range(3)]
+    assert "POC" not in built([*notes, *rivals]).pages
+
+
 def test_a_key_is_one_entity_in_every_spelling_and_link(built):
     notes = [
         "See PEP 484.",
