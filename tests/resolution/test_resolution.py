@@ -113,7 +113,8 @@ def test_a_class_is_no_acronym_of_the_class_that_it_extends(built):
 
 
 def test_a_common_abbreviation_has_a_page_only_if_its_definitions_agree(built):
-    notes = [f"On day {n} we met the Pier Office Crew (POC)." for n in range(3)] + uses("POC")
+    notes = [f"On day {n} we met the Pier Office Crew (POC)." for n in range(3)]
+    notes += [f"On day {n} we wrote to POC about it." for n in range(20)]
     assert built(notes).entity("POC")["page"]
     rivals = [f"On day {n} we met the Port Owners Council (POC)." for n in range(3)]
     assert "POC" not in built([*notes, *rivals]).pages
