@@ -19,7 +19,8 @@ _SYMBOL = re.compile(r"[_.]\w|[a-z]\w*[A-Z]|^[a-z]\w*-|[A-Z]{2}[a-z]{2}")
 # A dot between digits, and the + or # that ends "C++" and "C#", are part of the name.
 _SEPARATORS = re.compile(r"(?!(?<=\d)\.\d|(?<=[\w+])[+#]+$)[\W_]")
 # Accents on Latin, Greek and Cyrillic letters. Other scripts' marks change the word.
-_ACCENTS = dict.fromkeys(range(0x300, 0x370)) | str.maketrans("łøđıħ", "lodih")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_STROKES = dict(zip("łøđıħ", "lodih", strict=True))
 
 
 class Form(StrEnum):
@@ -38,7 +39,9 @@ def fold(text: str) -> str:
     """Lower case, without accents."""
     if text.isascii():
         return text.lower()
-    bare = unicodedata.normalize("NFKD", text.casefold()).translate(_ACCENTS)
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    for letter, plain in _STROKES.items():
+        bare = bare.replace(letter, plain)
     return unicodedata.normalize("NFC", bare)
 
 

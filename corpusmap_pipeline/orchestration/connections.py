@@ -4,13 +4,14 @@ Dagster's own opens the file and compiles its SQL again for every event, which d
 of a refresh that has nothing to do.
 """
 
+import sqlite3
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
 from dagster._core.storage.event_log import SqliteEventLogStorage
-from sqlalchemy import Connection, Engine, create_engine
+from sqlalchemy import Connection, Engine, create_engine, event
 
 BUSY_SECONDS = 30  # how long to wait while the daemon writes
 Transaction = AbstractContextManager[Connection]
@@ -33,6 +34,10 @@ class PooledEventLog(SqliteEventLogStorage):
     def index_connection(self) -> Transaction:
         return self._begin("index", super().index_connection)
 
+    def has_table(self, table_name: str) -> bool:
+        with self.index_connection() as connection:
+            return connection.dialect.has_table(connection, table_name)
+
     def dispose(self) -> None:
         super().dispose()
         while self._engines:
@@ -43,4 +48,10 @@ class PooledEventLog(SqliteEventLogStorage):
             with connect_once() as first:  # which creates the tables
                 url = first.engine.url
             self._engines[shard] = create_engine(url, connect_args={"timeout": BUSY_SECONDS})
+            # With its write-ahead log, SQLite survives a power cut without syncing each event.
+            event.listen(self._engines[shard], "connect", _sync_rarely)
         return self._engines[shard].begin()
+
+
+def _sync_rarely(connection: sqlite3.Connection, _record: object) -> None:
+    connection.execute("PRAGMA synchronous = NORMAL")

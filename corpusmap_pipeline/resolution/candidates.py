@@ -31,7 +31,7 @@ class Tuning:
 TUNING = Tuning()
 UNUSED, IN_NO_LABEL = WordUse(), LabelUse()
 _NO_CUES = dict.fromkeys(CueKind, 0)
-_PLAIN_WORD = r"^[^\W\d_][^\W_]{2,24}$"
+_PLAIN_WORD = r"^[^\W\d_][^\W_]+$"
 
 
 class Candidate(msgspec.Struct, array_like=True, gc=False):
@@ -115,7 +115,9 @@ def _nominated(corpus: Corpus) -> Iterator[tuple[str, str]]:
     usage, language = corpus.usage, corpus.usage.language
     enough = max(TUNING.documents_of_a_rare_word, 2 * usage.scale)
     words = usage.words.filter(
-        pl.col("lower_docs") >= enough, pl.col("word").str.contains(_PLAIN_WORD)
+        pl.col("lower_docs") >= enough,
+        pl.col("word").str.len_chars().is_between(3, 25),
+        pl.col("word").str.contains(_PLAIN_WORD),
     )
     for word in words.filter(_stands_out(corpus, pl.col("word")))["word"].sort():
         if not dictionary.is_word(word, language) and dictionary.zipf(word, language) < 3.5:

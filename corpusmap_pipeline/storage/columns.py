@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import msgspec
-from msgspec.structs import astuple
 
 
 def pack(rows: Sequence[msgspec.Struct]) -> bytes:
@@ -17,8 +17,7 @@ def _column(values: Sequence[Any]) -> object:
     """Structs become a column for each field, and lists their sizes and a column of all items."""
     first = values[0] if values else None
     if isinstance(first, msgspec.Struct):
-        fields = zip(*map(astuple, values), strict=True)
-        return dict(zip(first.__struct_fields__, map(_column, fields), strict=True))
+        return {name: _column([*map(attrgetter(name), values)]) for name in first.__struct_fields__}
     if isinstance(first, list | tuple):
         return [*map(len, values)], _column([*chain.from_iterable(values)])
     return values

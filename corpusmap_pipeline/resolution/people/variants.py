@@ -131,7 +131,13 @@ def _full_names(state: Resolution) -> Iterator[Candidate]:
 
 
 def _fit(first: str, second: str) -> bool:
-    return _is_consistent(*sorted((first, second)))
+    """Names that fit share a grouping key, which costs far less than comparing each pair."""
+    return not _keys(first).isdisjoint(_keys(second)) and _is_consistent(*sorted((first, second)))
+
+
+@lru_cache(LARGEST_BLOCK)
+def _keys(name: str) -> frozenset[str]:
+    return frozenset(_matching().keys(people.parse(name)))
 
 
 @lru_cache(LARGEST_BLOCK**2)

@@ -96,7 +96,8 @@ def _headings(rows: pl.DataFrame) -> pl.DataFrame:
     plain = _distinct(
         rows.filter(pl.col("type").ne_missing("person")).with_columns(text=bare)
     ).filter(
-        text.str.contains(r"^\p{L}[\w ,.:/&'’()-]{8,60}$"),
+        text.str.contains(r"^\p{L}[\w ,.:/&'’()-]+$"),
+        text.str.len_chars().is_between(9, 61),
         ~text.str.contains(r"\d{3}|\w/\w+/|[.:]$"),
     )
     words = (

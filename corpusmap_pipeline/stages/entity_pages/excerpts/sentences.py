@@ -165,7 +165,8 @@ def worded(sentences: pl.DataFrame) -> pl.DataFrame:
 def quotable(sentences: pl.DataFrame) -> pl.DataFrame:
     """Those that are whole sentences of prose, with the columns that `worded` adds."""
     text, words, known = pl.col("text"), pl.col("words"), patterns()
-    outside_code = text.str.replace_all(r"`[\w ./:\x22-]{1,60}`", "x")
+    # A counted Unicode class takes Polars longer to compile than a batch takes to match.
+    outside_code = text.str.replace_all(r"(?-u)`[\w ./:\x22-]{1,60}`", "x")
     has_verb = words.str.contains(f" (?:{known.verbs}|{known.changes}) ")
     has_stop = text.str.contains(r"""[.!。]["”')]?$""")
     # A capital after a line break may start another remark, where no full stops are used.
