@@ -15,7 +15,7 @@ class CorpusMapError(Exception):
 
 def did_you_mean(value: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown `value`: the nearest choice, else all of them."""
-    known = sorted(choices)
+    known = sorted(set(choices))
     if close := get_close_matches(value, known, n=1):
         return f'did you mean "{close[0]}"?'
     return f"choose from {', '.join(known)}" if known else "there are none to choose from"
