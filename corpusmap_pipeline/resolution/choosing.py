@@ -1,5 +1,7 @@
 """Decides what a mention means where its name alone does not: the table `choices`."""
 
+from collections.abc import Iterable
+
 import polars as pl
 import polars.selectors as cs
 
@@ -42,13 +44,22 @@ class Chooser:
             .collect(engine="streaming")
         )
 
-    def choices(self) -> pl.DataFrame:
-        """The nearest evidence comes first, and a mention keeps its first row."""
+    def choices(self, apart: Iterable[tuple[str, str]]) -> pl.DataFrame:
+        """The nearest evidence comes first, and a mention keeps its first row.
+
+        No mention of a key in `apart` is given to the entity of the key beside it.
+        """
         shared = self._among_namesakes()
         frames = [shared, self._by_full_name(shared), self._doubted(), self._short_forms(shared)]
         as_text = (each.with_columns(cs.enum().cast(pl.String)) for each in frames)
         chosen = pl.concat([CHOICES.empty(), *as_text], how="diagonal_relaxed")
-        return chosen.unique(_MENTION, keep="first").sort(_MENTION)
+        barred = pl.DataFrame(
+            [(key, self.id_of_root.get(self.state.clusters.root(other))) for key, other in apart],
+            {"key": pl.String, "entity_id": pl.String},
+            orient="row",
+        )
+        allowed = chosen.join(barred, on=barred.columns, how="anti", maintain_order="left")
+        return allowed.unique(_MENTION, keep="first").sort(_MENTION)
 
     def _candidates(self, bearers: dict[str, list[Node]]) -> pl.DataFrame:
         rows = [

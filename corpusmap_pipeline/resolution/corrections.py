@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, permutations, product
 
 from corpusmap_pipeline.errors import CorpusMapError
 from corpusmap_pipeline.names import keys
@@ -15,7 +15,6 @@ class Corrected:
     def __init__(self, settings: Settings) -> None:
         self.given, self.entities = settings.corrections, settings.entities
         self.suppressed = set(map(keys.key, self.given.suppress))
-        self.apart = [set(map(keys.key, names)) for names in self.given.keep_apart]
         self.renamed = {keys.key(old): new for old, new in self.given.rename.items()}
         self.types = {keys.key(each.name): each.type for each in self.entities if each.type}
         self.types |= {keys.key(name): kind for name, kind in self.given.retype.items()}
@@ -25,19 +24,20 @@ class Corrected:
         lists = self.given.rename, self.given.retype, *self.given.keep_apart, *self.groups
         self.declared = {keys.key(name): name for names in lists for name in names}
         self.seen: Container[str] = ()
+        self._merged = Clusters([])
+        for match in self.matches():
+            self._merged.join(match)
         if conflict := next(self._conflicts(), None):
             raise CorpusMapError(f"the corrections contradict each other: {conflict}; remove one")
 
     def _conflicts(self) -> Iterator[str]:
-        merged = Clusters([])
-        for match in self.matches():
-            merged.join(match)
+        merged = self._merged
         for names in self.given.keep_apart:
             for first, second in combinations(names, 2):
                 if merged.root(keys.key(first)) == merged.root(keys.key(second)):
                     yield f'"{first}" and "{second}" are both one name and kept apart'
         for key in sorted(self.suppressed & self.declared.keys()):
-            if not any(key in names for names in self.apart):
+            if not any(key in map(keys.key, names) for names in self.given.keep_apart):
                 yield f'"{self.declared[key]}" is both suppressed and corrected'
         for verb, given in ("renamed", self.given.rename), ("retyped", self.given.retype):
             firsts: dict[object, str] = {}
@@ -45,6 +45,13 @@ class Corrected:
                 first = firsts.setdefault(merged.root(keys.key(name)), name)
                 if given[first] != value:
                     yield f'"{first}" and "{name}" are one, but {verb} differently'
+
+    def apart(self) -> Iterator[tuple[str, str]]:
+        """The pairs of keys that no evidence may join, also through a merge, in both orders."""
+        for names in self.given.keep_apart:
+            sides = [self._merged.keys(keys.key(name)) for name in names]
+            for side, other in permutations(sides, 2):
+                yield from product(side, other)
 
     def keep_only(self, seen: Container[str]) -> None:
         """A corrected name that no document has may be that of a restricted one, so it goes."""

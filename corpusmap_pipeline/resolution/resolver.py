@@ -47,7 +47,7 @@ def weigh(corpus: Corpus, corrected: Corrected) -> Resolution:
     listed = {keys.key(name): name for row in corpus.rows for name, _ in row.parents}
     listed |= {keys.key(name): name for row in corpus.rows for name in (*row.accounts, row.name)}
     names = candidates.gather(corpus, listed)
-    apart: list[Iterable[Node]] = [*corrected.apart, *_rows_of_each_file(corpus.rows)]
+    apart: list[Iterable[Node]] = [*corrected.apart(), *_rows_of_each_file(corpus.rows)]
     state = Resolution(names, set(listed), Clusters(apart))
     with_account = {each.key for each in corpus.stated(ClaimKind.ACCOUNT)}
     state.people = {

@@ -27,6 +27,14 @@ def test_a_merge_only_adds_to_a_page(built):
     assert after.links("Kofi Mensah") == before.links("Kofi Mensah")
 
 
+@pytest.mark.parametrize("other", ["Mira Osei", "@quokka7"])
+def test_a_short_form_that_is_kept_apart_stays_apart_in_every_document(built, other):
+    corrections = f'merge = [["Mira Osei", "@quokka7"]]\nkeep_apart = [["Osei", "{other}"]]'
+    made = built(MAILS, f"[corrections]\n{corrections}")
+    assert made.are_one("Mira Osei", "@quokka7") and made.are_one("Osei")
+    assert not made.are_one("Osei", "Mira Osei")
+
+
 @pytest.mark.parametrize(
     ("corrections", "cause"),
     [

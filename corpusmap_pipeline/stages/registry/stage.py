@@ -60,7 +60,7 @@ def _rebuild(run: Run) -> None:
     id_of = ids.assign(found, before, staging.scan(NAMES).filter(decisions.is_unshared()))
     registry = decisions.registry(found, id_of)
     names = decisions.names(corpus, state, found, id_of)
-    chosen = Chooser(corpus, state, found, id_of, names).choices()
+    chosen = Chooser(corpus, state, found, id_of, names).choices(corrected.apart())
     if advisers.version(run, "resolution") is not None:
         chosen, registry = advice.settle(run, chosen, names, registry, before)
     staging.write(REGISTRY, registry)
